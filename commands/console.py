@@ -1,0 +1,48 @@
+"""Flags, questions and output that all commands share."""
+
+import argparse
+import json
+import sys
+
+from vault_core.system.errors import VaultlineError
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def add_yes(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-y", "--yes", action="store_true", help="go ahead without asking")
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2, default=str))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def ask(question: str, flag: str) -> bool:
+    """An optional step. With no terminal the answer is no, and the flag that says yes is named."""
+    if not has_terminal():
+        print(f"{question} Not without an answer: pass {flag}.")
+        return False
+    try:
+        return input(f"{question} [y/N] ").strip().lower() in ("y", "yes")
+    except EOFError:
+        return False
+
+
+def confirm(question: str, answered: bool, flag: str = "--yes") -> None:
+    """A step that the command cannot go on without."""
+    if answered:
+        return
+    if not has_terminal():
+        raise VaultlineError(f"nothing changed, as this needs an answer: {question}", f"pass {flag}")
+    if not ask(question, flag):
+        raise VaultlineError("nothing changed")

@@ -1,0 +1,64 @@
+"""Finds the command, runs it, and turns errors into a message."""
+
+import argparse
+import importlib
+import os
+import sys
+
+from vault_core import __version__
+from vault_core.system.errors import VaultlineError
+
+# Each is a module here, with a docstring for `--help`, `add_arguments(parser)` and `run(args) -> int`.
+COMMANDS = (
+    "install", "uninstall", "doctor", "status", "scope", "init", "save", "resume", "info", "list",
+    "search", "why", "off", "on", "forget", "sync", "import", "migrate", "draft",
+)  # fmt: skip
+
+EXAMPLES = """examples:
+  vaultline install                   register the hooks; nothing else is needed
+  vaultline resume                    the full picture of this project
+  vaultline search why not redis      find an earlier decision
+  vaultline scope shared ../vault     share this project's notes with a team"""
+
+
+def build_parser(names: tuple[str, ...] = COMMANDS) -> argparse.ArgumentParser:
+    raw = argparse.RawDescriptionHelpFormatter
+    parser = argparse.ArgumentParser(
+        prog="vaultline", description="Memory for Claude Code.", epilog=EXAMPLES, formatter_class=raw
+    )
+    parser.add_argument("--version", action="version", version=f"vaultline {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name in names:
+        module = importlib.import_module(f"vault_commands.{'import_' if name == 'import' else name}")
+        summary, _, details = (module.__doc__ or "").partition("\n\n")
+        command = commands.add_parser(
+            name, help=summary, description=summary, epilog=details, formatter_class=raw
+        )
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def _run(argv: list[str]) -> int:
+    # Only the chosen command is imported: read commands have no time for pydantic or dulwich.
+    args = build_parser((argv[0],) if argv and argv[0] in COMMANDS else COMMANDS).parse_args(argv or ["-h"])
+    code: int = args.run(args)
+    sys.stdout.flush()
+    return code
+
+
+def main() -> int:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    try:
+        return _run(sys.argv[1:])
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (VaultlineError, OSError) as error:
+        print(f"vaultline: {error}", file=sys.stderr)
+        if isinstance(error, VaultlineError) and error.hint:
+            print(f"hint: {error.hint}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

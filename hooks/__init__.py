@@ -1,0 +1,1 @@
+"""What Claude Code runs: one entry point per event, and the worker that they start."""

@@ -1,0 +1,23 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from support.machine import Machine
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def machine(tmp_path, monkeypatch):
+    """Every test runs in a temporary home, in this process and in those that it starts."""
+    machine = Machine(tmp_path / "home")
+    for name in list(os.environ):
+        if not name.startswith("PYTEST_"):
+            monkeypatch.delenv(name)
+    for name, value in machine.env.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.chdir(machine.home)
+    yield machine
+    machine.settle()

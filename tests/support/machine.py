@@ -1,0 +1,106 @@
+"""A user's machine in a temporary folder: its own home, and an environment built from scratch."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from vault_core.system import posix
+
+BIN = Path(sys.executable).parent
+SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin:/opt/homebrew/bin"
+HOOKS = {
+    "SessionStart": "session_start",
+    "UserPromptSubmit": "prompt",
+    "Stop": "stop",
+    "PreCompact": "pre_compact",
+    "SessionEnd": "session_end",
+}
+
+
+class Machine:
+    def __init__(self, home, user="Ada"):
+        home.mkdir(parents=True, exist_ok=True)
+        self.home = home = home.resolve()
+        self.vault = home / "vault"
+        self.claude = home / ".claude"
+        self.state = home / ".local/state/vaultline"
+        self.cache = home / ".cache/vaultline"
+        self.config = home / ".config/vaultline/config.toml"
+        self.env = {
+            "HOME": str(home),
+            "CLAUDE_CONFIG_DIR": str(self.claude),
+            "XDG_CONFIG_HOME": str(home / ".config"),
+            "XDG_STATE_HOME": str(home / ".local/state"),
+            "XDG_CACHE_HOME": str(home / ".cache"),
+            "XDG_DATA_HOME": str(home / ".local/share"),
+            "PATH": f"{BIN}:{SYSTEM_PATH}",
+            "LANG": "C.UTF-8",
+            "TZ": "UTC",
+            "GIT_CONFIG_NOSYSTEM": "1",
+        }
+        identity = f"[user]\n\tname = {user}\n\temail = {user.lower()}@example.com\n"
+        (home / ".gitconfig").write_text(identity + "[init]\n\tdefaultBranch = main\n")
+
+    def run(self, *argv, cwd=None, stdin="", env=None, check=True):
+        result = subprocess.run(
+            [str(arg) for arg in argv],
+            cwd=cwd or self.home,
+            env=self.env | (env or {}),
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=180,
+        )
+        assert not check or result.returncode == 0, f"{argv}\n{result.stdout}\n{result.stderr}"
+        return result
+
+    def git(self, folder, *args, **options):
+        return self.run("git", *args, cwd=folder, **options).stdout.strip()
+
+    def cli(self, *args, **options):
+        return self.run(BIN / "vaultline", *args, **options)
+
+    def json(self, *args, **options):
+        return json.loads(self.cli(*args, "--json", **options).stdout)
+
+    def repository(self, name="shop", origin=None):
+        """A code repository with one commit."""
+        folder = self.home / name
+        folder.mkdir(parents=True)
+        self.git(folder, "init", "-q")
+        if origin:
+            self.git(folder, "remote", "add", "origin", origin)
+        self.commit(folder, "app.py", "Start")
+        return folder
+
+    def commit(self, folder, path, message):
+        file = folder / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(f"# {message}\n")
+        self.git(folder, "add", path)
+        self.git(folder, "commit", "-qm", message)
+        return self.git(folder, "rev-parse", "HEAD")
+
+    def hook(self, event, payload, **options):
+        """Run a hook as Claude Code does; `payload` is a dict, or raw text for stdin."""
+        stdin = payload if isinstance(payload, str) else json.dumps({"hook_event_name": event, **payload})
+        return self.run(*posix.python_command(f"vault_hooks.{HOOKS[event]}"), stdin=stdin, **options)
+
+    def workers(self):
+        """The ids of this machine's workers: each has the state folder as its last argument."""
+        listing = subprocess.run(["ps", "-axww", "-o", "pid=,args="], capture_output=True, check=True)
+        lines = listing.stdout.decode(errors="replace").splitlines()
+        return [int(line.split()[0]) for line in lines if line.endswith(f" {self.state}")]
+
+    def settle(self, seconds=90):
+        """Wait until every worker has finished."""
+        deadline = time.monotonic() + seconds
+        while self.workers() or self.workers():  # twice, as a worker may be starting its successor
+            assert time.monotonic() < deadline, "a worker is still running"
+            time.sleep(0.02)
+
+    def notes(self, vault=None):
+        return sorted((vault or self.vault).glob("chats/*/*.md"))

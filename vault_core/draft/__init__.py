@@ -1,0 +1,1 @@
+"""Events to a draft, by rules alone."""

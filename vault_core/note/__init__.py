@@ -1,0 +1,1 @@
+"""Notes as markdown: reading, writing, and merging a draft with what a person wrote."""

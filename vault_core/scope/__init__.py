@@ -1,0 +1,1 @@
+"""Which project a folder belongs to, and which vault its notes may go to."""

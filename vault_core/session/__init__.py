@@ -1,0 +1,1 @@
+"""A session from queued job to published note."""

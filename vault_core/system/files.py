@@ -1,0 +1,83 @@
+"""Whole-file reads and writes. Hooks import this."""
+
+import os
+
+StrPath = str | os.PathLike[str]
+
+
+def read(path: StrPath, limit: int = -1) -> bytes | None:
+    """The file's bytes, or None when there is no such file."""
+    try:
+        with open(path, "rb") as file:
+            return file.read(limit)
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+        return None
+
+
+def decode(data: bytes) -> str:
+    """Text as people save it, without its BOM and with LF line ends."""
+    return data.decode(errors="replace").removeprefix("\ufeff").replace("\r\n", "\n")
+
+
+def read_text(path: StrPath, limit: int = -1) -> str:
+    return decode(read(path, limit) or b"")
+
+
+def make_folder(path: StrPath, mode: int = 0o700) -> None:
+    os.makedirs(path, mode, exist_ok=True)
+
+
+def write(path: StrPath, data: bytes, mode: int = 0o600, *, durable: bool = True) -> None:
+    """Replace the file in one step, so that a kill or a full disk leaves the old content whole.
+
+    `mode` is for a new file; an existing one keeps its own. Caches pass `durable=False` to skip the fsync.
+    """
+    folder = os.path.dirname(path)
+    make_folder(folder, 0o700 if mode == 0o600 else 0o777)
+    scratch = os.path.join(folder, f".vaultline-{os.getpid()}-{os.urandom(4).hex()}.tmp")
+    try:
+        with open(os.open(scratch, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            if os.path.exists(path):
+                os.fchmod(file.fileno(), os.stat(path).st_mode & 0o777)
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(scratch, path)
+    except BaseException:
+        remove(scratch)
+        raise
+
+
+def remove(path: StrPath) -> None:
+    try:
+        os.unlink(path)
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+
+
+def names(folder: StrPath) -> list[str]:
+    """The folder's entries in order, without hidden ones such as unfinished writes."""
+    try:
+        return sorted(name for name in os.listdir(folder) if not name.startswith("."))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def size(path: StrPath) -> int:
+    try:
+        return os.stat(path).st_size
+    except OSError:
+        return 0
+
+
+def stamp(path: StrPath) -> str:
+    """A value that changes when the file or folder does; empty when it is missing."""
+    try:
+        return stamp_of(os.stat(path))
+    except OSError:
+        return ""
+
+
+def stamp_of(info: os.stat_result) -> str:
+    return f"{info.st_mtime_ns}:{info.st_ctime_ns}:{info.st_size}"

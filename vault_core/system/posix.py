@@ -1,0 +1,82 @@
+"""Every POSIX-only call. Hooks import this, so it does without `subprocess` and `signal`."""
+
+import os
+import sys
+import time
+
+_SIGKILL = 9
+
+
+def python_command(module: str, *, libraries: bool = False) -> list[str]:
+    """Runs `module.main()` from this installation, whatever the environment and working folder hold."""
+    if libraries:
+        return [sys.executable, "-I", "-c", f"from {module} import main;main()"]
+    packages = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+    code = f"import sys;sys.path.append(sys.argv[1]);from {module} import main;main()"
+    return [sys.executable, "-I", "-S", "-c", code, packages]
+
+
+def _null_streams(*numbers: int) -> list[tuple[int, int, str, int, int]]:
+    return [(os.POSIX_SPAWN_OPEN, number, os.devnull, os.O_RDWR, 0) for number in numbers]
+
+
+def spawn_detached(argv: list[str]) -> int:
+    """Start a process that outlives this one and holds none of its streams."""
+    return os.posix_spawn(argv[0], argv, os.environ, file_actions=_null_streams(0, 1, 2), setsid=True)
+
+
+class Capture:
+    """A program running in the background, whose output can be collected under a deadline."""
+
+    def __init__(self, argv: list[str], env: dict[str, str]) -> None:
+        self._pipe, writer = os.pipe()
+        try:
+            actions = [*_null_streams(0, 2), (os.POSIX_SPAWN_DUP2, writer, 1)]
+            self._pid = os.posix_spawnp(argv[0], argv, env, file_actions=actions)
+        except OSError:
+            self._pid = 0
+        os.close(writer)
+
+    def output(self, seconds: float) -> str | None:
+        """What it printed, or None when it is missing, failed or took too long."""
+        import select
+
+        deadline, chunks = time.monotonic() + seconds, []
+        while ready := select.select([self._pipe], [], [], max(0, deadline - time.monotonic()))[0]:
+            if not (chunk := os.read(self._pipe, 1 << 16)):
+                break
+            chunks.append(chunk)
+        os.close(self._pipe)
+        if not self._pid:
+            return None
+        if not ready:
+            os.kill(self._pid, _SIGKILL)
+        return None if os.waitpid(self._pid, 0)[1] else os.fsdecode(b"".join(chunks))
+
+
+def is_running(pid: int) -> bool:
+    if pid <= 0:
+        return False
+    try:
+        os.kill(pid, 0)
+    except PermissionError:
+        return True
+    except (OSError, OverflowError):
+        return False
+    return True
+
+
+def kill_group(leader: int) -> None:
+    """End a process that we started in a session of its own, with all its children."""
+    try:
+        os.killpg(leader, _SIGKILL)
+    except (ProcessLookupError, PermissionError):
+        pass
+
+
+def die_after(seconds: int) -> None:
+    """Have the kernel end this process after a while, whatever it is stuck in."""
+    import signal
+
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    signal.alarm(seconds)
