@@ -39,7 +39,7 @@ def private_vault() -> str:
 
 
 def name_for(path: str) -> str:
-    """A file name that stands for a path: its last part, and a 64-bit FNV-1a hash (hashlib is slow to import)."""
+    """A file name that stands for a path: its last part and an FNV-1a hash (hashlib is slow to import)."""
     value = 0xCBF29CE484222325
     for byte in os.fsencode(path):
         value = (value ^ byte) * 0x100000001B3 & 0xFFFFFFFFFFFFFFFF

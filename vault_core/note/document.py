@@ -1,0 +1,131 @@
+"""A markdown file as front matter, title and sections, whoever wrote it."""
+
+import re
+from dataclasses import dataclass, field
+
+FORMAT = 1
+MAX_BYTES = 2 * 1024 * 1024
+
+HEADINGS = {
+    "goal": "Goal", "left_off": "Left off", "next_steps": "Next steps", "done": "Done",
+    "decisions": "Decisions", "dead_ends": "Dead ends", "blockers": "Blockers",
+    "files": "Files", "commits": "Commits",
+    # Project pages
+    "description": "Description", "stack": "Stack", "constraints": "Constraints",
+}  # fmt: skip
+
+# Headings as people and the predecessors' models word them. The first match wins.
+_WORDINGS = {
+    "dead_ends": r"dead.?ends?|(did not|didn.t) work|failed (attempts|approaches)",
+    "constraints": r"constraints?|^do not do|^don.ts?$",
+    "left_off": r"left.off|^(current )?(state|status)$|where we (are|stopped)",
+    "next_steps": r"next.steps?|^next\b|what.s next|open (questions|items)|^to.?dos?$|follow.ups?|^pending",
+    "decisions": r"decisions?",
+    "blockers": r"blockers?|^blocked",
+    "goal": r"^(current |session |project )?(goals?|objectives?)$",
+    "done": r"\bdone$|what (we|i) did|accomplish|^completed?|^(session )?summary$|^changes( made)?$",
+    "files": r"^(changed |modified )?files( changed| modified| touched)?$",
+    "commits": r"^commits$",
+    "description": r"^description$|^what this is$",
+    "stack": r"^(tech )?stack$",
+}
+_WORDING = [(key, re.compile(pattern)) for key, pattern in _WORDINGS.items()]
+_KEYS = {heading: key for key, heading in HEADINGS.items()}
+_FRONT = re.compile(r"\s*---[ \t]*\n(|.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
+_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*))?|\*\*([^*]{1,60})\*\*:?\s*")
+_FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})")
+_BOLD_LEVEL = 7
+
+
+@dataclass
+class Section:
+    heading: str  # the whole line
+    key: str  # one of HEADINGS, or empty
+    body: str
+
+
+@dataclass
+class Document:
+    front: str = ""
+    title: str = ""
+    preamble: str = ""
+    sections: list[Section] = field(default_factory=list)
+
+    def body(self, key: str) -> str:
+        return "\n\n".join(section.body for section in self.sections if section.key == key)
+
+    def section(self, key: str) -> Section | None:
+        """The section that we write to: the one under our own heading, if several mean the same."""
+        found = [section for section in self.sections if section.key == key]
+        exact = [section for section in found if section.heading == f"## {HEADINGS[key]}"]
+        return next(iter(exact or found), None)
+
+    def put(self, key: str, body: str) -> None:
+        """Replace a section, add it in its usual place, or with no body remove it."""
+        if section := self.section(key):
+            section.body = body
+            self.sections = [other for other in self.sections if body or other is not section]
+        elif body:
+            later = list(HEADINGS)[list(HEADINGS).index(key) + 1 :]
+            place = next(
+                (i for i, other in enumerate(self.sections) if other.key in later), len(self.sections)
+            )
+            self.sections.insert(place, Section(f"## {HEADINGS[key]}", key, body))
+
+
+def key_of(heading: str) -> str:
+    if heading in _KEYS:
+        return _KEYS[heading]
+    words = re.sub(r"^[\W\d_]+", "", heading[:80]).rstrip(" #:*_").lower()
+    return next((key for key, wording in _WORDING if wording.search(words)), "")
+
+
+def _fenced(lines: list[str]) -> set[int]:
+    """The lines inside code fences. A fence that never closes is only text, so it hides no section."""
+    inside: set[int] = set()
+    start, fence = 0, ""
+    for number, line in enumerate(lines):
+        if fence and line.strip().startswith(fence) and not line.strip().strip(fence[0]):
+            inside.update(range(start, number))
+            fence = ""
+        elif not fence and (opened := _FENCE.match(line)):
+            start, fence = number, opened[1]
+    return inside
+
+
+def parse(text: str) -> Document:
+    front = _FRONT.match(text)
+    document = Document(front[1] if front else "")
+    lines = text[front.end() if front else 0 :].split("\n")
+    fenced = _fenced(lines) if "```" in text or "~~~" in text else ()
+    bodies: list[list[str]] = [[]]
+    level = _BOLD_LEVEL
+    for number, line in enumerate(lines):
+        heading = _HEADING.fullmatch(line) if line[:4].lstrip()[:1] in ("#", "*") else None
+        if heading and number not in fenced:
+            depth, words = len(heading[1] or "") or _BOLD_LEVEL, (heading[2] or heading[3] or "").strip()
+            key = key_of(words)
+            names_section = not front and _KEYS.get(words.capitalize())
+            if depth == 1 and not (document.title or document.sections or names_section) and words:
+                document.title = words
+                continue
+            # A deeper heading is part of its section, unless that section is only a wrapper.
+            in_known = bool(document.sections and document.sections[-1].key)
+            if (key and not in_known) or depth <= max(2, level if key else min(level, 6)):
+                document.sections.append(Section(line.rstrip(), key, ""))
+                bodies.append([])
+                level = depth
+                continue
+        bodies[-1].append(line)
+    document.preamble, *rest = ("\n".join(body).strip("\n").rstrip() for body in bodies)
+    for section, body in zip(document.sections, rest, strict=True):
+        section.body = body
+    return document
+
+
+def render(document: Document) -> str:
+    parts = [document.title and f"# {document.title}", document.preamble]
+    for section in document.sections:
+        parts += [section.heading, section.body]
+    front = f"---\n{document.front}---\n" if document.front else ""
+    return front + "\n\n".join(part for part in parts if part) + "\n"

@@ -1,0 +1,101 @@
+"""Changes to the registry: new projects, their names, and the user's choices. Callers hold the queue lock."""
+
+from __future__ import annotations
+
+import os
+import time
+import uuid
+from typing import TYPE_CHECKING
+
+from vault_core.scope import checkout as checkouts
+from vault_core.scope import registry as registries
+from vault_core.scope.resolve import Scope
+
+if TYPE_CHECKING:
+    from vault_core.scope.registry import Entry
+
+MAX_PATHS = 20
+
+
+def enrol(folder: str, *, as_marked: bool = False) -> Scope:
+    """The folder's scope, with its project in the registry."""
+    scope = Scope(folder, as_marked=as_marked)
+    if (entry := scope.entry) is None:
+        entry = _earlier_self(scope) or _new_entry(scope)
+    if os.path.isdir(scope.folder):
+        entry["origin"] = scope.origin
+        entry["commit"] = scope.checkout.head()[1] or entry["commit"]
+    if scope.main not in entry["paths"]:
+        entry["paths"] = [*filter(os.path.isdir, entry["paths"]), scope.main][-MAX_PATHS:]
+    registries.save(scope.registry)
+    scope = Scope(folder, scope.registry, as_marked=as_marked)
+    if scope.shared and not entry["choice"]:  # by the shortcut
+        choose(scope, scope.vault, scope.name, shared=True)
+    return scope
+
+
+def _new_entry(scope: Scope) -> Entry:
+    entry: Entry = {
+        "origin": scope.origin, "paths": [], "subfolder": scope.subfolder, "commit": "",
+        "names": {}, "choice": None, "off": [],
+    }  # fmt: skip
+    scope.registry["projects"][uuid.uuid4().hex[:12]] = entry
+    return entry
+
+
+def _earlier_self(scope: Scope) -> Entry | None:
+    """The entry that this repository had before it was moved, or before its remote changed."""
+    for entry in scope.registry["projects"].values():
+        if entry["subfolder"] != scope.subfolder or not entry["commit"]:
+            continue
+        elsewhere = [path for path in entry["paths"] if path != scope.main and os.path.isdir(path)]
+        if elsewhere:
+            if scope.origin and not entry["origin"] and checkouts.find(elsewhere[0]).origin() == scope.origin:
+                return entry
+            continue
+        # A fork shares commits too, so a known remote may change only in place.
+        in_place = scope.main in entry["paths"] or not entry["origin"]
+        if in_place and scope.checkout.git("cat-file", "-e", entry["commit"]) is not None:
+            if entry["origin"] and entry["choice"] and entry["choice"]["shared"]:
+                entry["choice"] = None  # consent was for the project that it was
+            return entry
+    return None
+
+
+def _entry(scope: Scope) -> Entry:
+    return scope.registry["projects"][scope.key]
+
+
+def claim_name(scope: Scope, vault: str) -> str:
+    name = _entry(scope)["names"].setdefault(vault, scope.name_in(vault))
+    registries.save(scope.registry)
+    return name
+
+
+def choose(scope: Scope, vault: str, name: str, *, shared: bool) -> None:
+    entry = _entry(scope)
+    entry["names"][vault] = name
+    entry["choice"] = {
+        "shared": shared,
+        "vault": vault,
+        "remote": checkouts.vault_remote(vault),
+        "since": time.time(),
+        "markers": [scope.marker.vault_text] if scope.marker else [],
+    }
+    registries.save(scope.registry)
+
+
+def set_off(scope: Scope, off: bool) -> None:
+    entry = _entry(scope)
+    if off and not registries.is_off(entry):
+        entry["off"].append([time.time()])
+    elif not off and registries.is_off(entry):
+        entry["off"][-1].append(time.time())
+    registries.save(scope.registry)
+
+
+def may_push(vault: str) -> bool:
+    """Whether the user accepted this vault with the remote that it has now."""
+    registry, remote = registries.load(), checkouts.vault_remote(vault)
+    accepted = registries.chosen_vaults(registry, shared=True).get(vault, [registry["personal"].get(vault)])
+    return bool(remote) and remote in accepted

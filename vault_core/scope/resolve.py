@@ -1,0 +1,125 @@
+"""From a folder to its project and vault, by the consent rules. It writes nothing. Hooks import this."""
+
+import os
+
+from vault_core.scope import checkout as checkouts
+from vault_core.scope import marker as markers
+from vault_core.scope import naming
+from vault_core.scope import registry as registries
+from vault_core.system import folders
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from vault_core.scope.registry import Choice, Entry, Registry
+
+
+class Scope:
+    """Where the notes of sessions in `folder` go. `problem` says why a marker or choice was set aside.
+
+    `as_marked` takes the marker's folder for the project before it is accepted, for `vaultline scope`.
+    """
+
+    def __init__(self, folder: str, registry: "Registry | None" = None, *, as_marked: bool = False) -> None:
+        folder = os.path.realpath(folder)
+        self.registry = registry or registries.load()
+        self.checkout = checkouts.find(folder)
+        self.marker = markers.find(folder, self.checkout)
+        self.origin = self.checkout.origin()
+        self.vault, self.shared, self.problem = folders.private_vault(), False, ""
+        self._find_project(folder, as_marked)
+        if self.entry and (choice := self.entry["choice"]):
+            self._follow_choice(choice)
+        elif self.marker:
+            self._follow_marker(self.marker)
+        self.off = registries.is_off(self.entry)
+        self.name = self.name_in(self.vault)
+
+    def _find_project(self, folder: str, as_marked: bool) -> None:
+        """The nearest folder that was made a project of its own, else the checkout."""
+        in_git = bool(self.checkout.git_dir)
+        marker = self.marker
+        marked = marker.folder if marker and (as_marked or self._needs_no_answer(marker)) else ""
+        if marked == os.path.realpath(folders.home()):
+            marked = ""
+        for parent in checkouts.upwards(folder, self.checkout.root if in_git else "/"):
+            self._take(parent)
+            if parent == marked or (self.entry and self.entry["choice"]):
+                return
+        self._take(self.checkout.root)
+
+    def _take(self, folder: str) -> None:
+        in_git = bool(self.checkout.git_dir)
+        self.folder = folder
+        self.subfolder = folder[len(self.checkout.root) :].strip("/") if in_git else ""
+        self.main = self.checkout.main if in_git else folder
+        self.remote = self._remote_of(folder)
+        self.key = ""
+        self.entry: Entry | None = None
+        for key, entry in self.registry["projects"].items():
+            if entry["subfolder"] != self.subfolder:
+                continue
+            if self.origin and entry["origin"] == self.origin:
+                self.key, self.entry = key, entry
+                return
+            # By path: it has no remote, has just gained one, or is no longer there to be asked.
+            if self.main in entry["paths"] and not (entry["origin"] and os.path.isdir(folder)):
+                self.key, self.entry = key, entry
+
+    def _remote_of(self, folder: str) -> str:
+        """What a project page lists for a project in this folder."""
+        return self.origin and self.origin + folder[len(self.checkout.root) :]
+
+    def _needs_no_answer(self, marker: markers.Marker) -> bool:
+        """The default, or an accepted vault that already lists this repository."""
+        if marker.fault or not marker.shared:
+            return marker.restates_default()
+        remotes = registries.chosen_vaults(self.registry, shared=True).get(marker.vault)
+        if not remotes or checkouts.vault_remote(marker.vault) not in remotes:
+            return False
+        return bool(naming.listed_name(marker.vault, self._remote_of(marker.folder)))
+
+    def _follow_choice(self, choice: "Choice") -> None:
+        marker, vault = self.marker, choice["vault"]
+        if vault == folders.private_vault():
+            return
+        if not os.path.isdir(vault):
+            self._refuse(f"the vault {folders.with_tilde(vault)} is missing", "scope shared PATH")
+        elif not choice["shared"]:
+            self.vault = vault
+        elif checkouts.vault_remote(vault) != choice["remote"]:
+            self._refuse(f"the remote of {folders.with_tilde(vault)} has changed", "scope shared")
+        elif marker and marker.fault:
+            self._refuse(f"{markers.NAME} {marker.fault}", "scope shared")
+        elif (
+            marker and marker.shared and marker.vault != vault and marker.vault_text not in choice["markers"]
+        ):
+            self._refuse(f"{markers.NAME} now names another vault", "scope shared")
+        else:
+            self.vault, self.shared = vault, True
+
+    def _follow_marker(self, marker: markers.Marker) -> None:
+        if marker.fault:
+            self._refuse(f"{markers.NAME} {marker.fault}", "scope")
+        elif self._needs_no_answer(marker):
+            self.vault, self.shared = marker.vault, marker.shared
+        elif marker.shared and folders.is_within(marker.vault, folders.private_vault()):
+            self._refuse(f"{markers.NAME} cannot share your private vault", "scope shared PATH")
+        elif marker.shared and not os.path.isdir(marker.vault):
+            self._refuse(f"the team vault that {markers.NAME} names is missing", "scope shared URL")
+        else:
+            command = "scope shared" if marker.shared else "scope private"
+            self._refuse(f"you have not accepted the vault that {markers.NAME} names", command)
+
+    def _refuse(self, reason: str, command: str) -> None:
+        self.problem = f"Notes go to your private vault: {reason}. To fix it, run `vaultline {command}`."
+
+    def name_in(self, vault: str) -> str:
+        if self.entry and vault in self.entry["names"]:
+            return self.entry["names"][vault]
+        taken = [entry["names"].get(vault, "") for entry in self.registry["projects"].values()]
+        folder = os.path.join(self.main, self.subfolder).rstrip("/")
+        return naming.listed_name(vault, self.remote) or naming.free_name(vault, folder, self.remote, taken)
+
+    def is_no_project(self) -> bool:
+        """Home and the root folder have their sessions saved, but are nobody's project."""
+        return self.folder in (os.path.realpath(folders.home()), "/")

@@ -1,0 +1,68 @@
+"""Where things are in a vault, and access to its files that cannot be led outside it."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from vault_core.system import files
+from vault_core.system.errors import VaultlineError
+
+IMPORTED = "imported"
+
+
+@dataclass(frozen=True)
+class Project:
+    """One project's place in one vault. Paths are relative to the vault."""
+
+    vault: Path
+    name: str
+
+    @property
+    def notes(self) -> str:
+        return f"chats/{self.name}"
+
+    @property
+    def page(self) -> str:
+        return f"projects/{self.name}.md"
+
+
+def inside(vault: Path, path: str) -> Path:
+    """The file's place, refused if a link or `..` would lead elsewhere."""
+    target = vault / path
+    if os.path.realpath(target) != os.path.join(os.path.realpath(vault), path):
+        raise VaultlineError(f"{target} is reached through a link", "replace the link with a plain folder")
+    return target
+
+
+def read(vault: Path, path: str, limit: int) -> bytes | None:
+    target = inside(vault, path)
+    if files.size(target) > limit:
+        raise VaultlineError(f"{target} is larger than {limit >> 20} MB", "shorten it or move it elsewhere")
+    return files.read(target)
+
+
+def write(vault: Path, path: str, data: bytes) -> None:
+    files.write(inside(vault, path), data, 0o666)
+
+
+def markdown_files(vault: Path, folder: str = "", *, skip: str = "") -> Iterator[tuple[str, str]]:
+    """The path and stamp of each markdown file below a folder. Links and hidden names are passed over."""
+    try:
+        with os.scandir(inside(vault, folder) if folder else vault) as listing:
+            entries = list(listing)
+    except (OSError, VaultlineError):
+        return
+    prefix = folder and folder + "/"
+    for entry in entries:
+        name = entry.name
+        if name[0] == "." or not name.isprintable():
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            if name != skip:
+                yield from markdown_files(vault, prefix + name, skip=skip)
+        elif name[-3:].lower() == ".md" and entry.is_file(follow_symlinks=False):
+            try:
+                yield prefix + name, files.stamp_of(entry.stat())
+            except FileNotFoundError:
+                continue

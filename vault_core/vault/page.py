@@ -1,0 +1,60 @@
+"""A project's page: its goal, description, stack and constraints, and the remotes that it goes by."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from vault_core.note import document as documents
+from vault_core.note import markdown
+from vault_core.scope import naming
+from vault_core.system import files
+from vault_core.system.errors import VaultlineError
+from vault_core.vault import layout
+from vault_core.vault.layout import Project
+
+
+@dataclass
+class Page:
+    goal: str
+    description: str
+    stack: list[str]
+    constraints: list[str]
+
+
+def _text(project: Project) -> str:
+    return files.decode(layout.read(project.vault, project.page, documents.MAX_BYTES) or b"")
+
+
+def read(project: Project) -> Page:
+    try:
+        page = documents.parse(_text(project))
+    except (VaultlineError, OSError):
+        page = documents.Document()
+    goal, description, stack, constraints = (
+        markdown.items(page.body(key)) for key in ("goal", "description", "stack", "constraints")
+    )
+    return Page(" ".join(goal), " ".join(description), stack, constraints)
+
+
+def update(project: Project, remote: str = "", sections: Mapping[str, str | list[str]] | None = None) -> bool:
+    """Make the page if need be, list the remote, and set sections from plain text. True if it changed."""
+    from vault_core.note import front_matter  # reading a page needs no YAML
+
+    before = _text(project)
+    remotes = naming.listed_remotes(str(project.vault), project.name)
+    is_new_remote = bool(remote) and remote not in remotes
+    if before and not sections and not is_new_remote:
+        return False
+    page = documents.parse(before)
+    if not before:
+        page.title = markdown.escape(project.name)
+        page.front = front_matter.update("", {"format": documents.FORMAT, "tags": ["project"]})
+    if is_new_remote:
+        page.front = front_matter.update(page.front, {"remote": None, "remotes": [*remotes, remote]})
+    for key, value in (sections or {}).items():
+        if isinstance(value, str):
+            page.put(key, markdown.escape(value))
+        else:
+            page.put(key, markdown.bullets([markdown.escape(item) for item in value]))
+    if (after := documents.render(page)) != before:
+        layout.write(project.vault, project.page, after.encode())
+    return after != before
