@@ -1,0 +1,189 @@
+"""Secrets that a label announces: assignments, headers, options, query parameters and prose."""
+
+import re
+from collections.abc import Iterator
+
+from vault_core.redact.pattern import Pattern, Span
+from vault_core.redact.values import Bar, secret_at
+
+# Written with spaces. A plain word after these may be any word of the language.
+_PASSWORD_ABROAD = """
+passwort kennwort wachtwoord contraseña contrasena senha palavra-passe lösenord lösenordet passord passordet
+adgangskode salasana hasło haslo heslo jelszó parola şifre şifresi sandi пароль паролем пароля κωδικός
+סיסמה पासवर्ड mdp clave
+"""
+_PASSWORD_PHRASES = ("mot de passe", "mật khẩu", "كلمة المرور", "كلمة السر", "رمز عبور")
+# Written without spaces, or with particles attached. A Latin word after these stands out.
+_PASSWORD_EAST = "パスワード パスフレーズ 暗証番号 合言葉 密码 密碼 口令 비밀번호 비번 패스워드 암호 รหัสผ่าน"
+_TOKEN_ABROAD = "トークン キー シークレット 秘密鍵 令牌 密钥 秘钥 密鑰 金鑰 토큰 키 시크릿 токен ключ jeton clé chave schlüssel"
+_EAST = frozenset(_PASSWORD_EAST.split())
+_ABROAD = frozenset((*_PASSWORD_ABROAD.split(), *_PASSWORD_PHRASES))
+_PASSWORD = frozenset(("password", "passwd", "passphrase", "passcode", "pass phrase"))
+_SHORT = frozenset(("pass", "pwd", "pw", "psk", "pin"))
+_TOKEN = frozenset(("token", "secret", "bearer", "authorization", *_TOKEN_ABROAD.split()))
+_VAGUE = frozenset(("key", "auth", "credential", "credentials", "sig", "signature", "sessionid", "sessid"))
+_ALL = sorted(_EAST | _ABROAD | _PASSWORD | _SHORT | _TOKEN | _VAGUE, key=lambda word: (-len(word), word))
+
+
+def _label_pattern(words: list[str]) -> Pattern:
+    # Grouped by first letter, so that the engine tries one branch at each offset.
+    rests: dict[str, list[str]] = {}
+    for word in words:
+        rests.setdefault(word[0], []).append(word[1:])
+    label = "|".join(f"{first}(?:{'|'.join(rest)})" for first, rest in rests.items())
+    suffix = (
+        r"\\?[_-]?(?:value|base|hex|b64|prod|production|dev|staging|test|live|old|new|confirmation|\d\d?)"
+    )
+    return Pattern(rf"({label})(?:{suffix})?(?![a-z0-9_])")
+
+
+_ASCII_LABEL = _label_pattern([word for word in _ALL if word.isascii()])
+_ANY_LABEL = _label_pattern(_ALL)
+
+_SECRET_KEY = Pattern(
+    r"(?:api|access|secret|private|signing|encryption|master|license|licence|auth|account|subscription"
+    r"|service|client|app|admin|hmac|deploy|consumer|role|shared|session|functions|stream)\\?[ _.-]?$"
+)
+_PLAIN_KEY = Pattern(
+    r"(?:public|pub|publishable|cache|primary|foreign|sort|partition|idempotency|object|storage|row|s3|gpg"
+    r"|host|site|page|next|continuation|max|min|num|eos|bos|pad|mon|hot|tur|by|com|first|second)\\?[ _.-]?$"
+)
+_FEATURE = Pattern(r"(?:reset|forgot|forgotten|change|update|show|hide|confirm|invalid|wrong|enter)\s+$")
+_NAME = Pattern(r"(?<![\w.\\-])[\w.\\-]*$")
+
+_CLOSE = r"(?:\\?[\"'`*\]]){0,4}"
+_OPEN = r"(?:\*\*|\\\*\\\*|`|[brf](?=[\"']))?"
+_ASSIGN = Pattern(
+    rf"""(?x){_CLOSE}(?:\s*+\([^()]{{1,30}}\){_CLOSE})?
+    (?: :\s*+&?(?:str|string|secretstr)\s*+= | (?P<tight>=(?![=>\s])|:-) | \s++[?:]?=(?![=>])
+      | \s*+(?:[=!]==?|=>|:=|[：＝]|:(?!:)) | >(?=[^<\s]{{1,200}}</)
+      | ,?\s++[\"']?value[\"']?\s*+[:=] )
+    (?:\*\*(?=\s)|\\\*\\\*(?=\s))?\s*+(?:[|>]-?\s++)?{_OPEN}
+    (?P<scheme>[\"']?(?:bearer|basic|token|bot|apikey|api-key|negotiate|ntlm|ssws)\s++)?"""
+)
+_ARGUMENT = Pattern(r"(?:[\"']\]?\)?\s*+(?:,|\|\||\?\?|or)|\s*+(?:\|\||\?\?)|\()\s*+(?=[\"'])")
+_CELL = Pattern(rf"{_CLOSE}\s*+(?:\||->|→|—|–|-(?=\s))\s*+{_OPEN}")
+_GAP = r"(?:\s++[^\s.,;:!?]{1,30}+(?:\.\w{1,30}+){0,3})"
+_ADVERB = r"(?:\s++(?:now|still|just|actually|currently|simply|always|literally|probably)){0,2}"
+_IS = Pattern(
+    rf"""(?x){_CLOSE}
+    (?:\s++(?:for|of|on|to|in|at|i|we|you|that){_GAP}{{1,6}}?)?{_ADVERB}
+    (?: ['’]s | ,?\s++it['’]s
+      | \s++(?P<change>(?:(?:is|was|has\s++been|got)\s++)?(?:(?:re)?set|changed|updated|rotated)\s++to)
+      | (?:,?\s++(?:which|it))?\s++(?:is|was|(?:will|should|must|would)\s++be|becomes|remains|equals) )
+    {_ADVERB}:?\s++{_OPEN}"""
+)
+_TO = Pattern(
+    rf"{_CLOSE}(?:\s++(?:for|of|on|from){_GAP}{{1,6}}?)?(?:\s++(?:back\s++)?(?:to|as)|(?<!d):|\s*:)\s++{_OPEN}"
+)
+_OF = Pattern(rf"\s++(?:of|from)\s++{_OPEN}")
+_IS_ABROAD = Pattern(
+    rf"""(?x){_CLOSE}{_GAP}{{0,6}}?
+    (?:\s++(?:ist|lautet|est|c['’]est|es|era|é|è|is|är|er|on|to|je|adalah|là|это|будет|هي|הוא|είναι|[—–-])
+       (?:\s++(?:jetzt|ahora|maintenant|agora))?:?|\s*+:)\s++{_OPEN}"""
+)
+_IS_EAST = Pattern(
+    rf"""(?x){_CLOSE}\s*+(?:[（(][^()（）]{{1,20}}[)）])?
+    (?:[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7a3]{{0,6}}?(?:[はがをも是为為成는은가이를을]|って|です)|คือ)
+    \s*+[、，:：]?\s*+{_OPEN}"""
+)
+_BESIDE = Pattern(rf"{_CLOSE}\s++\(?{_OPEN}|(?<=[^\0-\x7f]){_OPEN}")
+
+
+def labelled(text: str, folded: str) -> Iterator[Span]:
+    done = 0
+    for label in (_ASCII_LABEL if text.isascii() else _ANY_LABEL).regex.finditer(folded):
+        if label.start() < done:
+            continue
+        for start, bar, quoted_bar in _readings(text, folded, label):
+            span = secret_at(text, start, bar, quoted_bar=quoted_bar)
+            if span and not (bar is not Bar.WORD and _is_commit(text, label, span)):
+                done = span[1]
+                yield span
+
+
+def _is_commit(text: str, label: re.Match[str], span: Span) -> bool:
+    """In "Fix the password 3f2a9c1" nothing says that the hash is the password."""
+    value = text[span[0] : span[1]]
+    is_hash = re.fullmatch(r"(?=.*[a-f])[0-9a-f]{4,15}", value) is not None
+    return is_hash and not text[label.end() : span[0]].strip(" \t\r\n`(—–-")
+
+
+def _readings(text: str, folded: str, label: re.Match[str]) -> Iterator[tuple[int, Bar, Bar]]:
+    """Each place where this label's value may start, with the bar for a bare and a quoted value."""
+    word, end = label[1], label.end()
+    before = folded[max(0, label.start() - 40) : label.start()]
+    bar = _bar(text, label, before)
+    if bar is None:
+        return
+    if link := _ASSIGN.regex.match(folded, end):
+        assigned = _assigned_bar(text, label, before, link, bar)
+        yield link.end(), assigned, assigned
+        return
+    loose = max(bar, Bar.MIXED)
+    if before.endswith("-") and _name(before).startswith("-"):
+        if link := _BESIDE.regex.match(folded, end):
+            yield link.end(), bar, bar
+        return
+    if word in _SHORT and not before.endswith(("_", ".")) and word in ("pass", "pin"):
+        # As verbs these are everywhere, so only "the pin is 4821" counts.
+        if link := _IS.regex.match(folded, end):
+            yield link.end(), loose, loose
+        elif "user" in before and (link := _BESIDE.regex.match(folded, end)):
+            yield link.end(), loose, loose
+        return
+    if link := _IS.regex.match(folded, end):
+        yield link.end(), bar, bar
+    if link := _TO.regex.match(folded, end):
+        yield link.end(), loose, bar
+    for pattern in (_ARGUMENT, _CELL, _OF):
+        if link := pattern.regex.match(folded, end):
+            yield link.end(), max(loose, Bar.MIXED), loose
+    if (word in _ABROAD or not word.isascii() or word in _PASSWORD or word == "token") and (
+        link := _IS_ABROAD.regex.match(folded, end)
+    ):
+        yield link.end(), *((loose, loose) if word in _ABROAD else (max(loose, Bar.TOKEN), loose))
+    if not text.isascii() and (link := _IS_EAST.regex.match(folded, end)):
+        yield link.end(), bar, bar
+    if link := _BESIDE.regex.match(folded, end):
+        beside = loose if bar <= Bar.MIXED or word == "bearer" else Bar.RANDOM
+        yield link.end(), beside, bar if text[label.start() : end].isupper() else beside
+
+
+def _name(before: str) -> str:
+    match = _NAME.regex.search(before)
+    return match[0] if match else ""
+
+
+def _bar(text: str, label: re.Match[str], before: str) -> Bar | None:
+    """What the label alone asks of a value. None when it is only the end of some other word."""
+    word = label[1]
+    if word in _PASSWORD or word in _EAST:
+        return Bar.MIXED if _FEATURE.regex.search(before) else Bar.WORD
+    if word in _ABROAD:
+        return Bar.MIXED
+    if word in ("key", "token") and _PLAIN_KEY.regex.search(before[-16:]):
+        return None
+    if word in _TOKEN or (word == "key" and _SECRET_KEY.regex.search(before[-16:])):
+        return Bar.TOKEN
+    is_tail = before[-1:].isalpha() and before[-1].isascii() and not text[label.start()].isupper()
+    if word in _SHORT:
+        if is_tail or _PLAIN_KEY.regex.search(before[-16:]):
+            return Bar.MIXED if before.endswith("db") else None
+        return Bar.MIXED
+    return None if is_tail and word != "sessid" else Bar.RANDOM
+
+
+def _assigned_bar(text: str, label: re.Match[str], before: str, link: re.Match[str], bar: Bar) -> Bar:
+    """An assignment is surer than prose, and NAME=value is the surest."""
+    word = label[1]
+    is_compound = before.endswith(("_", "-", "."))
+    if link["scheme"] and word == "authorization":
+        return Bar.MIXED
+    if word in ("pass", "pwd", "secret") and (is_compound or link["tight"]):
+        return Bar.WORD
+    if text[label.start() : label.end()].isupper() and (is_compound or link["tight"]):
+        return Bar.WORD if bar <= Bar.TOKEN else Bar.TOKEN
+    if word == "secret" or (word == "key" and bar is Bar.TOKEN):
+        return Bar.MIXED
+    return bar
