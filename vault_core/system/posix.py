@@ -80,3 +80,22 @@ def die_after(seconds: int) -> None:
 
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     signal.alarm(seconds)
+
+
+def swap(first: str, second: str) -> None:
+    """Exchange two files' names in one step, where the file system can."""
+    import ctypes
+
+    libc, names = ctypes.CDLL(None), (os.fsencode(first), os.fsencode(second))
+    exchange, working_folder = 2, -100  # RENAME_SWAP and RENAME_EXCHANGE; AT_FDCWD
+    if hasattr(libc, "renamex_np") and not libc.renamex_np(*names, exchange):
+        return
+    if hasattr(libc, "renameat2") and not libc.renameat2(
+        working_folder, names[0], working_folder, names[1], exchange
+    ):
+        return
+    # Network file systems cannot. This way `second` is never missing, and an edit in place is still kept.
+    spare = f"{first}.{os.getpid()}.tmp"
+    os.link(second, spare, follow_symlinks=False)
+    os.replace(first, second)
+    os.replace(spare, first)

@@ -1,0 +1,95 @@
+"""Replacing one file of the work tree without losing an edit, and without leaving the vault."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Callable
+from pathlib import Path
+
+from dulwich.index import validate_path, validate_path_element_hfs, validate_path_element_ntfs
+
+from vault_core.sync import conflicts, objects
+from vault_core.system import files, posix
+
+
+def is_safe(path: str) -> bool:
+    """False for `..`, an absolute path, and each spelling of `.git` that some file system accepts."""
+    name = os.fsencode(path).decode(errors="replace").encode()
+    validators = (validate_path_element_ntfs, validate_path_element_hfs)
+    return "\0" not in path and all(validate_path(name, validator) for validator in validators)
+
+
+def fits(path: str) -> bool:
+    """Whether every common file system can hold the path, and a conflict copy of it."""
+    name = os.fsencode(path)
+    return len(name) <= 700 and max(map(len, name.split(b"/"))) <= 230
+
+
+def kind(file: Path) -> int:
+    """The file's type bits, without following a link; 0 when there is nothing."""
+    try:
+        return stat.S_IFMT(file.lstat().st_mode)
+    except (FileNotFoundError, NotADirectoryError):
+        return 0
+
+
+def obstacle(vault: Path, path: str) -> str | None:
+    """The first of the path's parents that is a link or a file."""
+    parts = path.split("/")
+    parents = ("/".join(parts[:count]) for count in range(1, len(parts)))
+    return next((parent for parent in parents if kind(vault / parent) not in (0, stat.S_IFDIR)), None)
+
+
+def content(file: Path) -> bytes | None:
+    """What git would store: for a link that is its target's name, never the target's content."""
+    found = kind(file)
+    if found == stat.S_IFLNK:
+        return os.fsencode(os.readlink(file))
+    return files.read(file) if found == stat.S_IFREG else None
+
+
+def put(vault: Path, path: str, data: bytes | None, mode: int, is_expected: Callable[[bytes], bool]) -> None:
+    """Write or delete the file. Safe to repeat after a kill.
+
+    Editors take no lock, so no check beforehand is enough. The old file is taken out in the same step that
+    puts the new one in, and examined afterwards. If it is not as expected, it becomes a conflict copy.
+    """
+    file = vault / path
+    aside = file.with_name(f".vaultline-{hashlib.sha1(os.fsencode(path)).hexdigest()[:12]}.tmp")
+
+    def clear_aside() -> None:
+        if (found := content(aside)) is None:
+            return
+        if (data or b"").startswith(found) or is_expected(found):
+            aside.unlink()
+        else:
+            aside.replace(vault / conflicts.copy_name(path, objects.id_of("blob", found)))
+
+    clear_aside()
+    if data is None:
+        if content(file) is not None:
+            file.rename(aside)
+    else:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        permissions = 0o777 if mode & 0o100 else 0o666
+        with open(os.open(aside, os.O_WRONLY | os.O_CREAT | os.O_EXCL, permissions), "wb") as output:
+            output.write(data)
+        _swap_in(aside, file)
+    clear_aside()
+    if data is None:
+        _remove_empty_parents(vault, file)
+
+
+def _swap_in(new: Path, file: Path) -> None:
+    try:
+        os.link(new, file)
+    except FileExistsError:
+        posix.swap(str(new), str(file))
+
+
+def _remove_empty_parents(vault: Path, file: Path) -> None:
+    for folder in file.relative_to(vault).parents[:-1]:
+        try:
+            (vault / folder).rmdir()
+        except OSError:
+            return
