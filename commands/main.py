@@ -11,7 +11,7 @@ from vault_core.system.errors import VaultlineError
 # Each is a module here, with a docstring for `--help`, `add_arguments(parser)` and `run(args) -> int`.
 COMMANDS = (
     "install", "uninstall", "doctor", "status", "scope", "init", "save", "resume", "info", "list",
-    "search", "why", "off", "on", "forget", "sync", "import", "migrate", "draft",
+    "search", "why", "off", "on", "forget", "sync", "import", "migrate", "draft", "completion",
 )  # fmt: skip
 
 EXAMPLES = """examples:

@@ -1,0 +1,34 @@
+"""Remove the hooks and the slash commands from Claude Code.
+
+Every note is kept, and `vaultline install` undoes it."""
+
+import argparse
+import os
+
+from vault_commands import console
+from vault_core.system import folders, locks
+from vault_installer import launchers, settings, slash_commands
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    console.add_yes(parser)
+
+
+def _own_paths() -> list[str]:
+    link = os.path.join(folders.home(), ".local/bin/vaultline")
+    linked = os.path.realpath(link) == os.path.realpath(launchers.program())
+    return [path for path in (folders.data(), link if linked else "") if os.path.lexists(path)]
+
+
+def run(args: argparse.Namespace) -> int:
+    with locks.held("install", 30):
+        removed = [settings.unregister(), slash_commands.remove()]
+    if any(removed):
+        print(f"Removed the hooks and slash commands from {folders.with_tilde(folders.claude())}.")
+    else:
+        print(f"Vaultline is not registered in {folders.with_tilde(folders.claude())}.")
+    print("Your notes are untouched.")
+    # Left in place, as an open session or another CLAUDE_CONFIG_DIR may still use them.
+    if paths := _own_paths():
+        print(f"To delete the program's own files too: rm -r {' '.join(map(launchers.shell_word, paths))}")
+    return 0

@@ -1,0 +1,98 @@
+"""Our entries in Claude Code's settings, and how to tell them from everyone else's."""
+
+import copy
+import json
+import re
+import shlex
+from collections.abc import Iterator
+from typing import Any
+
+from vault_installer import launchers
+from vault_installer.client import Version
+
+Settings = dict[str, Any]
+
+EVENTS = {
+    "SessionStart": "session_start",
+    "UserPromptSubmit": "prompt",
+    "Stop": "stop",
+    "PreCompact": "pre_compact",
+    "SessionEnd": "session_end",
+}
+# An event that the client does not know stops its start at a warning.
+STOP_FAILURE_SINCE = (2, 1, 78)
+# Lets Claude load the recall command by itself. What that may then run is in its own file.
+RECALL_RULE = "Skill(vault:recall)"
+TIMEOUT_SECONDS = 10
+
+_NOT_RUNNING = (
+    "Vaultline cannot start, so this session gets no note. Install it again, or remove it in /hooks."
+)
+_OURS = re.compile(r"f=.*/vaultline/hooks/\w+'?; \[ -r ", re.DOTALL)
+
+
+def command(event: str) -> str:
+    """A line that exits 0 whatever became of the installation. Only a session's start mentions a failure."""
+    path = launchers.shell_word(launchers.hook(EVENTS.get(event, "stop")))
+    warning = "echo " + shlex.quote(json.dumps({"systemMessage": _NOT_RUNNING}))
+    return f'f={path}; [ -r "$f" ] && . "$f" || {warning if event == "SessionStart" else ":"}'
+
+
+def commands(version: Version) -> dict[str, str]:
+    events = [*EVENTS, "StopFailure"] if version >= STOP_FAILURE_SINCE else EVENTS
+    return {event: command(event) for event in events}
+
+
+def every_command(settings: Settings) -> Iterator[tuple[str, str]]:
+    for event, groups in settings.get("hooks", {}).items():
+        for group in groups:
+            for hook in group.get("hooks", []):
+                yield event, str(hook.get("command", ""))
+
+
+def registered(settings: Settings) -> dict[str, str]:
+    return {event: line for event, line in every_command(settings) if _OURS.match(line)}
+
+
+def _drop(parent: Settings, key: str, kept: list[Any] | Settings) -> None:
+    """Keep only `kept` under the key, and remove the key when it was we who filled it."""
+    if kept:
+        parent[key] = kept
+    elif parent.get(key):
+        del parent[key]
+
+
+def _without_our_hooks(groups: list[Settings]) -> Iterator[Settings]:
+    for group in groups:
+        hooks = group.get("hooks", [])
+        others = [hook for hook in hooks if not _OURS.match(str(hook.get("command", "")))]
+        if others == hooks:
+            yield group
+        elif others:
+            yield group | {"hooks": others}
+
+
+def removed(settings: Settings) -> Settings:
+    result = copy.deepcopy(settings)
+    hooks, permissions = dict(result.get("hooks", {})), dict(result.get("permissions", {}))
+    for event in list(hooks):
+        _drop(hooks, event, list(_without_our_hooks(hooks[event])))
+    _drop(permissions, "allow", [rule for rule in permissions.get("allow", []) if rule != RECALL_RULE])
+    _drop(result, "hooks", hooks)
+    _drop(result, "permissions", permissions)
+    return result
+
+
+def added(settings: Settings, lines: dict[str, str]) -> Settings:
+    """The settings with exactly these hooks of ours. Entries that are already right keep their place."""
+    result = copy.deepcopy(settings)
+    present = [entry for entry in every_command(settings) if _OURS.match(entry[1])]
+    if sorted(present) != sorted(lines.items()):
+        result |= {"hooks": removed(settings).get("hooks", {})}
+        for event, line in lines.items():
+            hook = {"type": "command", "command": line, "timeout": TIMEOUT_SECONDS}
+            result["hooks"].setdefault(event, []).append({"hooks": [hook]})
+    rules = result.setdefault("permissions", {}).setdefault("allow", [])
+    if RECALL_RULE not in rules:
+        rules.append(RECALL_RULE)
+    return result

@@ -1,0 +1,65 @@
+"""Shell scripts at fixed paths that lead to the current environment.
+
+Claude Code's settings and slash commands name only these, so an upgrade reaches running sessions, and
+the same settings work on each of a user's machines.
+"""
+
+import compileall
+import importlib.util
+import os
+import shlex
+import sys
+
+from vault_core.system import files, folders, posix
+
+HOOKS = ("session_start", "prompt", "stop", "pre_compact", "session_end")
+PACKAGES = ("vault_core", "vault_hooks", "vault_installer", "vault_commands")
+
+# Claude runs this one unasked, so it cannot be a way into private notes. argparse accepts abbreviations.
+_NO_PRIVATE = """\
+for word do
+  case $word in --p | --pr | --pri*)
+    echo 'vaultline: only the user can search private notes, with `vaultline search --private`' >&2
+    exit 1
+  esac
+done
+"""
+
+
+def hook(name: str) -> str:
+    return folders.data("hooks", name)
+
+
+def program(name: str = "vaultline") -> str:
+    return folders.data("bin", name)
+
+
+def shell_word(path: str) -> str:
+    """The path for a shell. `~` stands for the home folder, whatever characters its name has."""
+    short = folders.with_tilde(path)
+    return "~/" + shlex.quote(short[2:]) if short.startswith("~/") else shlex.quote(path)
+
+
+def _scripts() -> dict[str, str]:
+    # Hooks are sourced, which saves starting a second shell. No `exec`: the caller handles a failure.
+    scripts = {hook(name): shlex.join(posix.python_command(f"vault_hooks.{name}")) + "\n" for name in HOOKS}
+    code = "import sys;from vault_commands.main import main;sys.exit(main())"
+    run = f'exec {shlex.join([sys.executable, "-I", "-c", code])} "$@"\n'
+    return scripts | {program(): f"#!/bin/sh\n{run}", program("recall"): f"#!/bin/sh\n{_NO_PRIVATE}{run}"}
+
+
+def write() -> None:
+    for path, script in _scripts().items():
+        files.write(path, os.fsencode(script), 0o755)
+
+
+def are_current() -> bool:
+    return all(files.read(path) == os.fsencode(script) for path, script in _scripts().items())
+
+
+def compile_packages() -> None:
+    """uv installs without bytecode, and a hook has no time to make it."""
+    for package in PACKAGES:
+        spec = importlib.util.find_spec(package)
+        for folder in (spec and spec.submodule_search_locations) or ():
+            compileall.compile_dir(folder, quiet=2)
