@@ -98,6 +98,10 @@ class Clone:
     def tracking_ref(self) -> str:
         return f"refs/remotes/origin/{self.upstream}"
 
+    def known_tips(self) -> list[str]:
+        """Where the remote's branch stood when we, and when the user, last looked."""
+        return [tip for tip in dict.fromkeys(map(self.ref, (SEEN, self.tracking_ref))) if tip]
+
     def head(self) -> str | None:
         return self.ref(f"refs/heads/{self.branch}")
 
@@ -153,16 +157,8 @@ class Clone:
         return "{} <{}>".format(*repository.person(self.config, role))
 
     @cached_property
-    def dulwich_config(self) -> ConfigDict:
-        config = ConfigDict()
-        for key, value in self.settings:
-            section, _, name = os.fsencode(key).rpartition(b".")
-            config.add(tuple(section.split(b".", 1)), name, os.fsencode(value))
-        return config
-
-    @cached_property
     def _filters(self) -> "FilterBlobNormalizer":
-        return self.repo.get_blob_normalizer(self.dulwich_config)
+        return self.repo.get_blob_normalizer(as_config(self.settings))
 
     def to_blob(self, path: str, content: bytes) -> bytes:
         """A file's content as `git add` would store it: line ends and clean filters applied."""
@@ -170,6 +166,14 @@ class Clone:
 
     def to_file(self, path: str, blob: bytes) -> bytes:
         return self._filters.checkout_normalize(Blob.from_string(blob), os.fsencode(path)).data
+
+
+def as_config(settings: program.Settings) -> ConfigDict:
+    config = ConfigDict()
+    for key, value in settings:
+        section, _, name = os.fsencode(key).rpartition(b".")
+        config.add(tuple(section.split(b".", 1)), name, os.fsencode(value))
+    return config
 
 
 @contextmanager

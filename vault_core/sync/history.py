@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from dulwich.objects import Commit, ObjectID
 
 from vault_core.sync import program
-from vault_core.sync.clone import SEEN, Clone
+from vault_core.sync.clone import Clone
 from vault_core.sync.objects import FILE, Changes, Entry
 from vault_core.system.errors import VaultlineError
 
@@ -71,7 +71,7 @@ def contains(clone: Clone, tip: str | None, commit: str | None) -> bool:
 
 def unpushed(clone: Clone) -> Ahead:
     """The branch against the remote as it was last fetched, by us or by the user."""
-    tips: list[str | None] = [*filter(None, dict.fromkeys(map(clone.ref, (clone.tracking_ref, SEEN))))]
+    tips: list[str | None] = [*clone.known_tips()]
     head = clone.head()
     return min((ahead(clone, head, tip) for tip in tips or [None]), key=lambda found: len(found.commits))
 

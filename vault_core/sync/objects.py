@@ -26,6 +26,10 @@ class Entry(NamedTuple):
     mode: int
     id: str
 
+    @property
+    def is_folder(self) -> bool:
+        return stat.S_ISDIR(self.mode)
+
 
 Changes = Mapping[str, Entry | None]
 
@@ -57,7 +61,7 @@ def _find(rows: list[bytes], name: str) -> int | None:
 
 
 def _subtree(entry: Entry | None) -> str | None:
-    return entry.id if entry and stat.S_ISDIR(entry.mode) else None
+    return entry.id if entry and entry.is_folder else None
 
 
 def _leaf(entry: Entry | None) -> Entry | None:
@@ -145,7 +149,7 @@ class Objects:
 
 def _put(rows: list[bytes], name: str, entry: Entry | None, prefix: str, *, is_folder: bool) -> None:
     if (at := _find(rows, name)) is not None:
-        if stat.S_ISDIR(_split(rows[at])[1].mode) == is_folder:
+        if _split(rows[at])[1].is_folder == is_folder:
             del rows[at]
         elif entry:
             raise VaultlineError(

@@ -99,3 +99,22 @@ def swap(first: str, second: str) -> None:
     os.link(second, spare, follow_symlinks=False)
     os.replace(first, second)
     os.replace(spare, first)
+
+
+def stop_group(leader: int) -> None:
+    """Ask a process group to end. Unlike `kill_group`, this lets git remove its lock files."""
+    import signal
+
+    os.killpg(leader, signal.SIGTERM)
+
+
+def limit_memory(size: int) -> int:
+    """Make allocations beyond `size` bytes fail, where the system enforces it. Returns the former limit."""
+    import resource
+
+    former, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
+    try:
+        resource.setrlimit(resource.RLIMIT_DATA, (size, ceiling))
+    except (ValueError, OSError):
+        pass  # A lower ceiling is in force already.
+    return former

@@ -1,0 +1,86 @@
+"""Failures of a remote, each as one line with its remedy."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from dulwich.client import HTTPProxyUnauthorized, HTTPUnauthorized
+from dulwich.errors import GitProtocolError, NotGitRepository
+
+from vault_core.system.errors import VaultlineError
+
+_LOGIN = "the remote did not accept your credentials"
+# What ssh, git and urllib3 say, what it means, and what to do.
+_CAUSES = (
+    (
+        r"host key verification failed",
+        "ssh does not trust the remote's host key",
+        "run `git ls-remote {url}` once to check and accept it",
+    ),
+    (
+        r"permission denied \(|too many authentication",
+        _LOGIN,
+        "load your key with `ssh-add`, then check with `git ls-remote {url}`",
+    ),
+    (
+        r"http resp 403|permission to .* denied|access denied|read.only",
+        "the remote denied you access",
+        "check the address, and ask for write access to {url}",
+    ),
+    (
+        r"certificate.verify.failed",
+        "the remote's TLS certificate is not trusted",
+        "set git's http.sslCAInfo to your organisation's certificate",
+    ),
+    (
+        r"does not appear to be a git repo|not a git repo|repository not found",
+        "there is no repository at the remote's address",
+        "check the address, and your access to {url}",
+    ),
+)
+
+
+def shown(url: str) -> str:
+    """Without credentials. An ssh user name is part of the address."""
+    return re.sub(r"(?<=http://)[^/\s]*@|(?<=https://)[^/\s]*@|:[^/@:\s]*(?=@)|\?\S*", "", url)
+
+
+def one_line(text: str) -> str:
+    """For words that a server chose."""
+    from vault_core.redact import redact
+
+    printable = "".join(character if character.isprintable() else " " for character in text[:4000])
+    return " ".join(redact(shown(printable)).split())[:160]
+
+
+def too_large() -> VaultlineError:
+    return VaultlineError(
+        "the remote holds more data than a vault should", "remove the large files, or run `git pull` yourself"
+    )
+
+
+def refused(branch: str, reason: str) -> VaultlineError:
+    return VaultlineError(
+        f"the remote refused the push to {branch} ({one_line(reason)})",
+        f"ask for the right to push to {branch}, then run `vaultline sync`",
+    )
+
+
+@contextmanager
+def of_remote(url: str) -> Iterator[None]:
+    url = shown(url)
+    try:
+        yield
+    except (HTTPUnauthorized, HTTPProxyUnauthorized):
+        raise VaultlineError(
+            _LOGIN, f"set up a git credential helper, and sign in once with `git ls-remote {url}`"
+        ) from None
+    except (GitProtocolError, NotGitRepository, OSError) as error:
+        said = "not a git repository" if isinstance(error, NotGitRepository) else str(error)
+        for pattern, message, hint in _CAUSES:
+            if re.search(pattern, said, re.IGNORECASE):
+                raise VaultlineError(message, hint.format(url=url)) from None
+        raise VaultlineError(
+            f"could not reach the remote {url}",
+            "run `vaultline sync` when you are online; `git fetch` in the vault shows the cause",
+        ) from None
