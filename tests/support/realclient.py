@@ -15,6 +15,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from support.machine import SYSTEM_PATH
 from support.scripted_api import ScriptedAPI, Tool, Turn, strings
 
 TESTS = Path(__file__).parents[1]
+DUMMY_KEY = "dummy-key-for-the-scripted-api"
 # Read at import, since each test runs with a scrubbed environment.
 IN_CI = os.environ.get("CI") == "true"
 _FOUND = shutil.which(os.environ.get("CLAUDE_BIN") or TESTS.parent / ".tools/node_modules/.bin/claude")
@@ -61,11 +63,13 @@ def bash(command):
     return Turn(tools=[Tool("Bash", {"command": command})])
 
 
+def _missing(reason):
+    (pytest.fail if IN_CI else pytest.skip)(reason)
+
+
 def require():
     """The client's path. Without one the test is skipped, or fails in CI."""
-    if not CLIENT:
-        (pytest.fail if IN_CI else pytest.skip)("Claude Code is missing: run .ci/run, or set CLAUDE_BIN")
-    return CLIENT
+    return CLIENT or _missing("Claude Code is missing: run .ci/run, or set CLAUDE_BIN")
 
 
 @functools.cache
@@ -87,20 +91,38 @@ def environment(machine):
         "SHELL": "/bin/bash",
         "TERM": "xterm-256color",
         "TMPDIR": str(scratch),
-        "ANTHROPIC_API_KEY": "dummy-key-for-the-scripted-api",
+        "ANTHROPIC_API_KEY": DUMMY_KEY,
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         "DISABLE_AUTOUPDATER": "1",
     }
 
 
+def _prepare(machine, args, turns, cwd, env=None):
+    """The command that runs the client beside its API, and the file in which it leaves the requests."""
+    env = environment(machine) | (env or {})
+    job = Path(tempfile.mkdtemp(dir=env["TMPDIR"]), "job")
+    job.write_bytes(pickle.dumps(([require(), *map(str, args)], list(turns), cwd or machine.home, env)))
+    code = f"import sys; sys.path.append({str(TESTS)!r}); from {__name__} import _serve; _serve()"
+    return [*_isolation(), sys.executable, "-I", "-c", code, str(job)], job.with_name("requests")
+
+
+def _serve():
+    """The half that runs inside the namespace."""
+    job = Path(sys.argv[1])
+    argv, turns, cwd, env = pickle.loads(job.read_bytes())
+    api = ScriptedAPI(turns)
+    code = subprocess.run(argv, cwd=cwd, env=env | {"ANTHROPIC_BASE_URL": api.url}, timeout=170).returncode
+    api.shutdown()
+    job.with_name("requests").write_text(json.dumps(api.requests))
+    sys.exit(code)
+
+
 def command(machine, *args, turns=(), cwd=None, env=None):
     """Run `claude ARGS`."""
-    job = [require(), *map(str, args)], list(turns), cwd or machine.home, environment(machine) | (env or {})
-    code = f"import sys; sys.path.append({str(TESTS)!r}); from {__name__} import _serve; _serve()"
-    argv = [*_isolation(), sys.executable, "-I", "-c", code]
-    inner = subprocess.run(argv, input=pickle.dumps(job), env=machine.env, capture_output=True)
-    assert inner.returncode == 0, inner.stderr.decode()
-    return pickle.loads(inner.stdout)
+    argv, requests = _prepare(machine, args, turns, cwd, env)
+    done = machine.run(*argv, check=False)
+    assert requests.exists(), done.stderr
+    return Result(done.returncode, done.stdout, done.stderr, json.loads(requests.read_text()))
 
 
 def run(machine, prompt, turns=(), *, args=(), **options):
@@ -109,17 +131,51 @@ def run(machine, prompt, turns=(), *, args=(), **options):
     return command(machine, *flags, "--", prompt, turns=turns, **options)
 
 
-def _serve():
-    """The half of `command` that runs inside the namespace."""
-    argv, turns, cwd, env = pickle.load(sys.stdin.buffer)
-    api = ScriptedAPI(turns)
-    env["ANTHROPIC_BASE_URL"] = api.url
-    # Files, since a detached child that inherited a pipe would keep it open.
-    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-        streams = {"stdin": subprocess.DEVNULL, "stdout": out, "stderr": err}
-        code = subprocess.run(argv, cwd=cwd, env=env, timeout=170, **streams).returncode
-        out.seek(0)
-        err.seek(0)
-        stdout, stderr = (file.read().decode(errors="replace") for file in (out, err))
-    api.shutdown()
-    pickle.dump(Result(code, stdout, stderr, api.requests), sys.stdout.buffer)
+class Terminal:
+    """The interactive client, in a tmux server of its own. Use it in a `with`."""
+
+    def __init__(self, machine, turns, *, cwd, args=()):
+        if not shutil.which("tmux", path=SYSTEM_PATH):
+            _missing("tmux is missing")
+        argv, self._requests = _prepare(machine, ["--permission-mode", "default", *args], turns, cwd)
+        past_the_dialogs = {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": [DUMMY_KEY[-20:]]},
+            "projects": {str(cwd): {"hasTrustDialogAccepted": True}},
+        }
+        (machine.claude / ".claude.json").write_text(json.dumps(past_the_dialogs))
+        self._machine = machine
+        # Relative to the home, as a socket's path has to be short.
+        self._tmux = ["tmux", "-u", "-f", os.devnull, "-S", "tmux.socket"]
+        machine.run(*self._tmux, "new-session", "-d", "-x", "200", "-y", "60", *argv)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._machine.run(*self._tmux, "kill-server", check=False)
+
+    def screen(self):
+        return self._machine.run(*self._tmux, "capture-pane", "-p", check=False).stdout
+
+    def _wait(self, condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline, self.screen()
+            time.sleep(0.05)
+
+    def wait_for(self, text):
+        self._wait(lambda: text in self.screen())
+
+    def press(self, key):
+        self._machine.run(*self._tmux, "send-keys", key)
+
+    def enter(self, text):
+        self._machine.run(*self._tmux, "send-keys", "-l", text)
+        self._wait(lambda: text in self.screen().rpartition("─\n❯")[2])
+        self.press("Enter")
+
+    def exit(self):
+        self.enter("/exit")
+        self._wait(lambda: not self.screen())
+        return Result(0, "", "", json.loads(self._requests.read_text()))
