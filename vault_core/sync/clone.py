@@ -44,6 +44,7 @@ class Clone:
         self.config = dict(self.settings)
         self.record = Record.load(self.git_folder)
         self._commits: dict[str, Commit] = {}
+        self._normalizers: dict[str | None, FilterBlobNormalizer] = {}
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -90,9 +91,17 @@ class Clone:
 
     @property
     def upstream(self) -> str:
-        configured = self.config.get(f"branch.{self.branch}.merge", "").removeprefix("refs/heads/")
-        follows_origin = self.config.get(f"branch.{self.branch}.remote") == "origin"
-        return self.record.upstream or (configured if follows_origin else "") or self.branch
+        configured = self.configured_upstream
+        if configured and self.ref(f"refs/remotes/origin/{configured}"):
+            return configured
+        # A clone of an empty remote is configured with a guess, and a teammate may have pushed another name.
+        return self.record.upstream or configured or self.branch
+
+    @property
+    def configured_upstream(self) -> str:
+        if self.config.get(f"branch.{self.branch}.remote") != "origin":
+            return ""
+        return self.config.get(f"branch.{self.branch}.merge", "").removeprefix("refs/heads/")
 
     @property
     def tracking_ref(self) -> str:
@@ -156,16 +165,24 @@ class Clone:
     def person(self, role: Literal["author", "committer"]) -> str:
         return "{} <{}>".format(*repository.person(self.config, role))
 
-    @cached_property
-    def _filters(self) -> "FilterBlobNormalizer":
-        return self.repo.get_blob_normalizer(as_config(self.settings))
+    def _filters(self, tree: str | None) -> "FilterBlobNormalizer":
+        if tree not in self._normalizers:
+            normalizer = self.repo.get_blob_normalizer(
+                as_config(self.settings), tree.encode() if tree else None
+            )
+            # Like git, run only filters that the user has configured. dulwich has an LFS client of its own.
+            normalizer.filter_registry._factories.pop("lfs", None)
+            self._normalizers[tree] = normalizer
+        return self._normalizers[tree]
 
     def to_blob(self, path: str, content: bytes) -> bytes:
         """A file's content as `git add` would store it: line ends and clean filters applied."""
-        return self._filters.checkin_normalize(Blob.from_string(content), os.fsencode(path)).data
+        return self._filters(None).checkin_normalize(Blob.from_string(content), os.fsencode(path)).data
 
-    def to_file(self, path: str, blob: bytes) -> bytes:
-        return self._filters.checkout_normalize(Blob.from_string(blob), os.fsencode(path)).data
+    def to_file(self, path: str, id: str, tree: str | None = None) -> bytes:
+        """A blob as `git checkout` would write it, by the attributes in `tree` or else in the work tree."""
+        blob = Blob.from_string(self.objects.read(id))
+        return self._filters(tree).checkout_normalize(blob, os.fsencode(path)).data
 
 
 def as_config(settings: program.Settings) -> ConfigDict:

@@ -108,11 +108,11 @@ def withdraw(vault: Path, path: str, *, local_only: bool) -> bytes | None:
 
 
 def _content(clone: Clone, path: str, entry: Entry | None) -> bytes | None:
-    return clone.to_file(path, clone.objects.read(entry.id)) if entry else None
+    return clone.to_file(path, entry.id) if entry else None
 
 
 def unpublished(vault: Path) -> list[str]:
-    """Our committed paths that the remote lacked when it was last seen. None without a remote."""
+    """Our committed paths that the remote lacked when it was last seen. Empty without a remote."""
     if not repository.is_vault_repository(vault):
         return []
     with opened(vault) as clone:

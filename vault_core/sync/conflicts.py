@@ -39,7 +39,7 @@ def adds_nothing(path: str, ours: bytes, theirs: bytes) -> bool:
 
 def _gives_way(clone: Clone, path: str, before: Entry | None, ours: Entry, theirs: Entry) -> bool:
     def content(entry: Entry) -> bytes:
-        return clone.to_file(path, clone.objects.read(entry.id)) if entry.mode == FILE else b""
+        return clone.to_file(path, entry.id) if entry.mode == FILE else b""
 
     if before is None:
         return adds_nothing(path, content(ours), content(theirs))

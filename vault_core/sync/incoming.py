@@ -10,8 +10,14 @@ def accept(clone: Clone, branch: str, tip: str | None, known: list[str]) -> None
     head = clone.head()
     for earlier in known:
         _require_kept(clone, head, earlier, tip)
-    if tip and not known and history.ahead(clone, head, tip).base is None:
+    if tip and not clone.ref(SEEN) and history.ahead(clone, head, tip).base is None:
         require_notes(clone, tip)
+        # Only a clone or `connect` says that the two belong together. An origin added by hand may be a slip.
+        if head and not clone.configured_upstream:
+            raise VaultlineError(
+                "the vault and its remote have no history in common",
+                f"to join them, run `git fetch origin && git branch -u origin/{branch}` in {clone.vault}",
+            )
     if tip:
         clone.record.upstream = branch
         remember(clone, tip)

@@ -68,6 +68,7 @@ def join(vault: Path, url: str, branch: str, tip: str | None) -> None:
             # What was published to a former remote says nothing about this one.
             clone.record = Record(branch=clone.branch, upstream=branch if tip else "")
         else:
+            _set_upstream(clone, branch)
             incoming.accept(clone, branch, tip, clone.known_tips())
         local = history.ahead(clone, clone.head(), tip)
         is_ours_alone = not incoming.has_users_commits(clone, local)
@@ -90,22 +91,25 @@ def _merge_unrelated(clone: Clone, tip: str) -> None:
 
 
 def _add_origin(clone: Clone, url: str, branch: str, tip: str | None, *, rename: bool) -> None:
-    """By the git program, as dulwich drops the comments from a config file."""
-
-    def git(*args: str) -> None:
-        if program.git(clone.vault, *args) is None:
-            raise VaultlineError(
-                "git could not add the remote", f"check that .git/config in {clone.vault} is writable"
-            )
-
     if rename and clone.branch != branch and not clone.ref(f"refs/heads/{branch}"):
-        git("branch", "-m", branch)
+        _git(clone, "branch", "-m", branch)
         clone.record.branch = branch
     clone.save()
+    _set_upstream(clone, branch)
     if tip:
         incoming.remember(clone, tip)
     elif clone.ref(SEEN):
-        git("update-ref", "-d", SEEN)
-    git("config", f"branch.{clone.branch}.remote", "origin")
-    git("config", f"branch.{clone.branch}.merge", f"refs/heads/{branch}")
-    git("remote", "add", "origin", url)
+        _git(clone, "update-ref", "-d", SEEN)
+    _git(clone, "remote", "add", "origin", url)
+
+
+def _set_upstream(clone: Clone, branch: str) -> None:
+    for name, value in {"remote": "origin", "merge": f"refs/heads/{branch}"}.items():
+        _git(clone, "config", key := f"branch.{clone.branch}.{name}", value)
+        clone.config[key] = value
+
+
+def _git(clone: Clone, *args: str) -> None:
+    """Config is written by the git program, as dulwich drops the comments from it."""
+    if program.git(clone.vault, *args) is None:
+        raise VaultlineError("git could not add the remote", f"check that {clone.git_folder} is writable")

@@ -12,8 +12,9 @@ from vault_core.sync.transport import MovedError, Remote
 from vault_core.system.errors import VaultlineError
 
 MAX_PAUSE = 5.0
+MAX_STALLS = 3  # Races lost with no winner in sight, as when the remote has a stale lock.
 # What git says when a rival push holds the branch, or has just moved it.
-_CONTENTION = ("failed to update ref", "failed to lock", "cannot lock ref")
+_CONTENTION = ("failed to update ref", "failed to lock", "cannot lock ref", "incorrect old value")
 
 Report = Callable[[Message], None]
 
@@ -99,16 +100,13 @@ def _publish(clone: Clone, remote: Remote, tip: str | None, until: float) -> lis
         except MovedError:
             refusal = ""
         losses += 1
-        took = time.monotonic() - started
-        if until - time.monotonic() < 4 * took and not refusal:
+        took, left = time.monotonic() - started, max(0, until - time.monotonic())
+        if left < 4 * took and not refusal:
             raise VaultlineError("the remote was too busy to take our notes", "run `vaultline sync` again")
-        if not refusal or any(sign in refusal for sign in _CONTENTION):
-            time.sleep(random.uniform(0, min(MAX_PAUSE, took * 2**losses, (until - time.monotonic()) / 4)))
-            patience = 3
-        else:
-            patience = 0
+        if is_race := not refusal or any(sign in refusal for sign in _CONTENTION):
+            time.sleep(random.uniform(0, min(MAX_PAUSE, took * 2**losses, left / 4)))
         earlier, tip = tip, _fetch(clone, remote)
         stalls = stalls + 1 if (tip, clone.head()) == (earlier, planned.head) else 0
-        if stalls > patience:
+        if stalls > (MAX_STALLS if is_race else 0):
             raise problems.refused(clone.upstream, refusal or "its push and fetch addresses disagree")
     return []

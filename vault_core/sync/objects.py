@@ -19,6 +19,7 @@ from dulwich.objects import ObjectID
 from vault_core.system.errors import VaultlineError
 
 FILE = 0o100644
+MAX_PATHS = 200_000
 _ROW = re.compile(rb"[0-7]+ [^\0]+\0.{20}", re.DOTALL)
 
 
@@ -29,6 +30,10 @@ class Entry(NamedTuple):
     @property
     def is_folder(self) -> bool:
         return stat.S_ISDIR(self.mode)
+
+    @property
+    def is_file(self) -> bool:
+        return stat.S_ISREG(self.mode)
 
 
 Changes = Mapping[str, Entry | None]
@@ -109,11 +114,14 @@ class Objects:
             tree = _subtree(self.child(tree, parent))
         return _leaf(self.child(tree, name))
 
-    def diff(
-        self, old: str | None, new: str | None, prefix: str = ""
-    ) -> Iterator[tuple[str, Entry | None, Entry | None]]:
+    def diff(self, old: str | None, new: str | None) -> Iterator[tuple[str, Entry | None, Entry | None]]:
         """Each file that differs, with its old and its new entry."""
-        for path, before, after in self.diff_with_folders(old, new, prefix):
+        for count, (path, before, after) in enumerate(self.diff_with_folders(old, new)):
+            # A few small trees that name each other many times can stand for billions of paths.
+            if count == MAX_PATHS:
+                raise VaultlineError(
+                    f"more than {MAX_PATHS:,} paths have changed", "check that origin is the vault's remote"
+                )
             if _leaf(before) != _leaf(after):
                 yield path, _leaf(before), _leaf(after)
 

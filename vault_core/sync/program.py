@@ -78,5 +78,6 @@ def is_true(value: str) -> bool:
 def collect_garbage(vault: Path, config: Mapping[str, str]) -> None:
     """dulwich's own gc deletes staged files and stashes."""
     # Each commit stores a project's whole folder listing again, so git's 6,700 loose objects is too late.
-    options = (*_GC_OPTIONS, f"gc.auto={config.get('gc.auto', 1000)}")
+    # Lost races leave unreachable objects, which would keep setting gc off if they stayed loose.
+    options = (*_GC_OPTIONS, "gc.cruftPacks=true", f"gc.auto={config.get('gc.auto', 1000)}")
     git(vault, *(word for option in options for word in ("-c", option)), "gc", "--auto", "-q", seconds=30)

@@ -22,7 +22,8 @@ def is_safe(path: str) -> bool:
 def fits(path: str) -> bool:
     """Whether every common file system can hold the path, and a conflict copy of it."""
     name = os.fsencode(path)
-    return len(name) <= 700 and max(map(len, name.split(b"/"))) <= 230
+    is_utf8 = name.decode(errors="replace") == path
+    return is_utf8 and len(name) <= 700 and max(map(len, name.split(b"/"))) <= 230
 
 
 def kind(file: Path) -> int:
@@ -38,6 +39,12 @@ def obstacle(vault: Path, path: str) -> str | None:
     parts = path.split("/")
     parents = ("/".join(parts[:count]) for count in range(1, len(parts)))
     return next((parent for parent in parents if kind(vault / parent) not in (0, stat.S_IFDIR)), None)
+
+
+def files_under(vault: Path, path: str) -> set[str]:
+    if kind(vault / path) != stat.S_IFDIR:
+        return set()
+    return {str(item.relative_to(vault)) for item in (vault / path).rglob("*") if kind(item) != stat.S_IFDIR}
 
 
 def content(file: Path) -> bytes | None:
@@ -71,6 +78,9 @@ def put(vault: Path, path: str, data: bytes | None, mode: int, is_expected: Call
             file.rename(aside)
     else:
         file.parent.mkdir(parents=True, exist_ok=True)
+        if kind(file) == stat.S_IFDIR:
+            for empty in (*sorted(file.rglob("*"), reverse=True), file):
+                empty.rmdir()
         permissions = 0o777 if mode & 0o100 else 0o666
         with open(os.open(aside, os.O_WRONLY | os.O_CREAT | os.O_EXCL, permissions), "wb") as output:
             output.write(data)

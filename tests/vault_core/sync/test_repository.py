@@ -1,0 +1,93 @@
+import sys
+
+import pytest
+
+from vault_core.sync import repository
+from vault_core.sync.commit import commit, unpublished, withdraw
+from vault_core.sync.exchange import Outcome, exchange
+
+
+def test_asking_imports_no_dulwich(machine):
+    code = "import sys, vault_core.sync.repository, vault_core.sync.exchange; print('dulwich' in sys.modules)"
+    assert machine.run(sys.executable, "-c", code).stdout == "False\n"
+
+
+def test_create_makes_a_private_repository_on_main_and_can_be_repeated(machine):
+    machine.git(machine.home, "config", "--global", "init.defaultBranch", "master")
+    repository.create(machine.vault)
+    commit(machine.vault, {"a.md": b"a"}, "Save")
+    repository.create(machine.vault)
+    assert machine.git(machine.vault, "ls-tree", "--name-only", "main") == "a.md"
+    assert machine.vault.stat().st_mode & 0o777 == 0o700
+
+
+def test_create_clears_what_a_killed_create_left(machine):
+    (machine.vault / ".vaultline-init.tmp/.git/objects").mkdir(parents=True)
+    repository.create(machine.vault)
+    assert [entry.name for entry in machine.vault.iterdir()] == [".git"]
+    assert repository.is_vault_repository(machine.vault)
+
+
+@pytest.mark.parametrize(
+    ("paths", "expected"),
+    [
+        (["chats/shop/a.md", "README.md"], True),
+        (["chats/shop/a.md", "references/snippet.py", ".obsidian/plugins/x/main.js"], True),
+        (["chats/shop/a.md", "package.json"], False),
+        (["chats/shop/a.md", "server/src/main.rs"], False),
+        (["diary.md"], False),
+    ],
+)
+def test_someone_elses_repository_is_a_vault_if_it_holds_chats_and_no_code(
+    machine, member_at, paths, expected
+):
+    for path in paths:
+        member_at(machine.vault).write(path, "text")
+    machine.git(machine.vault, "init", "-q")
+    assert repository.is_vault_repository(machine.vault) == expected
+    repository.adopt(machine.vault)
+    assert repository.is_vault_repository(machine.vault)
+
+
+@pytest.mark.parametrize("folder", ["notes", "."])
+def test_a_vault_in_a_code_repository_gets_no_commit_and_no_push(machine, team, folder):
+    code = machine.repository(origin=str(team.remote))
+    vault = code / folder
+    (vault / "chats").mkdir(parents=True)
+
+    def everything():
+        return {file: file.read_bytes() for file in code.rglob("*") if file.is_file()}
+
+    before = everything()
+    repository.create(vault)
+    assert not commit(vault, {"chats/a.md": b"a"}, "Save")
+    assert withdraw(vault, "chats/a.md", local_only=False) is None
+    assert (exchange(vault), unpublished(vault)) == (Outcome(), [])
+    assert everything() == before
+    assert team.git("for-each-ref") == ""
+
+
+def test_identity_follows_include_if(machine):
+    (machine.home / "work.inc").write_text("[user]\nemail = ada@work.example\n")
+    machine.git(machine.home, "config", "--global", "includeIf.gitdir:~/work/.path", "~/work.inc")
+    vault = machine.home / "work/vault"
+    repository.create(vault)
+    commit(vault, {"a.md": b"a"}, "Save")
+    assert repository.identity(vault) == ("Ada", "ada@work.example")
+    assert machine.git(vault, "log", "--format=%ae %ce") == "ada@work.example ada@work.example"
+    assert repository.identity(machine.home / "not/made/yet") == ("Ada", "ada@example.com")
+
+
+def test_identity_falls_back_on_the_login(machine, monkeypatch):
+    (machine.home / ".gitconfig").unlink()
+    monkeypatch.setenv("LOGNAME", "grace")
+    assert repository.identity(machine.home) == ("grace", "grace@localhost")
+
+
+def test_variables_that_name_another_repository_are_ignored(machine, monkeypatch):
+    code = machine.repository()
+    machine.git(code, "config", "user.name", "Someone Else")
+    repository.create(machine.vault)
+    monkeypatch.setenv("GIT_DIR", str(code / ".git"))
+    commit(machine.vault, {"a.md": b"a"}, "Save")
+    assert machine.git(machine.vault, "log", "--format=%an") == "Ada"
