@@ -15,14 +15,20 @@ adgangskode salasana hasło haslo heslo jelszó parola şifre şifresi sandi п�
 _PASSWORD_PHRASES = ("mot de passe", "mật khẩu", "كلمة المرور", "كلمة السر", "رمز عبور")
 # Written without spaces, or with particles attached. A Latin word after these stands out.
 _PASSWORD_EAST = "パスワード パスフレーズ 暗証番号 合言葉 密码 密碼 口令 비밀번호 비번 패스워드 암호 รหัสผ่าน"
-_TOKEN_ABROAD = "トークン キー シークレット 秘密鍵 令牌 密钥 秘钥 密鑰 金鑰 토큰 키 시크릿 токен ключ jeton clé chave schlüssel"
+_TOKEN_ABROAD = """
+トークン キー シークレット 秘密鍵 令牌 密钥 秘钥 密鑰 金鑰 토큰 키 시크릿
+токен ключ jeton clé chave schlüssel
+"""
 _EAST = frozenset(_PASSWORD_EAST.split())
 _ABROAD = frozenset((*_PASSWORD_ABROAD.split(), *_PASSWORD_PHRASES))
 _PASSWORD = frozenset(("password", "passwd", "passphrase", "passcode", "pass phrase"))
 _SHORT = frozenset(("pass", "pwd", "pw", "psk", "pin"))
 _TOKEN = frozenset(("token", "secret", "bearer", "authorization", *_TOKEN_ABROAD.split()))
-_VAGUE = frozenset(("key", "auth", "credential", "credentials", "sig", "signature", "sessionid", "sessid"))
-_ALL = sorted(_EAST | _ABROAD | _PASSWORD | _SHORT | _TOKEN | _VAGUE, key=lambda word: (-len(word), word))
+_VAGUE = frozenset(
+    ("key", "pat", "auth", "credential", "credentials", "sig", "signature", "sessionid", "sessid")
+)
+_ENGLISH = _PASSWORD | _SHORT | _VAGUE | {"token", "secret", "bearer", "authorization"}
+_ALL = sorted(_EAST | _ABROAD | _TOKEN | _ENGLISH, key=lambda word: (-len(word), word))
 
 
 def _label_pattern(words: list[str]) -> Pattern:
@@ -34,7 +40,7 @@ def _label_pattern(words: list[str]) -> Pattern:
     suffix = (
         r"\\?[_-]?(?:value|base|hex|b64|prod|production|dev|staging|test|live|old|new|confirmation|\d\d?)"
     )
-    return Pattern(rf"({label})(?:{suffix})?(?![a-z0-9_])")
+    return Pattern(rf"({label})(?:(?<=[^\0-\x7f])|(?:{suffix})?(?![a-z0-9_]))")
 
 
 _ASCII_LABEL = _label_pattern([word for word in _ALL if word.isascii()])
@@ -44,15 +50,17 @@ _SECRET_KEY = Pattern(
     r"(?:api|access|secret|private|signing|encryption|master|license|licence|auth|account|subscription"
     r"|service|client|app|admin|hmac|deploy|consumer|role|shared|session|functions|stream)\\?[ _.-]?$"
 )
-_PLAIN_KEY = Pattern(
-    r"(?:public|pub|publishable|cache|primary|foreign|sort|partition|idempotency|object|storage|row|s3|gpg"
-    r"|host|site|page|next|continuation|max|min|num|eos|bos|pad|mon|hot|tur|by|com|first|second)\\?[ _.-]?$"
+_NO_SECRET = Pattern(
+    r"(?:public|pub|publishable|cache|foreign|sort|partition|idempotency|object|page|continuation)\\?[ _.-]?$"
 )
 _FEATURE = Pattern(r"(?:reset|forgot|forgotten|change|update|show|hide|confirm|invalid|wrong|enter)\s+$")
+_CHECKS = Pattern(
+    r"(?<![a-z])(?:---|tests?|checks?|specs?|all|they|ci|builds?|now|still|final|first|second|third|\d)\s+$"
+)
 _NAME = Pattern(r"(?<![\w.\\-])[\w.\\-]*$")
 
 _CLOSE = r"(?:\\?[\"'`*\]]){0,4}"
-_OPEN = r"(?:\*\*|\\\*\\\*|`|[brf](?=[\"']))?"
+_OPEN = r"(?:```\w{0,12}\s++|\*\*|\\\*\\\*|`|[brf](?=[\"']))?"
 _ASSIGN = Pattern(
     rf"""(?x){_CLOSE}(?:\s*+\([^()]{{1,30}}\){_CLOSE})?
     (?: :\s*+&?(?:str|string|secretstr)\s*+= | (?P<tight>=(?![=>\s])|:-) | \s++[?:]?=(?![=>])
@@ -62,12 +70,12 @@ _ASSIGN = Pattern(
     (?P<scheme>[\"']?(?:bearer|basic|token|bot|apikey|api-key|negotiate|ntlm|ssws)\s++)?"""
 )
 _ARGUMENT = Pattern(r"(?:[\"']\]?\)?\s*+(?:,|\|\||\?\?|or)|\s*+(?:\|\||\?\?)|\()\s*+(?=[\"'])")
-_CELL = Pattern(rf"{_CLOSE}\s*+(?:\||->|→|—|–|-(?=\s))\s*+{_OPEN}")
+_CELL = Pattern(rf"{_CLOSE}(?:\s*+(?:\||->|→|—|–)|[ \t]++-(?=\s))\s*+{_OPEN}")
 _GAP = r"(?:\s++[^\s.,;:!?]{1,30}+(?:\.\w{1,30}+){0,3})"
 _ADVERB = r"(?:\s++(?:now|still|just|actually|currently|simply|always|literally|probably)){0,2}"
 _IS = Pattern(
     rf"""(?x){_CLOSE}
-    (?:\s++(?:for|of|on|to|in|at|i|we|you|that){_GAP}{{1,6}}?)?{_ADVERB}
+    (?:\s++(?:for|of|on|to|in|at|i|we|you|that){_GAP}{{1,6}}?|,{_GAP}{{1,4}},)?{_ADVERB}
     (?: ['’]s | ,?\s++it['’]s
       | \s++(?P<change>(?:(?:is|was|has\s++been|got)\s++)?(?:(?:re)?set|changed|updated|rotated)\s++to)
       | (?:,?\s++(?:which|it))?\s++(?:is|was|(?:will|should|must|would)\s++be|becomes|remains|equals) )
@@ -77,17 +85,24 @@ _TO = Pattern(
     rf"{_CLOSE}(?:\s++(?:for|of|on|from){_GAP}{{1,6}}?)?(?:\s++(?:back\s++)?(?:to|as)|(?<!d):|\s*:)\s++{_OPEN}"
 )
 _OF = Pattern(rf"\s++(?:of|from)\s++{_OPEN}")
-_IS_ABROAD = Pattern(
-    rf"""(?x){_CLOSE}{_GAP}{{0,6}}?
-    (?:\s++(?:ist|lautet|est|c['’]est|es|era|é|è|is|är|er|on|to|je|adalah|là|это|будет|هي|הוא|είναι|[—–-])
-       (?:\s++(?:jetzt|ahora|maintenant|agora))?:?|\s*+:)\s++{_OPEN}"""
-)
+_VERB = r"ist|lautet|est|c['’]est|es|era|é|è|är|adalah|là|это|будет|هي|הוא|είναι"
+_NOW = r"(?:\s++(?:jetzt|ahora|maintenant|agora))?:?"
+_IS_BORROWED = Pattern(rf"{_CLOSE}{_GAP}{{0,5}}?\s++(?:{_VERB}){_NOW}\s++{_OPEN}")
+_IS_ABROAD = Pattern(rf"{_CLOSE}{_GAP}{{0,6}}?(?:\s++(?:{_VERB}|is|er|on|to|je|[—–]){_NOW}|\s*+:)\s++{_OPEN}")
 _IS_EAST = Pattern(
     rf"""(?x){_CLOSE}\s*+(?:[（(][^()（）]{{1,20}}[)）])?
     (?:[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7a3]{{0,6}}?(?:[はがをも是为為成는은가이를을]|って|です)|คือ)
     \s*+[、，:：]?\s*+{_OPEN}"""
 )
-_BESIDE = Pattern(rf"{_CLOSE}\s++\(?{_OPEN}|(?<=[^\0-\x7f]){_OPEN}")
+_BESIDE = Pattern(rf"{_CLOSE}\s++(?![\w-]{{1,40}}=(?!=)(?<!\S{{24}}))\(?{_OPEN}|(?<=[^\0-\x7f]){_OPEN}")
+_NEARBY = Pattern(
+    rf"{_CLOSE},?(?:\s++(?!-\s)[^\s.!?]{{1,30}}+){{1,6}}?\s++[\"'`]?"
+    r"(?=[^\s/]{0,40}[A-Z])(?=[^\s/]{0,40}[a-z])(?=[A-Za-z0-9]{20})"
+)
+_NEW_VALUE = Pattern(
+    rf"{_CLOSE}[,;.]?\s++(?:(?:but|and)\s++)?(?:now\s++it(?:['’]s|\s++is)|(?:it['’]s|it\s++is|is)\s++now"
+    rf"|the\s++new\s++one\s++is)\s++{_OPEN}"
+)
 
 
 def labelled(text: str, folded: str) -> Iterator[Span]:
@@ -97,16 +112,22 @@ def labelled(text: str, folded: str) -> Iterator[Span]:
             continue
         for start, bar, quoted_bar in _readings(text, folded, label):
             span = secret_at(text, start, bar, quoted_bar=quoted_bar)
-            if span and not (bar is not Bar.WORD and _is_commit(text, label, span)):
+            if span and not (bar > Bar.WORD and _is_commit(text, label, span)):
                 done = span[1]
                 yield span
+                link = _NEW_VALUE.regex.match(folded, done)
+                if link and (new := secret_at(text, link.end(), Bar.MIXED)):
+                    yield new
 
 
 def _is_commit(text: str, label: re.Match[str], span: Span) -> bool:
     """In "Fix the password 3f2a9c1" nothing says that the hash is the password."""
     value = text[span[0] : span[1]]
-    is_hash = re.fullmatch(r"(?=.*[a-f])[0-9a-f]{4,15}", value) is not None
-    return is_hash and not text[label.end() : span[0]].strip(" \t\r\n`(—–-")
+    if not re.fullmatch(r"(?!abc|123)[0-9a-f]{4,40}", value):
+        return False
+    between = text[label.end() : span[0]]
+    is_beside = bool(between) and not between.strip(" \t\r\n`(—–-")
+    return "commit" in between or (is_beside and len(value) < 16)
 
 
 def _readings(text: str, folded: str, label: re.Match[str]) -> Iterator[tuple[int, Bar, Bar]]:
@@ -116,6 +137,8 @@ def _readings(text: str, folded: str, label: re.Match[str]) -> Iterator[tuple[in
     bar = _bar(text, label, before)
     if bar is None:
         return
+    if word in ("sig", "signature") and not text.startswith("=", end):
+        return  # Only the signature of a signed URL grants access.
     if link := _ASSIGN.regex.match(folded, end):
         assigned = _assigned_bar(text, label, before, link, bar)
         yield link.end(), assigned, assigned
@@ -125,11 +148,12 @@ def _readings(text: str, folded: str, label: re.Match[str]) -> Iterator[tuple[in
         if link := _BESIDE.regex.match(folded, end):
             yield link.end(), bar, bar
         return
-    if word in _SHORT and not before.endswith(("_", ".")) and word in ("pass", "pin"):
-        # As verbs these are everywhere, so only "the pin is 4821" counts.
-        if link := _IS.regex.match(folded, end):
-            yield link.end(), loose, loose
-        elif "user" in before and (link := _BESIDE.regex.match(folded, end)):
+    if word in ("pass", "pin") and not before.endswith(("_", ".")):
+        # As verbs these are everywhere, so only "the pin is 4821" and "user ann pass x1y2" count.
+        link = _IS.regex.match(folded, end)
+        if not link and "user" in before:
+            link = _BESIDE.regex.match(folded, end)
+        if link:
             yield link.end(), loose, loose
         return
     if link := _IS.regex.match(folded, end):
@@ -138,13 +162,13 @@ def _readings(text: str, folded: str, label: re.Match[str]) -> Iterator[tuple[in
         yield link.end(), loose, bar
     for pattern in (_ARGUMENT, _CELL, _OF):
         if link := pattern.regex.match(folded, end):
-            yield link.end(), max(loose, Bar.MIXED), loose
-    if (word in _ABROAD or not word.isascii() or word in _PASSWORD or word == "token") and (
-        link := _IS_ABROAD.regex.match(folded, end)
-    ):
-        yield link.end(), *((loose, loose) if word in _ABROAD else (max(loose, Bar.TOKEN), loose))
+            yield link.end(), loose, loose
+    if link := (_IS_BORROWED if word in _ENGLISH else _IS_ABROAD).regex.match(folded, end):
+        yield link.end(), loose, loose
     if not text.isascii() and (link := _IS_EAST.regex.match(folded, end)):
         yield link.end(), bar, bar
+    if (bar <= Bar.TOKEN or word == "key") and (link := _NEARBY.regex.match(text, end)):
+        yield link.end(), Bar.RANDOM, Bar.RANDOM
     if link := _BESIDE.regex.match(folded, end):
         beside = loose if bar <= Bar.MIXED or word == "bearer" else Bar.RANDOM
         yield link.end(), beside, bar if text[label.start() : end].isupper() else beside
@@ -162,15 +186,25 @@ def _bar(text: str, label: re.Match[str], before: str) -> Bar | None:
         return Bar.MIXED if _FEATURE.regex.search(before) else Bar.WORD
     if word in _ABROAD:
         return Bar.MIXED
-    if word in ("key", "token") and _PLAIN_KEY.regex.search(before[-16:]):
+    if word in ("key", "token") and _NO_SECRET.regex.search(before[-16:]):
         return None
     if word in _TOKEN or (word == "key" and _SECRET_KEY.regex.search(before[-16:])):
         return Bar.TOKEN
+    if (
+        word == "pat"
+        and before.endswith("_")
+        and not before.endswith(("hub_", "gh_", "lab_", "ops_", "ado_"))
+    ):
+        return None  # Short for "pattern".
     is_tail = before[-1:].isalpha() and before[-1].isascii() and not text[label.start()].isupper()
     if word in _SHORT:
-        if is_tail or _PLAIN_KEY.regex.search(before[-16:]):
+        if is_tail:
             return Bar.MIXED if before.endswith("db") else None
-        return Bar.MIXED
+        return (
+            None
+            if word == "pass" and _CHECKS.regex.search(before) and text[label.end() : label.end() + 1] != "="
+            else Bar.MIXED
+        )
     return None if is_tail and word != "sessid" else Bar.RANDOM
 
 
@@ -180,9 +214,12 @@ def _assigned_bar(text: str, label: re.Match[str], before: str, link: re.Match[s
     is_compound = before.endswith(("_", "-", "."))
     if link["scheme"] and word == "authorization":
         return Bar.MIXED
+    is_variable = text[label.start() : label.end()].isupper() and (is_compound or link["tight"])
+    if is_variable and link["tight"] and (word in _PASSWORD or word in ("pass", "secret")):
+        return Bar.LITERAL
     if word in ("pass", "pwd", "secret") and (is_compound or link["tight"]):
         return Bar.WORD
-    if text[label.start() : label.end()].isupper() and (is_compound or link["tight"]):
+    if is_variable:
         return Bar.WORD if bar <= Bar.TOKEN else Bar.TOKEN
     if word == "secret" or (word == "key" and bar is Bar.TOKEN):
         return Bar.MIXED

@@ -4,7 +4,6 @@ To stay linear, a pattern either bounds its repeats or consumes what it has scan
 """
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 
 Span = tuple[int, int]
@@ -21,15 +20,17 @@ class Pattern:
     def regex(self) -> re.Pattern[str]:
         return re.compile(self.source)
 
-    def matches(self, text: str, folded: str) -> Iterator[re.Match[str]]:
-        """Matches in `text` where `folded` has a cue: `str.find` skips ahead far faster than `re`."""
+    def matches(self, text: str, folded: str) -> list[re.Match[str]]:
+        """Matches in `text` where `folded` has a cue, in order. `str.find` skips far faster than `re`."""
+        found = []
         for cue in self.cues:
             at = folded.find(cue)
             while at >= 0:
                 match = self.regex.match(text, at)
                 if match:
-                    yield match
+                    found.append(match)
                 at = folded.find(cue, max(at + 1, match.end() if match else 0))
+        return sorted(found, key=re.Match.start) if len(found) > 1 else found
 
 
 def fold(text: str) -> str:

@@ -9,11 +9,15 @@ from vault_core.redact.values import Bar, is_secret, secret_at
 _USERINFO = Pattern(
     r"""(?x)://(?:
       [^\s/:@"'`<>]{0,128}+(?:@[^\s/:@]{1,64}+(?=:[^\s/@]{1,128}+@))?
-      :(?!\d{1,5}[/?\#,)'\]\\])(?P<password>[^\s@"`<>]{1,2048}+(?:@[^\s@/"`<>?,]{0,64}+(?=@)){0,4})
+      :(?!\d{1,5}[/?\#,)'\]\\])(?P<password>[^\s@"`<>]{1,2048}+
+      (?:@(?![\w-]{1,64}[.:]\w|localhost)[^\s@"`<>]{0,64}+(?=@)|@[^\s@/"`<>?,]{0,64}+(?=@)){0,4})
     )@""",
     "://",
 )
 _TOKEN_AS_USER = Pattern(r"://([\w.~%+=-]{16,512}+)(?=(?::[^\s/@]{0,40}+)?@)", "://")
+# Connection strings with no scheme: Oracle's, and those of Go's MySQL driver.
+_ORACLE = Pattern(r"(?:sqlplus\s++|oracle:thin:)\w{1,64}/([^\s@]{1,128}+)@", "sqlplus", "oracle:")
+_GO_DSN = Pattern(r":([^\s:]{1,128})@(?:tcp|unix)\(")
 _WEBHOOK = Pattern(
     r"""(?x)://(?:
       hooks\.slack\.com/(?:services|workflows|triggers)/ | (?:\w{1,10}\.)?discord(?:app)?\.com/api/webhooks/
@@ -53,17 +57,24 @@ def _option(commands: str, option: str) -> Pattern:
 
 
 # Each pattern ends where the value starts.
-_LEADS = (
-    (_option("mysql mariadb", r"-p(?!\d+:|rint|ath|erm|rune|\s)"), Bar.ANY),
+_OPTION = Pattern(r"-(?<=\s-)-?[A-Za-z]")
+_OPTION_LEADS = (
+    (_option("mysql mariadb", r"-p(?!\d+:|3(?:3|30|306)?(?!\w)|rint|ath|erm|rune|\s)"), Bar.ANY),
     (_option("curl", rf"(?:-[A-Za-z]{{0,4}}[uU]|--(?:proxy-)?user)[\s=]*+{_USER}"), Bar.ANY),
     (_option("curl", r"(?:-u|--user)\s*+(?=[\w-]{16,200}+:(?!\w))"), Bar.RANDOM),
     (_option("redis-cli", r"-a\s++"), Bar.WORD),
     (_option("sqlcmd mosquitto_", r"-P\s*+"), Bar.WORD),
+    (_option("zip unzip", r"-P\s++"), Bar.WORD),
     (_option("ldap", r"-w\s++"), Bar.WORD),
     (_option("mongo", r"-p\s++(?![\d:]+(?!\w))"), Bar.MIXED),
     (Pattern(rf"login{_ARGUMENTS}-p\s++(?![\d:]+(?!\w))", "login"), Bar.MIXED),
     (Pattern(r"sshpass\s++-p\s*+", "sshpass"), Bar.ANY),
     (Pattern(r"htpasswd\s++-\w{0,4}b\w{0,4}(?:\s++\S{1,200}+){2}\s++", "htpasswd"), Bar.MIXED),
+)
+_OTHER_LEADS = (
+    (Pattern(r"vault\s++login\s++", "vault"), Bar.RANDOM),
+    (Pattern(r"(?i)login\(\s*+[\"'][^\"']{1,80}+[\"'],\s*+(?=[\"'])", "login("), Bar.WORD),
+    (Pattern(r"bcrypt\.(?:hash|compare|check)\w{0,4}\(b?(?=[\"'])", "bcrypt."), Bar.WORD),
     (
         Pattern(
             r"(?:requirepass|masterauth|storepass|keypass)\s++",
@@ -88,18 +99,21 @@ _LOGIN = Pattern(
     ){_WHO}(?P<between>\s++/\s++|[/:])`?""",
     *_LOGIN_CUES,
 )
-_TRAILING_LABEL = Pattern(
-    r"(?i)(?:as|is|for)\s++(?:the|my|our|your|its|a)\s++(?:\w{1,20}\s++)?password(?!\s*\w{3})",
-    *(f"{link} " for link in ("as", "is", "for")),
+_ADMIN = Pattern(r"(?i)(?<![\w/])(?:admin|root)\s++/\s++`?", "admin ", "root ")
+_LABEL_LAST = Pattern(
+    r"(?<!\S)`?(\S+)\s+(?:as(?:\s+(?:the|my|your|a))?|is\s+(?:the|my|our|your))\s+(?:\w+\s+)?$"
 )
+_PASSWORD = Pattern("(?i)password", "password")
+_HASH = Pattern(r"(?!abc|123)[0-9a-f]+")
 _TABLE = Pattern(r"(?m)^(\|.*)\n[ |:-]++\n((?:\|.*\n?)+)")
 _COLUMN = Pattern(r"(?i)\W*(?:password|secret|token|api key|パスワード|密码|비밀번호)\W*")
 
 
 def in_urls(text: str, folded: str) -> Iterator[Span]:
-    if "://" not in text:
-        return
     if "@" in text:
+        for match in (*_ORACLE.matches(text, folded), *(_GO_DSN.regex.finditer(text) if "(" in text else ())):
+            if is_secret(match[1], Bar.ANY, quoted=True):
+                yield match.span(1)
         for match in _USERINFO.matches(text, folded):
             if is_secret(match["password"], Bar.ANY, quoted=True):
                 yield match.span("password")
@@ -111,10 +125,10 @@ def in_urls(text: str, folded: str) -> Iterator[Span]:
 
 
 def in_commands(text: str, folded: str) -> Iterator[Span]:
-    for lead, bar in _LEADS:
+    for lead, bar in _OPTION_LEADS + _OTHER_LEADS if _OPTION.regex.search(text) else _OTHER_LEADS:
         done = 0
         for match in lead.matches(text, folded):
-            if not match.start() < match.end() < done and (span := secret_at(text, match.end(), bar)):
+            if match.end() >= done and (span := secret_at(text, match.end(), bar)):
                 done = span[1]
                 yield span
 
@@ -134,17 +148,19 @@ def in_logins(text: str, folded: str) -> Iterator[Span]:
     if "/" in text or ":" in text:
         done = 0
         for match in _LOGIN.matches(text, folded):
-            if match.start() < done <= match.end() + 1 or not _is_login(match):
+            if match.end() < done or not _is_login(match):
                 continue
             if span := secret_at(text, match.end(), Bar.MIXED):
                 done = span[1]
                 yield span
-    if "password" in folded:
-        for match in _TRAILING_LABEL.matches(text, folded):
-            offset = max(0, match.start() - 80)
-            word = re.search(r"(?<!\S)`?(\S+)\s+$", text[offset : match.start()])
-            if word and (span := secret_at(text, offset + word.start(1), Bar.MIXED)):
+        for match in _ADMIN.matches(text, folded):
+            if span := secret_at(text, match.end(), Bar.MIXED):
                 yield span
+    for label in _PASSWORD.matches(text, folded):
+        word = _LABEL_LAST.regex.search(folded, max(0, label.start() - 100), label.start())
+        span = word and secret_at(text, word.start(1), Bar.MIXED)
+        if span and not _HASH.regex.fullmatch(text, *span):
+            yield span
 
 
 def _is_login(match: re.Match[str]) -> bool:

@@ -8,6 +8,7 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
+from vault_core.redact.noise import is_generated, is_noise, pieces_of, scraps
 from vault_core.redact.pattern import Pattern, Span
 from vault_core.redact.words import is_ordinary
 
@@ -16,12 +17,14 @@ class Bar(IntEnum):
     """How much a value must look like a secret. The surer the context, the lower the bar."""
 
     ANY = 0  # anything but a placeholder
-    WORD = 1  # swordfish
-    MIXED = 2  # hunter2
-    TOKEN = 3  # abc123def456
-    RANDOM = 4  # sixteen or more characters of noise
+    LITERAL = 1  # my-secret-pw
+    WORD = 2  # swordfish
+    MIXED = 3  # hunter2
+    TOKEN = 4  # abc123def456
+    RANDOM = 5  # sixteen or more characters of noise
 
 
+_SHORTEST = {Bar.ANY: 3, Bar.LITERAL: 4, Bar.WORD: 4, Bar.MIXED: 4, Bar.TOKEN: 8, Bar.RANDOM: 16}
 _WINDOW = 200
 _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "「": "」", "『": "』", "«": "»", "„": "“"}
 # Stops at a space, a quote, CJK text, an escaped line end, a closing tag or the next `name=`.
@@ -32,20 +35,27 @@ _BARE_START = Pattern(rf"{_CHARACTER}{{0,{_WINDOW}}}")
 _PLACEHOLDER = Pattern(
     r"""(?xi)
     \$(?:$|[{(]|(?-i:[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_]*|\d)(?![\w!@\#$]))
-    | [<{\[(] | %(?:[({]|\w?$|[a-z_]+%?$) | \#\{ | @[{(] | !(?:!|[a-z]+$) | --?[a-z-]*(?:$|=)
+    | [<{\[(] | %(?:[({]|\w?$|[a-z_]+%?$) | \#\{ | @(?:[{(]|[a-z_.]*$) | !(?:!|[a-z]+$) | --?[a-z-]*(?:$|=)
     | (?:your|my)[-_ ]?(?:[a-z]+[-_ ])*(?:api|key|token|pass|secret)[a-z_-]*here | your(?![a-z]*\d)
-    | [\W_x]*$ | [\w-]{0,14}(?:\.\.\.|\*\*\*|xxxx) | (?:op|vault|arn|https?|file):(?:/|aws|$)
+    | [\W_x]*$ | sk-(?:a|an|ant|ant-a?p?i?0?3?|pro?j?)?-?x*$
+    | [\w-]{0,14}(?:\.\.\.|\*\*\*|xxxx) | (?:op|vault|arn|https?|file):(?:/|aws|$)
     """
 )
 _MARKER = Pattern(r"\[(?:redacted|private)|\[[a-z]{0,7}$")
 _CODE = Pattern(r"[&*!@:]?[A-Za-z_][\w$]*(?:(?:\??\.|->|::)[A-Za-z_][\w$]*)*(?:!?[(\[]|<[A-Za-z])")
 _MEMBER = Pattern(r"[&*]?[A-Za-z_]+\d?(?:(?:\??\.|->|::)(?:[A-Za-z_]\w*)?)+!?$")
-_PATH = Pattern(r"(?:~|\.\.?)?/[\w./@-]*$|[A-Za-z]:[\\/]|[a-z_.-]+/[\w./-]*$|[\w.-]+\.[a-z]{2,4}(?::\d+)*$")
+_PATH = Pattern(
+    r"(?:~|\.\.?)?/[\w./@-]*(?:$|\?[a-z]*(?:=|$))|[A-Za-z]:[\\/]|[a-z_.-]+/[\w./-]*$|[\w.-]+\.[a-z]{2,4}(?::\d+)*$"
+)
 _QUANTITY = Pattern(
     r"(?i)[v^~<>=]*\d+(?:\.\d*)+(?:[-+][\w.]*)?$|\d{1,3}(?:[-+]\d{0,3})?(?:-[a-z-]*|[a-z]{0,2}|bits?|chars?)$"
     r"|\d{4}-\d\d?(?:-[\dT:.Z]*)?$|#\d+$"
 )
-_PIECE = Pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_PHRASE = Pattern(r"(?!pass|not|no-)[a-z]+(?:[-_][a-z]+)+$")
+_UUID = Pattern(r"(?i)[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f-]*$")
+_STANDARD = Pattern(
+    r"(?i)\b(?:sha|aes|rsa|utf|rfc|cve|iso|tls|pkcs|fips|nist)[-#]?[\d.-]{0,12}(?:gcm|cbc)?\b"
+)
 _SEPARATOR = Pattern(r"[\s_./:,;()'|-]+")
 _SYMBOL = Pattern(r"[\d@#$%^&*+=~]|[!?]\w")
 
@@ -57,9 +67,9 @@ def secret_at(text: str, start: int, bar: Bar, *, quoted_bar: Bar | None = None)
     closer = _QUOTES.get(text[start : start + 1])
     if closer:
         start += 1
-        if text[start : start + 1] in "),;+ \t\r\n":
-            return None  # That quote closed a string, as in input("Password: ").
         bar = bar if quoted_bar is None else quoted_bar
+        if text[start : start + 1] in "),;+ \t\r\n":
+            bar = Bar.RANDOM  # That quote probably closed a string, as in input("Password: ").
         end = _closing_quote(text, start, closer)
         if end is not None and is_secret(text[start:end], bar, quoted=True):
             return start, end
@@ -94,7 +104,7 @@ def _trimmed(value: str) -> str:
 
 
 def is_secret(value: str, bar: Bar, *, quoted: bool = False) -> bool:
-    if len(value) < (3, 4, 4, 8, 16)[bar]:
+    if len(value) < _SHORTEST[bar]:
         return False
     return _judge(value[:_WINDOW], bar, quoted)
 
@@ -104,28 +114,34 @@ def _judge(value: str, bar: Bar, quoted: bool) -> bool:
     value = value.replace("\\", "") if value[1:2] != ":" else value
     if marker := _MARKER.regex.search(value, 1):
         value = value[: marker.start()]
-    if _PLACEHOLDER.regex.match(value) and not _is_bracketed_noise(value):
+    if is_generated(value):
+        return True
+    if _PLACEHOLDER.regex.match(value):
         return False
-    if not quoted and _CODE.regex.match(value) and not _is_noise(value.partition("(")[0]):
+    if not quoted and _CODE.regex.match(value) and not is_noise(value.partition("(")[0]):
         return False
     value = _trimmed(value).rstrip("!?*").strip()
     if bar is Bar.ANY:
         return not any(word.startswith(value.lower()) for word in ("password", "passwd", "pwd", "token"))
-    if len(value) < (3, 4, 4, 8, 16)[bar] or _QUANTITY.regex.match(value):
+    if len(value) < _SHORTEST[bar] or _QUANTITY.regex.match(value):
         return False
     if len(words := value.split()) > 1:
         is_message = words[0].istitle() and is_ordinary(words[0])
         return bar <= Bar.WORD and not is_message and any(is_secret(word, bar) for word in words)
     if _PATH.regex.match(value):
-        return value[0] == "/" and "." not in value and "-" not in value and _scraps(value) >= 10
-    if _is_noise(value):
+        return value[0] == "/" and "." not in value and "-" not in value and scraps(value) >= 10
+    if bar is Bar.RANDOM and _UUID.regex.match(value):
+        return False
+    if is_noise(value):
+        return True
+    if bar is Bar.LITERAL and _PHRASE.regex.match(value):
         return True
     if bar is Bar.RANDOM or _is_name(value, quoted):
         return False
     if bar is Bar.TOKEN:
         has_both = any(c.isdigit() for c in value) and any(c.isalpha() for c in value)
-        return has_both or _scraps(value) >= 4
-    return bool(_SYMBOL.regex.search(value)) or _scraps(value) >= 4 or (bar is Bar.WORD and value.isascii())
+        return has_both or scraps(value) >= 4
+    return bool(_SYMBOL.regex.search(value)) or scraps(value) >= 4 or (bar <= Bar.WORD and value.isascii())
 
 
 def _is_name(value: str, quoted: bool) -> bool:
@@ -133,35 +149,18 @@ def _is_name(value: str, quoted: bool) -> bool:
     head = re.split("[;&,=]", value, maxsplit=1)[0]
     if head != value and len(head) > 3 and is_ordinary(head):
         return True
-    parts = _SEPARATOR.regex.split(value)
+    parts = _SEPARATOR.regex.split(_STANDARD.regex.sub("", value))
     if all(is_ordinary(part) or _is_camel_case(part) for part in parts):
         return True
     if quoted:
         return False
     if _MEMBER.regex.match(value):
         return True
-    pieces = _PIECE.regex.findall(value)
-    is_variable = value.replace("_", "").isalpha() and len(pieces) > 1 and _scraps(value) < 3
+    pieces = pieces_of(value)
+    is_variable = value.replace("_", "").isalpha() and len(pieces) > 1 and scraps(value) < 3
     return is_variable and (is_ordinary(pieces[0]) or len(pieces[0]) < 4 or value.isupper())
 
 
 def _is_camel_case(part: str) -> bool:
     words = re.findall("[A-Z]+(?![a-z])[0-9]*|[A-Z]?[a-z0-9]+|.", part)
-    return all(is_ordinary(word) for word in words) and _scraps(part) < 4
-
-
-def _scraps(value: str) -> int:
-    """How many of its pieces are no words: a name has few, and random text has little else."""
-    pieces: list[str] = _PIECE.regex.findall(value)
-    return sum(len(p) == 1 or p.isdigit() or (len(p) < 5 and not is_ordinary(p)) for p in pieces)
-
-
-def _is_noise(value: str) -> bool:
-    return len(value) >= 16 and _scraps(value) >= 6
-
-
-def _is_bracketed_noise(value: str) -> bool:
-    """A generated password may start with a bracket too."""
-    return (
-        value[0] in "([<" and not re.search(r"[\s_./-]|^.(?:red|pri|[$\[{])", value) and _scraps(value) >= 6
-    )
+    return all(is_ordinary(word) for word in words) and scraps(part) < 4

@@ -40,12 +40,13 @@ _SURE = (
     ("Shopify", "shpat_ shpca_ shppa_ shpss_", f"{_ALNUM}{{32,}}"),
     ("Supabase, RubyGems, Pulumi, Buildkite", "sbp_ rubygems_ pul- bkua_", f"{_HEX}{{32,}}"),
     ("Linear, Notion, SonarQube, Netlify", "lin_api_ ntn_ secret_ squ_ sqp_ nfp_", f"{_ALNUM}{{36,}}"),
+    ("Artifactory", "AKCp cmVmdGtuOj", f"{_ALNUM}{{40,}}"),
     ("Atlassian", "ATATT3 ATCTT3", r"[\w=-]{30,}"),
     ("Sentry, Grafana, 1Password", "sntrys_ sntryu_ glc_ glsa_ ops_eyJ", r"[\w+/=]{32,}"),
     ("Fly.io", "fm2_ fm1r_ fo1_", r"[\w+/=-]{40,}"),
     ("Doppler", "dp.pt. dp.st. dp.sa. dp.ct.", r"[\w.-]{39,}\w"),
     ("age", "AGE-SECRET-KEY-1", "[A-Z0-9]{20,}"),
-    ("JWT", "eyJ", rf"{_URLSAFE}{{8,}}(?:\.{_URLSAFE}*){{0,3}}\.{_URLSAFE}+"),
+    ("JWT", "eyJ", rf"{_URLSAFE}{{8,1000}}+(?:\.{_URLSAFE}*){{0,3}}\.{_URLSAFE}+"),
     ("A PEM file in base64", "LS0tLS1CRUdJTi", f"{_BASE64}{{40,}}"),
     ("An OpenSSH key's body", "b3BlbnNzaC1rZXktdjE", f"{_BASE64}*"),
 )
@@ -88,25 +89,29 @@ _INFIXED = (
 _LIBRARY = (
     ("gitlab_token", "GitLabTokenDetector", r"gl(?:dt|ft|soat|rt|cbt|imt|ptt|agent|oas)-|GR1348941"),
     ("discord", "DiscordBotTokenDetector", r"\.[\w-]{6}\.[\w-]{27}"),
-    ("artifactory", "ArtifactoryDetector", r"AKCp"),
     ("mailchimp", "MailchimpDetector", r"-us\d"),
     ("square_oauth", "SquareOAuthDetector", r"sq0csp-"),
     ("telegram_token", "TelegramBotTokenDetector", r":(?<=\d{8}:)[\w-]{35}"),
 )
 _LIBRARY_SIGN = Pattern("|".join(f"({sign})" for _, _, sign in _LIBRARY))
 
-_RUN = Pattern(r"(?a)(?<![\w.+/=:~$%-])[\w.+/=:~$%-]{18,}")
+_MASK = bytes(ord("x" if chr(byte).isalnum() or chr(byte) in "_.+/=:~$%-" else " ") for byte in range(256))
+_SHORTEST = b"x" * 18
 _TAIL = Pattern(f"{_URLSAFE}*")
-_AWS_SECRET = Pattern(rf"(?s).{{1,60}}?(?<![\w+/])([A-Za-z0-9+/]{{40,}})")
+_AWS_SECRET = Pattern(r"(?s).{1,60}?(?<![\w+/])([A-Za-z0-9+/]{40,})")
 _LONGEST_MISS = 4096
 
 
 def vendor_tokens(text: str, folded: str) -> Iterator[Span]:
-    for run in _RUN.regex.finditer(text):
-        yield from _prefixed(text, *run.span())
-        if len(run[0]) >= 28:
-            for start, end in _unprefixed(run[0]):
-                yield run.start() + start, run.start() + end
+    # One byte for each character: runs long enough to be a token are then found by a plain search.
+    mask = text.encode("ascii", "replace").translate(_MASK) + b" "
+    stop = 0
+    while (at := mask.find(_SHORTEST, stop)) >= 0:
+        stop = mask.index(b" ", at)
+        yield from _prefixed(text, at, stop)
+        if stop - at >= 28:
+            for start, end in _unprefixed(text[at:stop]):
+                yield at + start, at + end
 
 
 def _prefixed(text: str, at: int, stop: int) -> Iterator[Span]:
@@ -157,7 +162,7 @@ def _unprefixed(run: str) -> Iterator[Span]:
             for match in shape_of_theirs.finditer(run):
                 if match.end() > end and is_secret(match[0], Bar.RANDOM):
                     end = _with_tail(run, match.end())
-                    yield match.start() + (run[match.start()] in "=:"), end
+                    yield match.start(), end
 
 
 @cache
