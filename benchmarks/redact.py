@@ -25,7 +25,7 @@ FIRST_CALLS = {
     "a password": "Log in with admin / S3cret! at https://example.com, password: hunter2",
     "a detect-secrets token": "glrt" + "-" + "a1B2c3D4" * 4,
 }
-KEY_LINE = "-----{} PRIVATE" + " KEY-----"
+BEGIN, END = (f"-----{edge} PRIVATE" + " KEY-----" for edge in ("BEGIN", "END"))
 # An opening, then a unit that is repeated.
 HOSTILE = [
     *(
@@ -58,15 +58,12 @@ HOSTILE = [
         for unit in ("://", "://a:", "://a:b@", "mysql ", "mysql -p", "curl -u ", "curl -u a:", "echo ")
     ),
     *(("", unit) for unit in ("cookie:a=", "cookie: a=b; ", "login as ", "user: admin/", "as the password ")),
-    *(
-        ("", unit)
-        for unit in ("|\n|", "|a|\n|-", KEY_LINE.format("BEGIN"), KEY_LINE.format("END"), "Private-Lines: 1 ")
-    ),
-    *((opening, " ") for opening in ("password", "password:", "mysql", "login", KEY_LINE.format("BEGIN"))),
+    *(("", unit) for unit in ("|\n|", "|a|\n|-", BEGIN, END, "Private-Lines: 1 ")),
+    *((opening, " ") for opening in ("password", "password:", "mysql", "login", BEGIN)),
     ("password=", "a1"),
     ("password=", "a;"),
     ("|password|\n|-|\n", "|abc123|\n"),
-    (KEY_LINE.format("BEGIN"), "\nVersion: "),
+    (BEGIN, "\nVersion: "),
 ]
 
 

@@ -25,7 +25,7 @@ _PASSWORD = frozenset(("password", "passwd", "passphrase", "passcode", "pass phr
 _SHORT = frozenset(("pass", "pwd", "pw", "psk", "pin"))
 _TOKEN = frozenset(("token", "secret", "bearer", "authorization", *_TOKEN_ABROAD.split()))
 _VAGUE = frozenset(
-    ("key", "pat", "auth", "credential", "credentials", "sig", "signature", "sessionid", "sessid")
+    ("key", "pat", "appid", "auth", "credential", "credentials", "sig", "signature", "sessionid", "sessid")
 )
 _ENGLISH = _PASSWORD | _SHORT | _VAGUE | {"token", "secret", "bearer", "authorization"}
 _ALL = sorted(_EAST | _ABROAD | _TOKEN | _ENGLISH, key=lambda word: (-len(word), word))
@@ -55,7 +55,8 @@ _NO_SECRET = Pattern(
 )
 _FEATURE = Pattern(r"(?:reset|forgot|forgotten|change|update|show|hide|confirm|invalid|wrong|enter)\s+$")
 _CHECKS = Pattern(
-    r"(?<![a-z])(?:---|tests?|checks?|specs?|all|they|ci|builds?|now|still|final|first|second|third|\d)\s+$"
+    r"(?<![a-z])(?:---|tests?|checks?|specs?|all|they|ci|builds?|now|still"
+    r"|final|first|second|third|\d)\s+$"
 )
 _NAME = Pattern(r"(?<![\w.\\-])[\w.\\-]*$")
 
@@ -94,7 +95,9 @@ _IS_EAST = Pattern(
     (?:[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7a3]{{0,6}}?(?:[はがをも是为為成는은가이를을]|って|です)|คือ)
     \s*+[、，:：]?\s*+{_OPEN}"""
 )
-_BESIDE = Pattern(rf"{_CLOSE}\s++(?![\w-]{{1,40}}=(?!=)(?<!\S{{24}}))\(?{_OPEN}|(?<=[^\0-\x7f]){_OPEN}")
+_BESIDE = Pattern(
+    rf"[`*]{{0,3}}\s++(?![\w\\-]{{1,40}}=(?!=)(?<!\S{{24}}))(?:now\s++)?\(?{_OPEN}|(?<=[^\0-\x7f]){_OPEN}"
+)
 _NEARBY = Pattern(
     rf"{_CLOSE},?(?:\s++(?!-\s)[^\s.!?]{{1,30}}+){{1,6}}?\s++[\"'`]?"
     r"(?=[^\s/]{0,40}[A-Z])(?=[^\s/]{0,40}[a-z])(?=[A-Za-z0-9]{20})"

@@ -62,6 +62,8 @@ _OPTION_LEADS = (
     (_option("mysql mariadb", r"-p(?!\d+:|3(?:3|30|306)?(?!\w)|rint|ath|erm|rune|\s)"), Bar.ANY),
     (_option("curl", rf"(?:-[A-Za-z]{{0,4}}[uU]|--(?:proxy-)?user)[\s=]*+{_USER}"), Bar.ANY),
     (_option("curl", r"(?:-u|--user)\s*+(?=[\w-]{16,200}+:(?!\w))"), Bar.RANDOM),
+    (_option("curl", r"-b\s++[\"']?[\w.-]{1,64}="), Bar.TOKEN),
+    (Pattern(rf"https?\s++(?:-a|--auth)\s++{_USER}", "http ", "https "), Bar.ANY),
     (_option("redis-cli", r"-a\s++"), Bar.WORD),
     (_option("sqlcmd mosquitto_", r"-P\s*+"), Bar.WORD),
     (_option("zip unzip", r"-P\s++"), Bar.WORD),

@@ -52,6 +52,7 @@ _QUANTITY = Pattern(
     r"|\d{4}-\d\d?(?:-[\dT:.Z]*)?$|#\d+$"
 )
 _PHRASE = Pattern(r"(?!pass|not|no-)[a-z]+(?:[-_][a-z]+)+$")
+_DESIGN_TOKEN = Pattern(r"-{0,2}(?:[a-z]+[.-])+\d{1,3}$")
 _UUID = Pattern(r"(?i)[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f-]*$")
 _STANDARD = Pattern(
     r"(?i)\b(?:sha|aes|rsa|utf|rfc|cve|iso|tls|pkcs|fips|nist)[-#]?[\d.-]{0,12}(?:gcm|cbc)?\b"
@@ -140,7 +141,7 @@ def _judge(value: str, bar: Bar, quoted: bool) -> bool:
         return False
     if bar is Bar.TOKEN:
         has_both = any(c.isdigit() for c in value) and any(c.isalpha() for c in value)
-        return has_both or scraps(value) >= 4
+        return (has_both and not _DESIGN_TOKEN.regex.match(value)) or scraps(value) >= 4
     return bool(_SYMBOL.regex.search(value)) or scraps(value) >= 4 or (bar <= Bar.WORD and value.isascii())
 
 

@@ -23,19 +23,19 @@ limit literal live load lock long longer look lost low lowercase made make malfo
 many mask match max maximum may maybe mean meant merely might min minimum mismatch miss more most move much
 must my necessary need neither never new next no none nor normal normalize not nothing now nowhere number
 numeric obsolete obvious of off often ok okay old omit on once one only onto open optional or other our out
-outside over overridden overwritten own part pass paste per perhaps persist pick place placeholder plain
-plaintext please plus possible present prevent previous print private probably problem prompt proper protect
-provide public pull push put query quite random rather raw read ready real really receive redact redirect
-reject remain remove rename replace require reset retrieve return reuse revoke right rotate run safe salt
-same sample sanitize save secure see seem seen send sensitive sent separate serialize set share ship shorter
-should show shown simple simply since skip small so some something sometimes somewhere soon special specific
-stale standard start static stay still stolen store strength stronger stuck such supply support sure symbol
-sync take taken temporary than that the their them then there therefore these they this those though three
-through time to today toggle too trim trivial truncate trust try twice two unavailable unchanged undefined
-under unencrypted unique unknown unless unnecessary unsafe unset unsupported until unused up update upload
-upon uppercase us use useless usual valid validate verify very via visible vulnerable want was way we weak
-well went were what whatever when where whether which while who whole why will wipe with within without work
-would wrap write written wrong yes yet you your yours
+outside over overridden overwritten own part pass paste pepper per perhaps persist pick place placeholder
+plain plaintext please plus possible present prevent previous print private probably problem prompt proper
+protect provide public pull push put query quite random rather raw read ready real really receive redact
+redirect reject remain remove rename replace require reset retrieve return reuse revoke right rotate run
+safe salt same sample sanitize save secure see seem seen send sensitive sent separate serialize set share
+ship shorter should show shown simple simply since skip small so some something sometimes somewhere soon
+special specific stale standard start static stay still stolen store strength stronger stuck such supply
+support sure symbol sync take taken temporary than that the their them then there therefore these they this
+those though three through time to today toggle too trim trivial truncate trust try twice two unavailable
+unchanged undefined under unencrypted unique unknown unless unnecessary unsafe unset unsupported until
+unused up update upload upon uppercase us use useless usual valid validate verify very via visible
+vulnerable want was way we weak well went were what whatever when where whether which while who whole why
+will wipe with within without work would wrap write written wrong yes yet you your yours
 """
 _CODE = """
 1password 2fa account action admin api app application arg argon2 argon2id argument argv array ascii assert

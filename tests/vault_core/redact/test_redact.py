@@ -148,7 +148,8 @@ def test_no_piece_of_a_token_is_left_for_a_cut_to_expose(seed, before, after, ed
 @given(seeds, st.sampled_from(SURVIVING), st.sampled_from(SURVIVING))
 def test_any_generated_secret_goes_in_every_context(seed, before, after):
     for case in CAUGHT:
-        assert MARKED.sub("[redacted]", case) in redact(f"{before}\n\n{filled(case, seed)}\n\n{after}")
+        note = f"{before}\n\n## Left off\n{filled(case, seed)}\n\n## Done\n{after}"
+        assert MARKED.sub("[redacted]", case) in redact(note)
 
 
 @given(st.lists(st.sampled_from([filled(case) for case in CAUGHT] + SURVIVING) | st.text(), max_size=8))
