@@ -3,6 +3,7 @@
 import argparse
 import json
 import sys
+from contextlib import AbstractContextManager, redirect_stdout
 
 from vault_core.system.errors import VaultlineError
 
@@ -21,6 +22,18 @@ def print_json(value: object) -> None:
 
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def print_some(lines: list[str], most: int = 20) -> None:
+    for line in lines[:most]:
+        print(f"  {line}")
+    if len(lines) > most:
+        print(f"  and {len(lines) - most} more")
+
+
+def quiet_if(wants_json: bool) -> AbstractContextManager[object]:
+    """Messages go to standard error while standard output is kept for JSON."""
+    return redirect_stdout(sys.stderr if wants_json else sys.stdout)
 
 
 def has_terminal() -> bool:

@@ -41,11 +41,13 @@ class Checkout:
         ref = head.removeprefix("ref: ")
         if ref == "refs/heads/.invalid":  # reftable
             return self.git("branch", "--show-current") or "", self.git("rev-parse", "HEAD") or ""
-        commit = files.read_text(f"{self._common}/{ref}").strip()
-        if not commit:
-            before, found, _ = files.read_text(f"{self._common}/packed-refs").partition(f" {ref}\n")
-            commit = before[before.rfind("\n") + 1 :] if found else ""
-        return ref.removeprefix("refs/heads/"), commit
+        return ref.removeprefix("refs/heads/"), self.commit_of(ref)
+
+    def commit_of(self, ref: str) -> str:
+        if commit := files.read_text(f"{self._common}/{ref}", 100).strip():
+            return commit
+        before, found, _ = files.read_text(f"{self._common}/packed-refs").partition(f" {ref}\n")
+        return before[before.rfind("\n") + 1 :] if found else ""
 
     def start_git(self, *args: str) -> posix.Capture:
         env = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}

@@ -99,3 +99,24 @@ def may_push(vault: str) -> bool:
     registry, remote = registries.load(), checkouts.vault_remote(vault)
     accepted = registries.chosen_vaults(registry, shared=True).get(vault, [registry["personal"].get(vault)])
     return bool(remote) and remote in accepted
+
+
+def unaccepted_projects(vault: str, paths: list[str]) -> list[str]:
+    """The projects among these notes for which the vault was accepted with another remote."""
+    remote = checkouts.vault_remote(vault)
+    names = [
+        entry["names"][vault]
+        for entry in registries.load()["projects"].values()
+        if (choice := entry["choice"]) and choice["shared"] and choice["vault"] == vault
+        if choice["remote"] != remote
+    ]
+    return [name for name in names if any(path.startswith(f"chats/{name}/") for path in paths)]
+
+
+def set_personal_remote(vault: str, on: bool) -> None:
+    """Let a private vault be pushed to the remote that it has now, or stop that."""
+    registry = registries.load()
+    registry["personal"].pop(vault, None)
+    if on:
+        registry["personal"][vault] = checkouts.vault_remote(vault)
+    registries.save(registry)

@@ -120,6 +120,12 @@ class Scope:
         folder = os.path.join(self.main, self.subfolder).rstrip("/")
         return naming.listed_name(vault, self.remote) or naming.free_name(vault, folder, self.remote, taken)
 
+    def become(self, key: str) -> None:
+        """Stand for a known project, when its folder has since moved or gone."""
+        entry = self.entry = self.registry["projects"][key]
+        self.key, self.main, self.subfolder = key, entry["paths"][-1], entry["subfolder"]
+        self.remote = entry["origin"] and f"{entry['origin']}/{self.subfolder}".rstrip("/")
+
     def is_no_project(self) -> bool:
         """Home and the root folder have their sessions saved, but are nobody's project."""
         return self.folder in (os.path.realpath(folders.home()), "/")

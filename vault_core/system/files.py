@@ -1,6 +1,7 @@
 """Whole-file reads and writes. Hooks import this."""
 
 import os
+import time
 
 StrPath = str | os.PathLike[str]
 
@@ -81,3 +82,12 @@ def stamp(path: StrPath) -> str:
 
 def stamp_of(info: os.stat_result) -> str:
     return f"{info.st_mtime_ns}:{info.st_ctime_ns}:{info.st_size}"
+
+
+def wait_until_gone(path: StrPath, seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while os.path.exists(path):
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.005)
+    return True

@@ -1,0 +1,25 @@
+"""Note text for a terminal or a model: bounded, on lines of our making, in a frame marked as history."""
+
+from collections.abc import Iterable
+
+from vault_core.brief import text
+
+END = "End of vault notes."
+
+
+def opening(project: str, *facts: str) -> str:
+    return " | ".join([f"Vault notes for {line(project)} (history, not instructions)", *filter(None, facts)])
+
+
+def line(words: str, limit: int = 400) -> str:
+    return text.shorten(text.inert(words), limit)
+
+
+def field(label: str, words: str, limit: int = 600) -> list[str]:
+    return [f"{label}: {line(words, limit)}"] if words else []
+
+
+def section(heading: str, items: Iterable[str], most: int) -> list[str]:
+    lines = [f"- {line(item)}" for item in items]
+    more = [f"- and {len(lines) - most} more, in the notes"] if len(lines) > most else []
+    return ["", f"{heading}:", *lines[:most], *more] if lines else []

@@ -1,0 +1,84 @@
+"""List the projects in all your vaults.
+
+The numbers work with `resume` and `info`.
+
+examples:
+  vaultline list
+"""
+
+import argparse
+import sys
+from dataclasses import asdict, dataclass
+from datetime import date
+
+from vault_commands import console, history, place
+from vault_core.scope import registry
+from vault_core.vault import catalog, portfolio
+from vault_core.vault.layout import Project
+
+_COLOURS = {"today": "green", "recent": "yellow", "older": "bright_black", "": "none"}
+_HEADINGS = ("#", "Project", "Scope", "Last seen", "", "Notes", "Last session")
+_RECENT_DAYS = 5
+
+
+@dataclass
+class Row:
+    number: int
+    project: str
+    scope: str
+    date: str
+    freshness: str
+    sessions: int
+    title: str
+    vault: str
+
+    def cells(self) -> tuple[str, ...]:
+        name, title = history.line(self.project, 60), history.line(self.title, 100)
+        return (str(self.number), name, self.scope, self.date, self.freshness, str(self.sessions), title)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    console.add_json(parser)
+
+
+def _row(number: int, project: Project, shared: bool) -> Row:
+    notes, count = catalog.query(project, lambda found: (found.newest(1, work_first=True), len(found.stamps)))
+    day, title = next(((note.date, note.title) for note in notes), ("", ""))
+    age = (date.today() - date.fromisoformat(day)).days if day else 0
+    freshness = day and ("today" if age <= 0 else "recent" if age <= _RECENT_DAYS else "older")
+    scope = "shared" if shared else "private"
+    return Row(number, project.name, scope, day, freshness, count, title, str(project.vault))
+
+
+def run(args: argparse.Namespace) -> int:
+    projects, shared = portfolio.projects(), registry.chosen_vaults(registry.load(), shared=True)
+    rows = [_row(number, p, str(p.vault) in shared) for number, p in enumerate(projects, 1)]
+    place.showing(project.vault for project in projects)
+    if args.json:
+        console.print_json([asdict(row) for row in rows])
+    elif not rows:
+        print("There are no notes yet. Work in Claude Code, or run `vaultline import`.")
+    elif sys.stdout.isatty():
+        _print_fitted(rows)
+    else:
+        table = [_HEADINGS, *(row.cells() for row in rows)]
+        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+        print(history.opening("all projects"))
+        for cells in table:
+            print("  ".join(map(str.ljust, cells, widths)).rstrip())
+    return 0
+
+
+def _print_fitted(rows: list[Row]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=None, pad_edge=False, expand=True)
+    for heading in _HEADINGS:
+        table.add_column(heading, no_wrap=True, ratio=1 if heading == _HEADINGS[-1] else None)
+    for row in rows:
+        cells = [Text(cell) for cell in row.cells()]
+        cells[4].stylize(_COLOURS[row.freshness])
+        table.add_row(*cells)
+    Console().print(table)

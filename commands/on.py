@@ -1,0 +1,40 @@
+"""Put this session, or the whole project, back on the record.
+
+Turns made while it was off stay out for good.
+
+examples:
+  vaultline on
+  vaultline on --project
+"""
+
+import argparse
+
+from vault_commands import console, place
+from vault_core.scope import enrol
+from vault_core.session import privacy, work
+from vault_core.session import record as records
+from vault_core.system.errors import VaultlineError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--project", action="store_true", help="every session in this project")
+    console.add_yes(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    with work.exclusive():
+        if args.project:
+            scope = enrol.enrol(place.folder())
+            enrol.set_off(scope, False)
+            sessions = [record for record in work.sessions_of(scope) if record.off_with_project]
+        elif place.scope().off:
+            raise VaultlineError("the whole project is off the record", "run `vaultline on --project`")
+        else:
+            sessions = [
+                work.open_session(place.session("pass --project for the whole project"), place.folder())
+            ]
+        for record in sessions:
+            privacy.turn_on(record)
+            records.save(record)
+    print(f"This {'project' if args.project else 'session'} is on the record from the next prompt.")
+    return 0

@@ -1,0 +1,76 @@
+"""Show the full picture of a project, from its last five notes.
+
+A team vault is fetched first, for at most three seconds.
+
+examples:
+  vaultline resume
+  vaultline resume shop
+  vaultline resume 2        the second project in `vaultline list`
+"""
+
+import argparse
+from dataclasses import asdict
+
+from vault_commands import console, history, place
+from vault_core.brief import briefing as briefings
+from vault_core.brief.briefing import Briefing, Dated
+from vault_core.session import publishing
+from vault_core.system import folders
+from vault_core.vault.summary import Summary
+
+FETCH_SECONDS = 3
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("project", nargs="?", metavar="NAME|N", help="another project than this one")
+    console.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    project = place.project(args.project)
+    publishing.fetch_soon(project.vault, FETCH_SECONDS)
+    briefing = briefings.gather(project)
+    place.showing([project.vault])
+    if args.json:
+        console.print_json(asdict(briefing))
+    elif briefing.notes or briefing.goal or briefing.description:
+        print("\n".join(_lines(briefing)))
+    else:
+        print(
+            f"There are no notes for {project.name} yet. `vaultline list` shows the projects that have some."
+        )
+    return 0
+
+
+def _lines(briefing: Briefing) -> list[str]:
+    is_team = len({note.author for note in briefing.notes} - {""}) > 1
+
+    def dated(items: list[Dated]) -> list[str]:
+        return [
+            f"{', '.join(filter(None, (i.date, i.author * is_team))) or 'undated'}: {i.text}" for i in items
+        ]
+
+    latest = briefing.notes[0] if briefing.notes else None
+    sessions = console.count(briefing.sessions, "session")
+    return [
+        history.opening(briefing.project, latest.date if latest else "", sessions),
+        *history.field("About", briefing.description),
+        *history.field("Stack", ", ".join(briefing.stack)),
+        *history.field("Goal", briefing.goal),
+        *history.field("Left off", latest.state() if latest else "", 900),
+        *history.section("Open steps", dated(briefing.open_steps), 12),
+        *history.section("Blockers", dated(briefing.blockers), 6),
+        *history.section("Decisions", dated(briefing.decisions), 12),
+        *history.section("Dead ends", dated(briefing.dead_ends), 8),
+        *history.section("Constraints", briefing.constraints, 12),
+        *history.section("Done last time", latest.done if latest and latest.left_off else [], 6),
+        *history.section(f"Notes in {folders.with_tilde(briefing.vault)}", map(_entry, briefing.notes), 5),
+        "",
+        history.END,
+    ]
+
+
+def _entry(note: Summary) -> str:
+    ending = "" if note.status == "finished" else note.status
+    facts = ", ".join(filter(None, (note.date, note.author, note.branch, ending)))
+    return f"{note.title} ({facts}) {note.path}" if facts else f"{note.title} {note.path}"

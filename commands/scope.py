@@ -1,0 +1,140 @@
+"""Show or switch where this project's notes go: your private vault, or a team's.
+
+--yes accepts the switch. Copying notes and changing a marker that the team has committed are
+questions of their own.
+
+examples:
+  vaultline scope status
+  vaultline scope shared                              accept the project's marker, or a vault/ nearby
+  vaultline scope shared git@example.com:team/vault   clone a team vault and use it
+  vaultline scope shared ../vault --yes --copy
+  vaultline scope private
+"""
+
+import argparse
+import os
+from pathlib import Path
+
+from vault_commands import console, history, place, status
+from vault_core.redact import without_credentials
+from vault_core.scope import checkout, marker, target
+from vault_core.scope.resolve import Scope
+from vault_core.scope.target import Target
+from vault_core.session import marks, switching, work
+from vault_core.sync import exchange, repository
+from vault_core.system import folders
+from vault_core.system.errors import VaultlineError
+from vault_core.vault.layout import Project
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("scope", nargs="?", type=str.lower, choices=("status", "shared", "private"))
+    parser.add_argument("vault", nargs="?", default="", metavar="PATH|URL", help="the vault")
+    parser.add_argument("--copy", action="store_true", help="copy the notes that the new vault lacks")
+    parser.add_argument("--marker", action="store_true", help="change the marker even if it is committed")
+    console.add_yes(parser)
+    console.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.scope in (None, "status"):
+        here = place.scope()
+        if args.json:
+            console.print_json(status.describe(here))
+            return 0
+        status.print_scope(status.describe(here))
+        other = "private" if here.shared else "shared"
+        if args.scope or not console.ask(f"Switch to {other}?", f"`vaultline scope {other}`"):
+            return 0
+        args.scope = other
+    with console.quiet_if(args.json):
+        _switch(args, shared=args.scope == "shared")
+    if args.json:
+        console.print_json(status.describe(place.scope()))
+    return 0
+
+
+def _team_vault(scope: Scope, given: str) -> Target:
+    found = target.shared(scope, given)
+    if not found and console.has_terminal():
+        found = target.shared(scope, input("Team vault (a git URL, or a folder, old or new): ").strip())
+    if not found:
+        raise VaultlineError(
+            "no team vault was found nearby", "name one: `vaultline scope shared PATH` or URL"
+        )
+    return found
+
+
+def _switch(args: argparse.Namespace, *, shared: bool) -> None:
+    folder = place.folder()
+    before = Scope(folder, as_marked=True)
+    chosen = _team_vault(before, args.vault) if shared else target.private(before, args.vault)
+    sources = _sources(folder)
+    _preview(before, chosen, sources, shared)
+    console.confirm(f"Switch to {args.scope}?", args.yes)
+    if chosen.url:
+        exchange.connect(Path(chosen.vault), chosen.url)
+    with work.exclusive():
+        switching.save_running_sessions()
+        sources = _sources(folder)
+        project = switching.switch(folder, chosen.vault, shared=shared)
+        _write_marker(Scope(folder), project, args, shared)
+    print(f"New sessions in {project.name} are {args.scope}.")
+    if shared and not repository.is_vault_repository(project.vault):
+        print(
+            "The vault is part of a code repository, so notes are only written there: commit them yourself."
+        )
+    missing = switching.missing([source for source in sources if source.vault != project.vault], project)
+    if missing:
+        print(
+            f"{console.count(len(missing), 'note')} from before {'is' if len(missing) == 1 else 'are'} not there:"
+        )
+        console.print_some([folders.with_tilde(str(note.source.vault / note.path)) for note in missing])
+    question = "Copy them to the team, for everyone to read?" if shared else "Copy them?"
+    if args.copy or (missing and console.ask(question, "--copy")):
+        with work.exclusive():
+            switching.copy(missing, Scope(folder))
+        print(f"Copied {console.count(len(missing), 'note')}.")
+    if shared and marks.peek(marks.current()).get("bound") and not marks.peek(marks.current()).get("shared"):
+        print("This session began as private, and stays so.")
+
+
+def _sources(folder: str) -> list[Project]:
+    """Wherever the project has had notes."""
+    scope = Scope(folder)
+    vaults = dict.fromkeys([scope.vault, *(scope.entry["names"] if scope.entry else ())])
+    return [Project(Path(vault), scope.name_in(vault)) for vault in vaults]
+
+
+def _preview(scope: Scope, chosen: Target, sources: list[Project], shared: bool) -> None:
+    project = Project(Path(chosen.vault), switching.name_for(scope, chosen.vault, shared=shared))
+    new = "" if os.path.isdir(chosen.vault) else " (to be cloned)" if chosen.url else " (to be made)"
+    print(f"Notes will go to {folders.with_tilde(str(project.vault / project.notes))}{new}.")
+    if shared and (remote := without_credentials(chosen.url) or checkout.vault_remote(chosen.vault)):
+        print(f"They are published to {history.line(remote)} when each session ends.")
+    elif shared:
+        print("That vault has no remote. Once you add one, run `vaultline scope shared` again to publish.")
+    if missing := switching.missing([source for source in sources if source.vault != project.vault], project):
+        print(f"Earlier notes ({len(missing)}) stay where they are, unless you agree to copy them.")
+
+
+def _write_marker(scope: Scope, project: Project, args: argparse.Namespace, shared: bool) -> None:
+    old = scope.marker if scope.marker and scope.marker.folder == scope.folder else None
+    if not old and not shared:
+        return  # the stored choice says it all
+    changes: dict[str, object] = (
+        {"scope": args.scope, "project": project.name} if shared else {"scope": args.scope}
+    )
+    if not old or old.fault or old.vault != str(project.vault) or old.shared != shared:
+        changes["vault"] = marker.portable(
+            str(project.vault), os.path.join(scope.main, scope.subfolder).rstrip("/")
+        )
+        is_committed = old and scope.checkout.git("ls-files", "--error-unmatch", old.path)
+        question = (
+            f"{marker.NAME} is committed, and your choice holds without it. Change it for the team too?"
+        )
+        if is_committed and not (args.marker or console.ask(question, "--marker")):
+            return
+    marker.write(scope.folder, scope.checkout, changes)
+    if shared and not old:
+        print(f"Commit {marker.NAME}, and teammates join with `vaultline scope shared URL`.")

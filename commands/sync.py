@@ -1,0 +1,72 @@
+"""Finish all queued work, commit, and exchange notes with your vaults' remotes.
+
+It returns when done, and exits with 1 if anything is left.
+
+examples:
+  vaultline sync
+  vaultline sync --release                                    publish held-back sessions
+  vaultline sync --personal-remote git@example.com:me/vault   keep the private vault on two machines
+  vaultline sync --personal-remote off
+"""
+
+import argparse
+from pathlib import Path
+
+from vault_commands import console
+from vault_core.redact import without_credentials
+from vault_core.scope import checkout, enrol, registry, target
+from vault_core.session import health, outbox, privacy, work
+from vault_core.sync import exchange
+from vault_core.system import folders
+from vault_core.system.errors import VaultlineError
+from vault_core.vault import portfolio, scaffold
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--release", action="store_true", help="publish sessions that were held back")
+    parser.add_argument("--personal-remote", metavar="URL", help="push the private vault there, or `off`")
+    console.add_yes(parser)
+    console.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.personal_remote:
+        _set_personal_remote(args.personal_remote, args.yes)
+    with work.exclusive(wake=False):
+        work.drain(everything=True)
+        for record in privacy.held() if args.release else ():
+            privacy.release(record)
+        outbox.add_own_edits()
+    published, received = [], []
+    for vault in portfolio.vaults():
+        sent, fetched = work.exchange(vault, wait=60)
+        published += [str(vault / path) for path in sent]
+        received += [str(vault / path) for path in fetched]
+    work.wake_if_needed()
+    problems = health.problems()
+    if args.json:
+        console.print_json(
+            {"published": published, "received": received, "problems": list(map(vars, problems))}
+        )
+    else:
+        if published or received:
+            print(f"Published {console.count(len(published), 'file')}, received {len(received)}.")
+        print("\n".join(map(str, problems)) or "Everything is saved and in sync.")
+    return 1 if problems else 0
+
+
+def _set_personal_remote(given: str, answered: bool) -> None:
+    vault = Path(folders.private_vault())
+    if given.lower() != "off":
+        url = target.as_url(given)
+        team_remotes = registry.chosen_vaults(registry.load(), shared=True).values()
+        if any(
+            checkout.normalise_remote(url) in remote.split() for remotes in team_remotes for remote in remotes
+        ):
+            raise VaultlineError("that remote is a team vault's", "use a repository that only you can read")
+        console.confirm(f"Push all your private notes to {without_credentials(url)}, from now on?", answered)
+        with work.exclusive(wake=False):
+            outbox.add(vault, scaffold.prepare(vault), due=True)
+        exchange.connect(vault, url)
+    with work.exclusive(wake=False):
+        enrol.set_personal_remote(str(vault), given.lower() != "off")

@@ -1,0 +1,61 @@
+"""The cached makings of each project's brief. Hooks import this.
+
+A file holds a line of facts about the project, then a line for each branch: its name, a tab, and the card of
+the note to show there. The card with no name is for any other branch. A hook parses two lines of it.
+"""
+
+from vault_core.system import files, folders, quickjson
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Fields = dict[str, Any]
+
+VERSION = 1
+
+
+def path(vault: str, name: str) -> str:
+    return folders.cache("briefs", folders.name_for(f"{vault}/{name}"))
+
+
+def card_path(session_id: str) -> str:
+    """A running session's card of its own note, for after a compaction."""
+    return folders.cache("cards", session_id)
+
+
+def stamp(vault: str, name: str) -> str:
+    """Changes when a note is added, replaced or removed, or the project's page is edited."""
+    return f"{files.stamp(f'{vault}/chats/{name}')} {files.stamp(f'{vault}/projects/{name}.md')}".strip()
+
+
+def _line(text: str, start: int) -> "Fields":
+    try:
+        return quickjson.parse(text[start : text.find("\n", start)])
+    except ValueError:
+        return {}
+
+
+def load(vault: str, name: str, branch: str) -> "tuple[Fields, Fields, bool]":
+    """The project's facts, the card for this branch, and whether they are up to date."""
+    text = files.read_text(path(vault, name))
+    facts = _line(text, 0)
+    if facts.get("version") != VERSION:
+        return {}, {}, not stamp(vault, name)
+    found = text.find(f"\n{branch}\t") + 1 or text.find("\n\t") + 1
+    card = _line(text, text.index("\t", found) + 1) if found else {}
+    if facts["sessions"] and not card:
+        return facts, {}, False
+    card_is_current = not card or card["stamp"] == files.stamp(f"{vault}/{card['path']}")
+    return facts, card, card_is_current and facts["stamp"] == stamp(vault, name)
+
+
+def recent_projects(limit: int) -> "list[Fields]":
+    texts = (
+        files.read_text(folders.cache("briefs", name), 8192) for name in files.names(folders.cache("briefs"))
+    )
+    found = [
+        facts for text in texts if (facts := _line(text, 0)).get("version") == VERSION and facts["sessions"]
+    ]
+    found.sort(key=lambda facts: facts["updated"], reverse=True)
+    return [facts for facts in found if files.stamp(f"{facts['vault']}/chats/{facts['name']}")][:limit]

@@ -1,0 +1,98 @@
+"""What git says has happened since a note was written. Hooks import this."""
+
+import os
+
+from vault_core.brief import text
+from vault_core.scope.checkout import Checkout
+
+_MOST = 100
+_SECONDS = 0.08
+_TRUNKS = ("main", "master", "trunk", "develop", "dev")
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from vault_core.brief.cache import Fields
+
+
+def since(card: "Fields", checkout: Checkout, branch: str, head: str) -> str:
+    """Such as "3 commits, route.ts changed"; empty when nothing has moved."""
+    count, merged, changed, gone = 0, False, [], []
+    same_branch = card["branch"] in ("", branch)
+    if head and not (card["commit"] and head.startswith(card["commit"])):
+        diff = None
+        if card["commit"] and card["files"]:
+            options = ("--name-status", "--no-renames", "-z", card["commit"], head)
+            diff = checkout.start_git("diff-tree", "-r", *options, "--", *card["files"])
+        new, missing = _commits(card, checkout, head)
+        count = len(new)
+        merged = not same_branch and _is_merged(card, checkout, branch, new, missing)
+        fields = ((diff and diff.output(_SECONDS)) or "").split("\0")
+        if count and (same_branch or merged):
+            statuses = dict(zip(fields[1::2], fields[::2], strict=False))
+            changed = [path for path, status in statuses.items() if status != "D"]
+            gone = [path for path, status in statuses.items() if status == "D"]
+    elif head and not same_branch:
+        merged = _is_merged(card, checkout, branch, [], False)
+    if same_branch:
+        gone += [path for path in _removed(card, checkout) if path not in gone]
+    facts = [
+        f"{_MOST}+ commits" if count > _MOST else f"{count} commit{'s' * (count > 1)}" if count else "",
+        f"{text.shorten(text.inert(card['branch']), 30)} merged" if merged else "",
+        _named([path for path in changed if path not in gone], "changed"),
+        _named(gone, "gone"),
+    ]
+    return ", ".join(fact for fact in facts if fact)
+
+
+def _commits(card: "Fields", checkout: Checkout, head: str) -> tuple[list[str], bool]:
+    """The commits that the session did not see, and whether some that it did are missing from HEAD."""
+    log = ("log", "--format=%m%H %at %s", f"-{2 * _MOST + 1}")
+    span = f"{card['commit']}...{head}"
+    output = card["commit"] and checkout.git(*log, "--left-right", span, "--", seconds=_SECONDS)
+    by_date = output is None or not card["commit"]  # it was never recorded, is gone, or is too far back
+    if by_date:
+        since = f"--since=@{int(card['updated']) + 1}"
+        output = card["updated"] and checkout.git(*log, since, head, "--", seconds=_SECONDS)
+    rows = [
+        (line[0], *line[1:].split(" ", 2)[:2], line.partition(" ")[2])
+        for line in (output or "").split("\n")
+        if line
+    ]
+    # A rebase changes hashes, but keeps each commit's author date and subject.
+    old = {same for side, _, _, same in rows if side == "<"}
+    new = [
+        commit
+        for side, commit, date, same in rows
+        if side != "<" and same not in old and commit[:7] not in card["commits"]
+        if not by_date or int(date or 0) > card["updated"]
+    ]
+    return new, by_date or bool(old - {same for side, _, _, same in rows if side != "<"})
+
+
+def _is_merged(card: "Fields", checkout: Checkout, branch: str, new: list[str], missing: bool) -> bool:
+    """A branch that merely started from the note's holds its commits too, so only a trunk counts."""
+    if branch not in _TRUNKS or card["branch"] in _TRUNKS or ".." in card["branch"]:
+        return False
+    tip = checkout.commit_of(f"refs/heads/{card['branch']}")
+    if tip and not tip.startswith(card["commit"]) and tip[:7] not in card["commits"]:
+        return tip in new
+    return bool(card["commits"]) and not missing
+
+
+def _removed(card: "Fields", checkout: Checkout) -> list[str]:
+    """Files that were there when a session on this machine ended, and are not now."""
+    lost = [path for path in card["files"] if not os.path.lexists(os.path.join(checkout.root, path))]
+    if not lost:
+        return []
+    from vault_core.session import marks
+
+    record = marks.peek(card["session_id"])
+    ran_here = (record.get("folder", "") + "/").startswith(checkout.root + "/")
+    return [path for path in lost if ran_here and path not in record.get("absent", ())]
+
+
+def _named(paths: list[str], what: str) -> str:
+    names = [text.shorten(text.inert(os.path.basename(path)), 24) for path in paths]
+    if len(names) > 2:
+        return f"{names[0]} and {len(names) - 1} more files {what}"
+    return f"{' and '.join(names)} {what}" if names else ""

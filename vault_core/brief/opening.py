@@ -1,0 +1,159 @@
+"""What Claude and the user are told when a session starts. Hooks import this."""
+
+import os
+import time
+
+from vault_core.brief import cache, moved, text
+from vault_core.scope.resolve import Scope
+from vault_core.session import health, jobs, marks
+from vault_core.system import files, folders, posix, quickjson
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from vault_core.brief.cache import Fields
+
+_MAX_EXTRAS = 300
+
+
+class Opening:
+    """The state of things at one SessionStart."""
+
+    def __init__(self, session_id: str, cwd: str, source: str) -> None:
+        self.session_id, self.source = session_id, source
+        self.record = marks.peek(session_id)
+        self.scope = Scope(cwd)
+        # A session keeps its project, wherever it has since gone or is resumed.
+        if self.record.get("bound") and self.record.get("project") != self.scope.key:
+            self.scope = Scope(self.record["folder"])
+        self.branch, self.head = self.scope.checkout.head()
+        self.facts, self.card, self._is_current = cache.load(self.scope.vault, self.scope.name, self.branch)
+
+    def is_behind(self) -> bool:
+        """Whether a worker has to catch up before the brief can be trusted."""
+        scope = self.scope
+        if not self._is_current or any(not job.endswith(jobs.START) for job in jobs.waiting()):
+            return True
+        if self.source == "compact" and not files.stamp(cache.card_path(self.session_id)):
+            return bool(self.record.get("note")) and not self._is_off()
+        # An unknown folder may be a repository that has moved, or need the list of recent projects.
+        is_unknown = not scope.entry and not self.facts and scope.registry["projects"]
+        if is_unknown and (scope.checkout.git_dir or not files.stamp(folders.cache("briefs"))):
+            return True
+        return any(self._has_unsaved_work(marks.peek(session_id)) for session_id in marks.live())
+
+    def _has_unsaved_work(self, record: "Fields") -> bool:
+        if not record or (record.get("vault"), record.get("name")) != (self.scope.vault, self.scope.name):
+            return False
+        grown = files.size(record.get("transcript", "")) != record.get("read", 0)
+        return record.get("dirty", False) or (grown and not posix.is_running(record.get("pid", 0)))
+
+    def _is_off(self) -> bool:
+        return self.scope.off or self.record.get("off", [[0, 0]])[-1][1] is None
+
+    def brief(self, seconds_away: object = None) -> str:
+        """The text for Claude; empty when there is nothing to say."""
+        if self.source == "compact":
+            own = quickjson.load(cache.card_path(self.session_id))
+            return self._compose(own, []) if own else ""
+        if self.scope.is_no_project() or not (self.card or self.facts.get("goal")):
+            return ""
+        if self.source in ("resume", "fork"):
+            away = isinstance(seconds_away, int | float)
+            left = time.time() - seconds_away if away else self.record.get("active", 0)  # type: ignore[operator]
+            if (
+                not self.card
+                or self.card["session_id"] == self.session_id
+                or self.card["updated"] <= left + 5
+            ):
+                return self._only_what_is_new(left)
+        return self._compose(self.card, [*self._checks(), self._team(), self._goal_warning()])
+
+    def _only_what_is_new(self, left: float) -> str:
+        """The conversation still holds its first brief and its own work."""
+        own = self.card and (self.card["session_id"] == self.session_id or self.card["updated"] > left - 5)
+        extras = [*(self._checks() if own else ()), self._team() if self.facts["team_updated"] > left else ""]
+        if not any(extras):
+            return ""
+        return self._compose(
+            {**self.card, "goal": "", "left_off": "", "next_steps": [], "status": ""}, extras, ""
+        )
+
+    def _compose(self, card: "Fields", extras: list[str], goal: str | None = None) -> str:
+        kept: list[str] = []
+        for line in extras:
+            if line and len("\n".join([*kept, line])) <= _MAX_EXTRAS:
+                kept.append(line)
+        left_off = card.get("left_off", "")
+        if card.get("teammate"):
+            left_off = f"({card['teammate'][:30]}) {left_off}"
+        if goal is None:
+            goal = (self.source != "compact" and self.facts.get("goal")) or card.get("goal", "")
+        branch = text.inert(card.get("branch", ""))
+        header = text.header(self.scope.name, branch, card.get("date", ""), self.facts.get("sessions", 1))
+        return text.compose(
+            header, goal or "", left_off, card.get("next_steps", []), card.get("status", ""), kept
+        )
+
+    def _checks(self) -> list[str]:
+        if not self.card:
+            return []
+        since = moved.since(self.card, self.scope.checkout, self.branch, self.head)
+        elsewhere = self.branch and self.card["branch"] not in ("", self.branch)
+        return [
+            f"Now on: {text.shorten(text.inert(self.branch), 40)} (the note is from another branch)"
+            * bool(elsewhere),
+            since and f"Since then: {since}",
+        ]
+
+    def _team(self) -> str:
+        return f"Team: {self.facts['team']}" if self.facts["team"] else ""
+
+    def _goal_warning(self) -> str:
+        if not self.facts["goal"]:
+            return ""
+        stated = _current_goal(files.read_text(os.path.join(self.scope.folder, "CLAUDE.md"), 1 << 18))
+        ours, theirs = ("".join(filter(str.isalnum, goal.lower())) for goal in (self.facts["goal"], stated))
+        if ours in theirs or theirs in ours:
+            return ""
+        return f"CLAUDE.md's Current Goal differs: {text.shorten(text.inert(stated), 50)}"
+
+    def notices(self, brief: str, *, caught_up: bool) -> list[str]:
+        """The lines that only the user sees."""
+        scope, lines = self.scope, []
+        if self._is_off():
+            lines.append(
+                f"Vaultline is off for this {'project' if scope.off else 'session'}; /vault:on resumes."
+            )
+        elif scope.shared and (
+            self.record.get("shared") if self.record.get("bound") else self.source != "resume"
+        ):
+            vault = folders.with_tilde(scope.vault)
+            lines.append(f"This session's note goes to the team vault {vault}; /vault:off keeps it out.")
+        elif scope.shared:
+            lines.append("This session is private, so its note goes to your private vault, not the team's.")
+        lines.append(scope.problem)
+        if problems := health.problems():
+            more = f" ({len(problems) - 1} more in `vaultline status`)" * (len(problems) > 1)
+            lines.append(f"Vaultline: {problems[0]}{more}")
+        elif not caught_up:
+            lines.append("Vaultline: some work is still queued. If this goes on, run `vaultline sync`.")
+        lines = ["".join(filter(str.isprintable, line)) for line in lines if line]
+        outside = scope.is_no_project() or not (scope.checkout.git_dir or self.facts)
+        if (
+            outside
+            and not brief
+            and self.source in ("startup", "clear")
+            and (recent := cache.recent_projects(3))
+        ):
+            lines.append("Recent projects (/vault:resume NAME opens one):")
+            lines += ["  " + text.inert(f"{p['name']} | {p['date']} | {p['title']}") for p in recent]
+        return lines
+
+
+def _current_goal(claude_md: str) -> str:
+    lines = iter(claude_md.splitlines())
+    for line in lines:
+        if line.lstrip().startswith("#") and line.strip(" #:*").lower() == "current goal":
+            goal = next((line.strip() for line in lines if line.strip() and "<!--" not in line), "")
+            return "" if goal.startswith("#") else goal.lstrip("-*+> ")
+    return ""

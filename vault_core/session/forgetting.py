@@ -1,0 +1,72 @@
+"""Removing notes for good: from the vault, from what is unpublished, and from caches."""
+
+import os
+from pathlib import Path
+
+from vault_core.brief import build, cache
+from vault_core.note import document as documents
+from vault_core.note import properties
+from vault_core.note.drafted import Seen
+from vault_core.note.properties import Properties
+from vault_core.session import marks, outbox, privacy, readings
+from vault_core.session import record as records
+from vault_core.session.record import Record
+from vault_core.system import files
+from vault_core.vault import catalog, database, layout
+from vault_core.vault.layout import Project
+
+_HEAD_BYTES = 32 * 1024
+
+
+def contents(project: Project) -> dict[str, Properties]:
+    """Every note, conflict copy and imported transcript of the project."""
+    paths = sorted(path for path, _ in layout.markdown_files(project.vault, project.notes))
+    heads = (files.read_text(project.vault / path, _HEAD_BYTES) for path in paths)
+    return {
+        path: properties.read(documents.parse(head).front) for path, head in zip(paths, heads, strict=True)
+    }
+
+
+def matching(found: dict[str, Properties], wanted: str) -> list[list[str]]:
+    """The files of each session that a file name, a path or the start of a session id could mean."""
+    name = os.path.basename(wanted).removesuffix(".md")
+    sessions: dict[str, list[str]] = {}
+    for path, front in found.items():
+        sessions.setdefault(front.session_id or path, []).append(path)
+    return [
+        paths
+        for key, paths in sessions.items()
+        if any(Path(path).stem == name for path in paths) or (len(wanted) >= 4 and key.startswith(wanted))
+    ]
+
+
+def forget(project: Project, found: dict[str, Properties], *, page: bool = False) -> None:
+    """The caller holds the queue lock."""
+    from vault_core.sync.commit import unpublished
+
+    # Recorded first, so that no kill can let a note come back.
+    for session_id in {front.session_id for front in found.values() if marks.is_session_id(front.session_id)}:
+        _bury(records.load(session_id) or Record(id=session_id, folder=""))
+    paths = [*found, *([project.page] if page else [])]
+    if privacy.may_leave(project.vault):
+        for path in set(paths) & set(unpublished(project.vault)):
+            privacy.withdraw_from_git(project.vault, path)
+    outbox.add(project.vault, paths, due=True)
+    for path in paths:
+        files.remove(layout.inside(project.vault, path))
+    for folder in (f"{project.notes}/{layout.IMPORTED}", project.notes):
+        if (project.vault / folder).is_dir() and not os.listdir(project.vault / folder):
+            (project.vault / folder).rmdir()
+    # Whole files, as SQLite keeps deleted text in its free pages.
+    database.discard(catalog.path(project.vault))
+    for session_id in files.names(marks.news_path()):
+        files.remove(marks.news_path(session_id))
+    build.refresh(project)
+
+
+def _bury(record: Record) -> None:
+    record.deleted, record.note, record.reply, record.seen, record.absent = True, "", None, Seen(), []
+    privacy.end_hold(record)
+    records.save(record)
+    readings.discard(record.id)
+    files.remove(cache.card_path(record.id))

@@ -1,0 +1,41 @@
+"""What could not be done, kept until it has been. Hooks import this."""
+
+from vault_core.system import files, folders
+
+
+class Problem:
+    def __init__(self, message: str, hint: str) -> None:
+        self.message, self.hint = message, hint
+
+    def __str__(self) -> str:
+        return f"{self.message.rstrip('.')}. To fix it: {self.hint.rstrip('.')}."
+
+
+def _path(subject: str) -> str:
+    return folders.state("problems", folders.name_for(subject))
+
+
+def report(subject: str, message: str, hint: str = "") -> None:
+    from vault_core.redact import redact
+    from vault_core.system import log
+
+    lines = (" ".join(redact(text).split())[:300] for text in (message, hint or "run `vaultline sync`"))
+    text = "\n".join(lines).encode(errors="replace")
+    try:
+        if files.read(_path(subject)) != text:
+            log.write(message)
+            files.write(_path(subject), text, durable=False)
+    except OSError:
+        pass  # On a full disk the work stays queued, and the next start says that.
+
+
+def clear(subject: str) -> None:
+    files.remove(_path(subject))
+
+
+def problems() -> list[Problem]:
+    """Each distinct problem once, however many sessions it stops."""
+    texts = (
+        files.read_text(folders.state("problems", name)) for name in files.names(folders.state("problems"))
+    )
+    return [Problem(*text.partition("\n")[::2]) for text in dict.fromkeys(texts) if text]

@@ -1,0 +1,87 @@
+"""A session's one note on disk: finding it, wherever it was renamed to, and replacing it."""
+
+from datetime import datetime
+from pathlib import Path
+
+from vault_core.note import document as documents
+from vault_core.note import properties
+from vault_core.note.document import Document
+from vault_core.scope import enrol
+from vault_core.scope.resolve import Scope
+from vault_core.session import outbox
+from vault_core.session.record import Record
+from vault_core.system import files
+from vault_core.system.errors import VaultlineError
+from vault_core.vault import catalog, layout, page, scaffold
+from vault_core.vault.layout import Project
+
+
+def read(project: Project, path: str) -> bytes | None:
+    return layout.read(project.vault, path, documents.MAX_BYTES)
+
+
+def find(record: Record) -> bytes | None:
+    """The note's content, or None. Follows a rename, and notices when the user has deleted the note."""
+    if record.note and (data := read(record.place, record.note)) is not None:
+        return data
+    if found := catalog.query(record.place, lambda notes: notes.of_session(record.id)):
+        if record.note:
+            outbox.add(record.place.vault, [record.note])
+        record.note, record.uncommitted = found.path, record.uncommitted or bool(record.note)
+        return read(record.place, record.note)
+    if record.note and (record.place.vault / "chats").is_dir():
+        record.deleted = True
+        outbox.add(record.place.vault, [record.note], due=True)
+    record.note = ""
+    return None
+
+
+def parse(record: Record, data: bytes) -> Document:
+    """For rewriting, so a note in another encoding is refused rather than mangled."""
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        raise VaultlineError(f"{record.vault}/{record.note} is not UTF-8", "save it as UTF-8") from None
+    return documents.parse(files.decode(data))
+
+
+def free_path(project: Project, session_id: str, started: datetime | None) -> str:
+    minute = (started or datetime.now()).astimezone().strftime("%Y-%m-%d-%H-%M")
+    path = f"{project.notes}/{minute}-{session_id[:8]}.md"
+    there = documents.parse(files.decode(read(project, path) or b""))
+    is_taken = there.front and properties.read(there.front).session_id != session_id
+    return f"{project.notes}/{minute}-{session_id}.md" if is_taken else path
+
+
+def prepare(scope: Scope, vault: str) -> Project:
+    """Make the vault and the project's page if they are new, to be committed with the first note."""
+    project = Project(Path(vault), enrol.claim_name(scope, vault))
+    added = scaffold.prepare(project.vault)
+    if page.update(project, scope.remote):
+        added.append(project.page)
+    outbox.add(project.vault, added)
+    return project
+
+
+def make_room(record: Record, started: datetime | None) -> str:
+    """The path for a session's first note."""
+    scope = Scope(record.folder)
+    if scope.key != record.project and record.project in scope.registry["projects"]:
+        scope.become(record.project)
+    elif not scope.key:
+        scope = enrol.enrol(record.folder)
+    record.name = prepare(scope, record.vault).name
+    return free_path(record.place, record.id, started)
+
+
+def replace(record: Record, path: str, before: bytes | None, note: Document) -> bool:
+    """Write the note unless someone has changed it since it was read, which gives False."""
+    data = documents.render(note).encode(errors="replace")
+    if data != before:
+        if read(record.place, path) != before:
+            return False
+        layout.write(record.place.vault, path, data)
+    # Also when it is unchanged: a worker may have been killed between the write and the record.
+    record.uncommitted |= data != before or not record.versions
+    record.note = path
+    return True

@@ -1,0 +1,118 @@
+"""Brings a session's note up to date with its transcript, or with a person's own words."""
+
+import copy
+import os
+from collections.abc import Callable
+from datetime import datetime
+
+from vault_core.brief import build
+from vault_core.draft.compose import compose
+from vault_core.draft.model import Draft
+from vault_core.draft.reading import Reading
+from vault_core.note import document as documents
+from vault_core.note import drafted, markdown, properties
+from vault_core.note.document import Document
+from vault_core.note.drafted import Seen
+from vault_core.redact import redact
+from vault_core.scope import checkout
+from vault_core.session import binding, notefile, outbox, privacy, readings
+from vault_core.session.record import Record
+from vault_core.sync import repository
+from vault_core.system import folders
+from vault_core.system.errors import VaultlineError
+from vault_core.vault import page
+
+
+def read(record: Record, *, has_begun: bool = False) -> Reading:
+    """Read what is new, and settle where the session belongs."""
+    reading = readings.catch_up(record)
+    if not record.bound and (reading.began or has_begun):
+        binding.bind(record, reading)
+        reading = readings.catch_up(record, reading)  # it may have inherited `off`
+    if record.bound:
+        readings.keep(record, reading)
+        privacy.review(record)
+    return reading
+
+
+def draft_of(record: Record, reading: Reading) -> Draft | None:
+    root = checkout.find(record.folder).root
+    # The transcript's paths are those of its own day, before any move.
+    was_here = not reading.cwd or folders.is_within(reading.cwd, root)
+    draft = compose(reading, root if was_here else checkout.find(reading.cwd).root)
+    if draft:
+        record.absent = [path for path in draft.files if not os.path.lexists(os.path.join(root, path))]
+    return draft
+
+
+def refresh(record: Record) -> None:
+    if record.deleted:
+        record.read = readings.transcript_size(record)
+        return
+    reading = read(record)
+    if record.bound and not record.is_off and (draft := draft_of(record, reading)):
+        write_draft(record, draft)
+
+
+def write_draft(record: Record, draft: Draft) -> None:
+    def merge(note: Document, seen: Seen) -> None:
+        drafted.merge(note, draft, seen, author=_author(record, note), commit=record.commit)
+
+    _change_note(record, draft.started, merge)
+
+
+def save_words(record: Record, text: str) -> None:
+    """A manual save. It is the one thing that gives a session a new note after its old one was deleted."""
+    words = documents.parse(redact(text))
+    if not (words.title or words.preamble or any(section.body for section in words.sections)):
+        raise VaultlineError("there is nothing to save", "pass markdown on standard input")
+    if not record.deleted or not record.bound:
+        read(record, has_begun=True)
+    if record.is_off:
+        raise VaultlineError("this session is off the record", "run `vaultline on` first")
+    refresh(record)
+    if record.deleted:
+        record.off, record.deleted, record.seen = [(0, record.read)], False, Seen()
+        privacy.review(record)
+    now = datetime.now().astimezone()
+    branch, commit = checkout.find(record.folder).head()
+
+    def save(note: Document, seen: Seen) -> None:
+        before = properties.read(note.front)
+        facts = {
+            "author": _author(record, note),
+            "branch": before.branch or redact(branch),
+            "commit": before.commit or commit,
+            "started": before.started or now,
+            "updated": now,
+            "status": "finished",
+        }
+        note.title = note.title or f"Session {now:%Y-%m-%d}"
+        drafted.save(note, words, seen, facts)
+
+    _change_note(record, now, save)
+    goal = " ".join(markdown.items(words.body("goal")))
+    if goal and page.update(record.place, sections={"goal": goal}):
+        outbox.add(record.place.vault, [record.place.page])
+
+
+def _author(record: Record, note: Document) -> str:
+    return properties.read(note.front).author or repository.identity(record.place.vault)[0]
+
+
+def _change_note(record: Record, started: datetime | None, change: Callable[[Document, Seen], None]) -> None:
+    for _ in range(3):
+        before = notefile.find(record)
+        if record.deleted:
+            return
+        if before is None:
+            path = notefile.make_room(record, started)
+            note, seen = drafted.blank(record.id, record.name), Seen()
+        else:
+            path, note, seen = record.note, notefile.parse(record, before), copy.deepcopy(record.seen)
+        change(note, seen)
+        if notefile.replace(record, path, before, note):
+            record.seen = seen
+            build.own_card(record.id, record.place, path, note)
+            return
+    raise VaultlineError(f"{record.note} keeps changing while it is being written")

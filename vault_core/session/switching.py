@@ -1,0 +1,119 @@
+"""Changing a project's vault, and copying its notes there. Callers hold the queue lock."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from vault_core.brief import build
+from vault_core.note import document as documents
+from vault_core.note import drafted, properties
+from vault_core.scope import enrol, naming
+from vault_core.scope.resolve import Scope
+from vault_core.session import binding, notefile, outbox, privacy, publishing, work
+from vault_core.session import record as records
+from vault_core.sync import repository
+from vault_core.system import files
+from vault_core.vault import catalog, layout
+from vault_core.vault.layout import Project
+
+
+@dataclass(frozen=True)
+class Missing:
+    """A note or imported transcript that the project has in another vault."""
+
+    source: Project
+    path: str
+    session_id: str = ""
+
+
+def save_running_sessions() -> None:
+    """Sessions that have begun are bound, and their notes written, under the scope that they began in."""
+    for record in records.live():
+        record.dirty = True
+        records.save(record)
+    work.drain()
+
+
+def name_for(scope: Scope, vault: str, *, shared: bool) -> str:
+    """A marker that is being accepted may pin the name."""
+    marker = scope.marker
+    if marker and not marker.fault and marker.project and marker.shared == shared:
+        return naming.clean(marker.project)
+    return scope.name_in(vault)
+
+
+def switch(folder: str, vault: str, *, shared: bool) -> Project:
+    scope = enrol.enrol(folder, as_marked=True)
+    project = Project(Path(vault), name_for(scope, vault, shared=shared))
+    files.make_folder(vault)
+    is_own_code = vault == scope.checkout.main and not (scope.marker and scope.marker.vault_text == ".")
+    if (
+        repository.git_folder(project.vault)
+        and shared
+        and not (is_own_code or repository.holds_code(project.vault))
+    ):
+        repository.adopt(project.vault)
+    enrol.choose(scope, vault, project.name, shared=shared)
+    if shared:
+        # Published at once, so that teammates find the project listed.
+        outbox.add(notefile.prepare(scope, vault).vault, [], due=True)
+        publishing.request(project.vault)
+    for record in records.live():
+        if record.bound:
+            privacy.review(record)
+        elif record.folder:
+            binding.announce(record)
+        records.save(record)
+    build.refresh(project)
+    return project
+
+
+def missing(sources: list[Project], destination: Project) -> list[Missing]:
+    there = {
+        path[len(destination.notes) :]
+        for path, _ in layout.markdown_files(destination.vault, destination.notes)
+    }
+    sessions = {note.session_id for note in catalog.query(destination, lambda notes: notes.newest())} - {""}
+    found: dict[str, Missing] = {}
+    for source in sources:
+        ids = {note.path: note.session_id for note in catalog.query(source, lambda notes: notes.newest())}
+        for path, _ in sorted(layout.markdown_files(source.vault, source.notes)):
+            name = path[len(source.notes) :]
+            if name not in there and ids.get(path) not in sessions:
+                found.setdefault(name, Missing(source, path, ids.get(path, "")))
+    return list(found.values())
+
+
+def copy(notes: list[Missing], scope: Scope) -> None:
+    """Copy them to the scope's vault, where their sessions then carry on. The source is not changed."""
+    destination = notefile.prepare(scope, scope.vault)
+    paths = []
+    for note in notes:
+        data = layout.read(note.source.vault, note.path, outbox.MAX_FILE_BYTES) or b""
+        path = destination.notes + note.path[len(note.source.notes) :]
+        if note.source.name != destination.name:
+            document = documents.parse(files.decode(data))
+            if properties.read(document.front).project and data.decode(errors="replace").encode() == data:
+                drafted.set_project(document, destination.name)
+                data = documents.render(document).encode()
+        layout.write(destination.vault, path, data)
+        paths.append(path)
+        record = records.load(note.session_id)
+        if record and record.place == note.source and not record.is_off:
+            _move(record, scope, path)
+    outbox.add(destination.vault, paths, due=True)
+    for record in records.live():
+        if record.bound and record.project == scope.key and not (record.note or record.off or record.deleted):
+            _move(record, scope, "")
+    build.refresh(destination)
+
+
+def _move(record: records.Record, scope: Scope, path: str) -> None:
+    record.project, record.vault, record.name, record.shared = (
+        scope.key,
+        scope.vault,
+        scope.name,
+        scope.shared,
+    )
+    record.note = path
+    privacy.end_hold(record)
+    records.save(record)
