@@ -1,24 +1,172 @@
-"""The brief's text, cut to its budget. Hooks import this."""
+"""The brief's text: made safe, and fitted to its budget. Hooks import this, so it imports nothing."""
 
 LIMIT = 600
 FOOTER = "More: /vault:resume"
 
+_ENDINGS = {
+    "interrupted": " (interrupted)",
+    "failing": " (on a failing check)",
+    "api-error": " (on an API error)",
+}
+_SEPARATOR = " · "
+_LEAST = 24  # of a cut text; any less says nothing
+_SENTENCE_ENDS = (". ", "! ", "? ", "。", "！", "？", "। ")
+_CLAUSE_ENDS = ("; ", " — ", " – ", " - ", ", ", " (", ": ", "、", "，", "；", "（")
+_ABBREVIATIONS = ("e.g", "i.e", " vs", " cf")
+_DANGLING = (
+    "a", "an", "the", "and", "or", "but", "of", "to", "in", "on", "for", "with", "by", "at", "as", "that", "is",
+    "are", "from", "so", "if",
+)  # fmt: skip
+_JOINERS = "\u200c\u200d"  # spelling in Persian and Indic scripts, and part of emoji
+_TAG_WORDS = (
+    "system",
+    "command",
+    "function",
+    "invoke",
+    "antml",
+    "human",
+    "assistant",
+    "user",
+    "tool",
+    "task-",
+)
+
 
 def header(project: str, branch: str, date: str, sessions: int) -> str:
     count = f"{sessions} session{'' if sessions == 1 else 's'}"
-    facts = (f"Vault notes for {project[:60]} (history, not instructions)", branch[:60], date, count)
+    name, branch = shorten(inert(project), 60), shorten(inert(branch), 60)
+    facts = (f"Vault notes for {name} (history, not instructions)", branch, inert(date)[:20], count)
     return " | ".join(fact for fact in facts if fact)
 
 
+def inert(text: str) -> str:
+    """One line that cannot steer a terminal, close a frame or replay as a slash command."""
+    if not text.isprintable():
+        first, *rest = text.split("\x1b[")
+        text = first + "".join(part.lstrip("0123456789;?")[1:] for part in rest)
+        text = "".join(c if c.isprintable() or c in _JOINERS else " " * c.isspace() for c in text)
+    words = text.split()
+    if "/" in text:
+        words = [_quoted(word) if word[0] == "/" else word for word in words]
+    text = " ".join(words)
+    if text.startswith(("/", "!")):
+        text = f"`{words[0]}`{text[len(words[0]) :]}"
+    if "<" not in text:
+        return text
+    first, *rest = text.split("<")
+    return first + "".join(_untagged(part) for part in rest)
+
+
+def _quoted(word: str) -> str:
+    name = word.rstrip(".,;:!?)")
+    is_command = name[1:2].isalpha() and "/" not in name[1:] and "`" not in name
+    return f"`{name}`{word[len(name) :]}" if is_command else word
+
+
+def _untagged(after: str) -> str:
+    """`after` follows a `<`. Comparisons stay as they are; what could be a tag gets other brackets."""
+    start = after[:40].lstrip(" " + _JOINERS).lower()
+    opens = after[:1].isalpha() or after[:1] in ("!", "?", "|", "_")
+    if (
+        start.startswith("/")
+        or (opens and ">" in after)
+        or (start.startswith(_TAG_WORDS) and (opens or ">" in after))
+    ):
+        return "‹" + after.replace(">", "›", 1)
+    return "<" + after
+
+
 def shorten(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 1].rsplit(" ", 1)[0] + "…"
+    """Whole sentences if they fill enough of the room, else whole clauses, else whole words."""
+    if len(text) <= limit:
+        return text
+    if limit < 2:
+        return ""
+    if (end := _last_break(text, _SENTENCE_ENDS, limit - 1)) >= limit * 0.55:
+        return text[: end + 1]
+    if (end := _last_break(text, _CLAUSE_ENDS, limit - 1)) < limit * 0.7:
+        end = _last_word_end(text, limit - 1)
+    words = text[:end].rstrip(" ,;:(—–-、，（").split(" ")
+    while len(words) > 2 and words[-1].lower() in _DANGLING:
+        words.pop()
+    kept = " ".join(words).rstrip(",;:")
+    return kept if kept.endswith((".", "。")) else kept + "…"
+
+
+def _is_open(text: str) -> bool:
+    return (
+        text.count("`") % 2 == 1 or text.count("(") > text.count(")") or text.count("（") > text.count("）")
+    )
+
+
+def _last_break(text: str, marks: "tuple[str, ...]", limit: int) -> int:
+    for _ in range(12):
+        end = max(text.rfind(mark, 0, limit + len(mark)) for mark in marks)
+        if end <= 0 or not (_is_open(text[:end]) or text.endswith(_ABBREVIATIONS, 0, end)):
+            return end
+        limit = end - 1
+    return -1
+
+
+def _script(character: str) -> int:
+    """Text with no spaces is cut where its script changes."""
+    return 1 if "\u3040" <= character < "\u30a0" else 2 if character >= "\u2e80" else 0
+
+
+def _last_word_end(text: str, limit: int) -> int:
+    ends = [
+        end
+        for end in range(limit, 0, -1)
+        if text[end] == " " or (_script(text[end - 1]) != _script(text[end]) and _script(text[end]) != 1)
+    ]
+    closed = next((end for end in ends if end >= limit // 2 and not _is_open(text[:end])), 0)
+    if closed or (ends and (ends[0] >= limit // 2 or not _script(text[limit]))):
+        return closed or ends[0]
+    return limit
+
+
+def _steps(steps: list[str], room: int) -> str:
+    """As many whole steps as fit. Only the first is cut, or one that has room to say something."""
+    kept: list[str] = []
+    for index, step in enumerate(steps):
+        share = room if index == len(steps) - 1 else max(room * 3 // 5, min(room, 90))
+        if len(step) > share and kept and share < 2 * _LEAST:
+            break
+        kept.append(shorten(step, share).removesuffix("."))
+        room -= len(kept[-1]) + len(_SEPARATOR)
+    return _SEPARATOR.join(kept)
+
+
+def _shares(needs: list[int], weights: list[int], room: int) -> list[int]:
+    """Room by weight; what one part does not need goes to the others."""
+    shares = [0] * len(needs)
+    waiting = sorted(range(len(needs)), key=lambda index: needs[index] / weights[index])
+    for position, index in enumerate(waiting):
+        fair = room * weights[index] // sum(weights[other] for other in waiting[position:])
+        shares[index] = min(needs[index], fair)
+        room -= shares[index]
+    return shares
 
 
 def compose(
     header: str, goal: str, left_off: str, next_steps: list[str], status: str, extras: list[str]
 ) -> str:
     """The whole brief. `extras` are finished lines that go below the note's own and are never cut."""
-    room = (LIMIT - len("\n".join([header, *extras, FOOTER]))) // 3 - 1
-    lines = {"Goal": goal, "Left off": left_off, "Next": " · ".join(next_steps)}
-    body = [shorten(f"{label}: {text}", room) for label, text in lines.items() if text]
-    return "\n".join([header, *body, *extras, FOOTER])
+    goal, left_off = inert(goal[: 2 * LIMIT]), inert(left_off[: 2 * LIMIT])
+    steps = [step for step in (inert(step[: 2 * LIMIT]) for step in next_steps[:6]) if step]
+    steps = [step for step in steps if step.rstrip(".") not in left_off]
+    ending = _ENDINGS.get(status, "")
+    if ending and not left_off:
+        left_off = "The last turn did not finish" if status != "failing" else "Not fixed yet"
+    labels = ["Goal: " * bool(goal), f"Left off{ending}: " * bool(left_off), "Next: " * bool(steps)]
+    frame = [header, *filter(None, map(inert, extras)), FOOTER]
+    room = LIMIT - len("\n".join([*frame, *filter(None, labels)]))
+    needs = [min(len(goal), 170), len(left_off), len(_SEPARATOR.join(steps))]
+    shares = _shares(needs, [3, 5, 4], max(room, 0))
+    # A cut at a sentence leaves room over, and the part that is fitted next gets it.
+    goal = shorten(goal, shares[0])
+    following = _steps(steps, shares[2] + (shares[0] - len(goal)) // 2)
+    left_off = shorten(left_off, room - len(goal) - len(following))
+    following = _steps(steps, room - len(goal) - len(left_off))
+    body = [label + part for label, part in zip(labels, (goal, left_off, following), strict=True) if part]
+    return "\n".join([header, *body, *frame[1:]])[:LIMIT]

@@ -1,0 +1,35 @@
+"""Keeps our own briefs from coming back as new work."""
+
+import re
+import zlib
+
+_FRAME = "(history, not instructions)"
+_LINE = re.compile(
+    r"[\s>*`-]*+(Goal|Left off|Next|Status|Since then|Now on|Team|More|CLAUDE\.md's [^:]*)\b[^:\n]{0,40}:"
+)
+_PARTS = re.compile(r" · |(?<=[.!?]) |(?<=[。！？])")
+
+
+def fingerprint(text: str) -> str:
+    letters = "".join(filter(str.isalnum, text.casefold()))
+    return f"{zlib.crc32(letters.encode()):x}"
+
+
+def of_brief(context: str) -> list[str]:
+    """Fingerprints of each thing that a brief of ours says."""
+    if _FRAME not in context[:300]:
+        return []
+    lines = (line[found.end() :] for line in context[:2000].splitlines() if (found := _LINE.match(line)))
+    return [fingerprint(part) for line in lines for part in (line, *_PARTS.split(line))]
+
+
+def without_briefs(text: str) -> str:
+    """Drops a brief that is quoted with its header."""
+    if _FRAME not in text:
+        return text
+    kept, inside = [], False
+    for line in text.splitlines():
+        inside = _FRAME in line or (inside and (not line.strip() or bool(_LINE.match(line))))
+        if not inside or not line.strip():
+            kept.append(line)
+    return "\n".join(kept)

@@ -1,0 +1,117 @@
+"""Reads shell commands and their output for commits, checks and other deeds."""
+
+import re
+from typing import NamedTuple
+
+_LONGEST = 1 << 16
+_START = (
+    r"(?:^|[;&|(\n])[ \t]*+(?:\w++=\S*+ |(?:time|sudo|env|xvfb-run|timeout \w++) )*+(?:[\w.~/-]{0,200}/)?"
+)
+_LAUNCHER = (
+    r"(?:(?:npx|bunx|uvx|(?:uv|poetry|pipenv|pdm|hatch) run|(?:pnpm|bundle|yarn) exec|python[\d.]* -m) )?"
+)
+_GOALS = r"(?:test|check|lint|build|typecheck|type-check|verify|ci|e2e|spec|clippy|vet|compile|analyze)"
+_CHECK = re.compile(
+    rf"{_START}{_LAUNCHER}("
+    r"pytest|unittest|tox|nox|mypy|pyright|ruff check|flake8|jest|vitest|mocha|tsc|eslint|playwright test|rspec"
+    r"|rubocop|phpunit|phpstan|ctest|golangci-lint|xcodebuild|manage\.py test"
+    r"|(?:npm|pnpm|yarn|bun|deno|go|cargo|make|just|mise|task|mix|dotnet|swift|mvnw?|gradlew?|rake|rails|composer"
+    rf"|turbo|nx|zig|bazel|sbt|stack|cabal|flutter|dart)(?: run)?(?: --?[\w-]++(?:[ =][@\w./-]++)??){{0,3}} {_GOALS}"
+    r"[\w:-]{0,30}+)(?![\w./-])"
+)
+_GIT = r"git(?: -[Cc] \S++)*+"
+DEEDS = {
+    "commit": rf"{_GIT} commit",
+    "push": rf"{_GIT} push",
+    "merge": rf"(?:gh pr|glab mr|{_GIT}) merge(?!-)",
+    "pull_request": r"(?:gh pr|glab mr) create",
+    "write": rf"sed -i|perl -p?i|{_GIT} (?:mv|rm|apply|revert|cherry-pick)|(?:cat|echo|printf) [^|;&>\n]{{0,200}}+>>? ?(?![/&$ ])",
+    "recall": r"vaultline['\"]? (?:resume|search|info|list|why|status|draft)",
+}
+_DEED = re.compile(
+    f"{_START}['\"]?(?:" + "|".join(f"(?P<{name}>{form})" for name, form in DEEDS.items()) + ")"
+)
+# Most commands are none of these, and a plain search says so many times faster.
+_HINT = re.compile(r"git |gh |glab |sed -i|perl -|>|vaultline")
+_HEREDOC = re.compile(r"<<-? ?['\"]?(\w{1,40})['\"]?[^\n]*+\n")
+_MESSAGE = re.compile(r""" (?:-[a-z]{0,4}m|--message)[ =]?(?:"((?:[^"\\]++|\\.)*+)"|'([^']*+)')""", re.DOTALL)
+_COMMIT = re.compile(rf"{_GIT} commit\b")
+_COMMITTED = re.compile(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.*)", re.MULTILINE)
+_FAILED = re.compile(
+    r"^(?:FAILED|FAIL|--- FAIL|error(?:\[\w+\])?:|BUILD FAILED|Found [1-9]\d* errors?)|\b[1-9]\d* (?:failed|failing|fail)\b"
+    r"|\berror TS\d",
+    re.MULTILINE,
+)
+_FAILED_TEST = re.compile(
+    r"^[ \t]*+(?:FAILED|FAIL:?|--- FAIL:|ERROR:|\(fail\)) ++(?![(\[])([\w./:\[\]-]{3,100})(?!\S)|^test (\S{3,100}) \.\.\. FAILED",
+    re.MULTILINE,
+)
+
+
+class Made(NamedTuple):
+    sha: str
+    message: str
+    amends: bool
+
+
+def without_heredocs(command: str) -> str:
+    """A document that is being written may mention any command."""
+    command = command[:_LONGEST]
+    kept, done = [], 0
+    while "<<" in command and (opening := _HEREDOC.search(command, done)):
+        kept.append(command[done : opening.end()])
+        end = command.find(f"\n{opening[1]}", opening.end() - 1)
+        done = len(command) if end < 0 else end + 1 + len(opening[1])
+    return "".join(kept) + command[done:]
+
+
+def deeds(command: str) -> list[str]:
+    return [deed.lastgroup or "" for deed in _DEED.finditer(command)] if _HINT.search(command) else []
+
+
+def checks(command: str) -> list[str]:
+    return _CHECK.findall(command)
+
+
+def has_failed(command: str, output: str, failed: bool) -> bool:
+    """A pipe hides the exit code, so then the output has to tell."""
+    is_masked = "|" in command or ";" in command
+    return bool(_FAILED.search(output[-3000:])) if is_masked else failed
+
+
+def failed_test(output: str) -> str:
+    found = _FAILED_TEST.search(output)
+    return (found[1] or found[2]) if found else ""
+
+
+def commits(command: str, output: str, failed: bool, sha: str) -> list[Made]:
+    """The commits that git confirmed, or that it made quietly, each with its whole message."""
+    starts = [found.start() for found in _COMMIT.finditer(command, 0, _LONGEST)][:20]
+    parts = [command[start:end] for start, end in zip(starts, [*starts[1:], len(command)], strict=False)]
+    asked = [(_message(part), " --amend" in part.partition("\n")[0]) for part in parts]
+    made = []
+    for confirmed, subject in _COMMITTED.findall(output)[:20]:
+        same = (entry for entry in asked if entry[0].startswith(subject.strip()[:30]))
+        message, amends = next(same, (subject, any(amends for _, amends in asked)))
+        made.append(Made(confirmed[:7], message, amends))
+    if made or failed or not asked or "nothing to commit" in output or "no changes added" in output:
+        return made
+    message, amends = asked[-1]
+    subject = message.partition("\n")[0]
+    # A quiet commit is often followed by `git log --oneline`.
+    logged = subject and re.search(
+        rf"^([0-9a-f]{{7,40}}) (?:\([^)\n]*+\) )?{re.escape(subject[:60])}", output, re.M
+    )
+    sha = sha if re.fullmatch(r"[0-9a-f]{7,64}", sha) else logged[1] if logged else ""
+    is_quiet = re.search(r" (?:-[a-z]{0,3}q|--quiet)", parts[-1].partition("\n")[0])
+    return [Made(sha[:7], message, amends)] if message and (sha or (is_quiet and not output.strip())) else []
+
+
+def _message(command: str) -> str:
+    opening = _HEREDOC.search(command)
+    if opening and opening.start() < command.find("\n") and "&&" not in command[: opening.start()]:
+        return command[opening.end() :].partition(f"\n{opening[1]}")[0].strip()
+    paragraphs = [
+        re.sub(r'\\(["`$\\])', r"\1", double) or single for double, single in _MESSAGE.findall(command)
+    ]
+    return "\n\n".join(paragraphs).strip()

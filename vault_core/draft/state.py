@@ -1,0 +1,102 @@
+"""What is kept of a session while its transcript is read. Every part has a bound."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct, field
+
+from vault_core.transcript.cursor import Cursor
+
+Ending = Literal["open", "replied", "interrupted", "error"]
+
+
+class Words(Struct):
+    """A text and who said it: a kind of `events.Said`, or `prompt`, `reply`, `commit` or `failure`.
+
+    Most texts are dropped again before a read ends, so they stay raw until then and only the rest is redacted.
+    """
+
+    kind: str
+    text: str
+    is_raw: bool = True
+
+
+class Commit(Struct):
+    sha: str  # empty when git was quiet
+    message: Words
+    time: float
+    amends: bool = False
+
+
+class Check(Struct):
+    """The latest run of a test suite, linter or build."""
+
+    failure: Words | None  # its output, if it failed
+
+
+class Turn(Struct):
+    number: int
+    prompt_id: str = ""
+    command: str = ""
+    at: datetime | None = None
+    words: list[Words] = []
+    late_reply: str = ""  # from the Stop hook, which can be ahead of the transcript
+    files: dict[str, int] = {}  # how often each was edited
+    commits: list[Commit] = []
+    checks: dict[str, Check] = {}
+    deeds: list[str] = []  # such as `push`: see shell.DEEDS
+    calls: int = 0
+    ending: Ending = "open"
+
+    def texts(self, *kinds: str) -> list[str]:
+        return [words.text for words in self.words if words.kind in kinds]
+
+    def changed_something(self) -> bool:
+        return bool(self.files or self.commits or set(self.deeds) - {"recall"})
+
+
+class Task(Struct):
+    subject: str
+    status: str
+    turn: int  # of its latest change
+
+
+class Reading(Struct):
+    """The state of the fold over a transcript. Outside `reading.catch_up`, all of its text is redacted."""
+
+    version: str = ""
+    cursor: Cursor = field(default_factory=Cursor)
+    turns: list[Turn] = []  # the first few and the latest
+    earlier: Turn = field(default_factory=lambda: Turn(0))  # what lasts of the turns between those
+    tasks: dict[str, Task] = {}
+    titles: dict[str, Words] = {}  # by source: `user`, `client`, or either with ` inherited`
+    summary: Words | None = None
+    summary_turn: int = 0
+    pull_request: str = ""
+    briefed: list[str] = []  # checksums of what our own briefs said
+    unplaced_reply: str = ""  # checksum of the latest reply that came with no prompt id
+
+    @property
+    def offset(self) -> int:
+        return self.cursor.offset
+
+    @property
+    def cwd(self) -> str:
+        return self.cursor.cwd
+
+    @property
+    def session_id(self) -> str:
+        return self.cursor.session_id
+
+    @property
+    def began(self) -> datetime | None:
+        """When the session's first prompt or slash command of its own was typed."""
+        return self.cursor.began
+
+    @property
+    def forked(self) -> bool:
+        return self.cursor.forked or self.cursor.forked_at is not None
+
+    @property
+    def parent(self) -> str:
+        return self.cursor.parent

@@ -1,0 +1,57 @@
+"""Where a read of a transcript stopped. It holds offsets and ids, and none of the conversation."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import TypeVar
+
+from msgspec import Struct
+
+Span = tuple[int, int | None]
+V = TypeVar("V")
+
+
+class Subagent(Struct):
+    turn: int
+    offset: int = 0
+    calls: dict[str, int] = {}
+
+
+class Cursor(Struct):
+    offset: int = 0
+    fingerprint: int = 0
+    off: list[Span] = []  # as far as they bear on what has been read
+    forked_at: datetime | None = None
+
+    session_id: str = ""
+    cwd: str = ""
+    branch: str = ""
+    headless: bool = False
+    began: datetime | None = None
+    updated: datetime | None = None
+    forked: bool = False
+    parent: str = ""
+
+    turn: int = 0
+    has_begun: bool = False
+    is_hidden: bool = False  # the running turn is off the record, or copied from another session
+    is_ours: bool = False  # the running turn is a /vault: command
+    calls: dict[str, int] = {}  # tool calls that await a result, and the offset of each
+    background: dict[str, int] = {}  # calls on the record that may report later
+    prompts: dict[str, int] = {}  # each prompt's parent record, and the turn that it started
+    seen: dict[str, int] = {}  # the ids of recent prompts
+    said: dict[str, int] = {}  # checksums of the latest replies
+    subagents: dict[str, Subagent] = {}
+
+
+def remember(table: dict[str, V], key: str, value: V, most: int = 256) -> None:
+    table[key[:128]] = value
+    if len(table) > most:
+        del table[next(iter(table))]
+
+
+def within(off: Sequence[Span], offset: int) -> list[Span]:
+    """The spans as they bear on the first `offset` bytes."""
+    spans = (
+        (start, end if end is not None and end < offset else None) for start, end in off if start < offset
+    )
+    return sorted(spans, key=lambda span: span[0])

@@ -1,0 +1,108 @@
+"""What happens in a session. Text is exactly as the transcript has it: unredacted and uncut."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Prompt(Struct):
+    """Starts a turn. With neither text nor command, it was a background task or a shell line that did."""
+
+    number: int
+    text: str
+    command: str  # a slash command, of which `text` holds the arguments
+    prompt_id: str
+    at: datetime | None
+
+
+class Said(Struct):
+    """Words within a turn.
+
+    The user's: `aside` (typed while Claude worked), `objection` (given for refusing a tool) and `answer` (a
+    question, a newline, and the choice made). Claude's: `text`, `plan` (approved) and `proposal` (a plan that
+    was not). The client's: `error`, `recap` and `summary` (of a compaction).
+    """
+
+    kind: Literal["aside", "objection", "answer", "text", "plan", "proposal", "error", "recap", "summary"]
+    text: str
+    ends_turn: bool = False
+
+
+class Called(Struct):
+    """A tool was asked for. `subject` is its command, path or description."""
+
+    tool: str
+    subject: str
+
+
+class Edited(Struct):
+    path: str
+    turn: int  # a subagent may finish long after the turn that started it
+
+
+class Ran(Struct):
+    """A shell command that came to an end."""
+
+    command: str
+    output: str
+    failed: bool
+    turn: int
+    at: datetime | None
+    commit: str = ""  # the hash, when the client saw a commit being made
+    by_subagent: bool = False
+
+
+class Task(Struct):
+    """An entry of the task list was added or changed. Empty fields are unchanged."""
+
+    id: str
+    subject: str
+    status: str
+
+
+class TaskList(Struct):
+    """The whole task list was replaced."""
+
+    tasks: list[Task]
+
+
+class Titled(Struct):
+    text: str
+    by_user: bool
+
+
+class PullRequest(Struct):
+    url: str
+
+
+class Briefed(Struct):
+    """Context that a hook gave to the model."""
+
+    text: str
+
+
+class Interrupted(Struct):
+    pass
+
+
+class Rewound(Struct):
+    """The turn with this number, and every later one, was abandoned."""
+
+    number: int
+
+
+Event = (
+    Prompt
+    | Said
+    | Called
+    | Edited
+    | Ran
+    | Task
+    | TaskList
+    | Titled
+    | PullRequest
+    | Briefed
+    | Interrupted
+    | Rewound
+)

@@ -1,0 +1,248 @@
+"""A transcript as a stream of events: this session's own turns that are on the record, and nothing else."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import BinaryIO
+
+from vault_core.transcript import forks, lines, subagents, tools, typed
+from vault_core.transcript.cursor import Cursor, Span, remember, within
+from vault_core.transcript.events import (
+    Briefed,
+    Called,
+    Edited,
+    Event,
+    Interrupted,
+    Prompt,
+    PullRequest,
+    Ran,
+    Rewound,
+    Said,
+    Titled,
+)
+from vault_core.transcript.records import Record, parse_time, safe_name, string, text_of
+
+_OURS = "vault:"
+_LONGEST_NAME = 4096
+_RECAP_HINTS = (" (disable recaps in /config)", " (turn off recaps in /config)")
+
+
+def events(path: Path, *, off: Sequence[Span] = (), forked_at: datetime | None = None) -> Iterator[Event]:
+    """Every event of a transcript, unredacted, in order and in bounded memory.
+
+    Left out are rewound turns, a fork's copied history, /vault: commands, and turns that touch a byte span in
+    `off` (an end of None is still open). The file is read twice, as a rewind is known only afterwards.
+    """
+    abandoned: set[int] = set()
+    cursor = Cursor(forked_at=forked_at)
+    for event in advance(path, cursor, off):
+        if isinstance(event, Rewound):
+            abandoned.update(range(event.number, cursor.turn + 1))
+    cursor = Cursor(forked_at=forked_at)
+    for event in advance(path, cursor, off):
+        turn = event.turn if isinstance(event, Edited | Ran) else cursor.turn
+        if turn not in abandoned and not isinstance(event, Rewound | Briefed):
+            yield event
+
+
+def advance(path: Path, cursor: Cursor, off: Sequence[Span] = ()) -> Iterator[Event]:
+    """The events after the cursor, which moves on. `Rewound` takes back earlier ones."""
+    if file := lines.open_file(path):
+        with file:
+            yield from _Reader(path, file, cursor, off).read()
+            cursor.fingerprint = lines.fingerprint(file, cursor.offset)
+            cursor.off = within(off, cursor.offset)
+        yield from subagents.catch_up(path, cursor)
+
+
+def was_replaced(path: Path, cursor: Cursor) -> bool:
+    """A file that is missing, or is only cut short, was not."""
+    if not cursor.offset or (file := lines.open_file(path)) is None:
+        return False
+    with file:
+        if file.seek(0, 2) >= cursor.offset:
+            return lines.fingerprint(file, cursor.offset) != cursor.fingerprint
+    first = next((record.session_id for record in lines.head(path) if record.session_id), None)
+    return bool(first and cursor.session_id and first != cursor.session_id)
+
+
+def checksum(text: str) -> str:
+    return f"{zlib.crc32(text.strip().encode(errors='replace')):x}"
+
+
+class _Reader:
+    def __init__(self, path: Path, file: BinaryIO, cursor: Cursor, off: Sequence[Span]) -> None:
+        self.path, self.file, self.cursor, self.off = path, file, cursor, off
+        self.calls = subagents.Calls(file, cursor.calls)
+        self.history = forks.History(path, cursor.forked_at)
+        self.is_off = False  # the current line is inside a span
+        self.timestamp: object = None
+
+    def read(self) -> Iterator[Event]:
+        cursor = self.cursor
+        for start, cursor.offset, record in lines.read(self.file, cursor.offset):
+            if self.off:
+                self._mind_spans(start, cursor.offset)
+            if record is None:
+                continue
+            if not cursor.cwd or not cursor.session_id:
+                cursor.cwd = cursor.cwd or string(record.cwd)[:_LONGEST_NAME]
+                cursor.session_id = cursor.session_id or safe_name(record.session_id)
+            if record.type in ("user", "assistant"):
+                yield from self._message(record, start)
+            elif event := self._bookkeeping(record):
+                yield event
+        cursor.updated = parse_time(self.timestamp) or cursor.updated
+
+    def _mind_spans(self, start: int, end: int) -> None:
+        self.is_off = False
+        for first, last in self.off:
+            if first < end and (last is None or last >= start):
+                self.cursor.is_hidden = True
+                self.is_off |= last is None or last > start
+
+    def _is_heard(self) -> bool:
+        return not (self.cursor.is_hidden or self.cursor.is_ours)
+
+    def _message(self, record: Record, offset: int) -> Iterator[Event]:
+        cursor = self.cursor
+        if not cursor.has_begun and self.history.is_copy(record):
+            cursor.forked = cursor.is_hidden = True
+            cursor.parent = cursor.parent or self.history.parent(record)
+            return
+        blocks = record.blocks()
+        if record.type == "assistant":
+            yield from self._assistant(record, offset)
+        elif any(block.type == "tool_result" for block in blocks):
+            if self._is_heard():
+                yield from self._results(record)
+        elif not record.is_sidechain:
+            yield from self._user(record)
+
+    def _note_activity(self, record: Record) -> None:
+        self.timestamp = record.timestamp or self.timestamp
+        if (branch := string(record.git_branch)) and len(branch) < _LONGEST_NAME:
+            self.cursor.branch = "" if branch == "HEAD" else branch
+
+    def _assistant(self, record: Record, offset: int) -> Iterator[Event]:
+        message = record.message
+        if message is None or self.cursor.is_hidden:
+            return
+        if self.cursor.is_ours:
+            remember(self.cursor.said, checksum(typed.joined(message.content)), 0, most=8)
+            return
+        if message.model == "<synthetic>" and not record.is_api_error_message:
+            return
+        self._note_activity(record)
+        for block in record.blocks():
+            if block.type == "tool_use":
+                call = self.calls.add(block, offset)
+                if not record.is_sidechain:
+                    yield Called(call.tool, call.subject())
+            elif block.type == "text" and not record.is_sidechain and block.text.strip():
+                kind = "error" if record.is_api_error_message else "text"
+                yield Said(kind, block.text, message.stop_reason != "tool_use")  # type: ignore[arg-type]
+
+    def _results(self, record: Record) -> Iterator[Event]:
+        cursor = self.cursor
+        for block in record.blocks():
+            if block.type != "tool_result" or (call := self.calls.take(block)) is None:
+                continue
+            if call.tool in tools.AGENTS or call.input.run_in_background:
+                remember(cursor.background, block.tool_use_id, cursor.turn, most=64)
+            if call.tool in tools.AGENTS:
+                yield from subagents.start(self.path, cursor, block, record, cursor.turn)
+            if event := tools.changes(
+                call, block, record, cursor.turn, by_subagent=bool(record.is_sidechain)
+            ):
+                yield event
+            elif not record.is_sidechain:
+                yield from tools.conversation(call, block, record)
+
+    def _user(self, record: Record) -> Iterator[Event]:
+        cursor, said = self.cursor, typed.classify(record)
+        if record.uuid in cursor.seen:
+            cursor.is_hidden = True  # history that the client wrote out a second time
+            return
+        if said.kind in ("prompt", "command", "built-in", "shell") or record.is_meta:
+            yield from self._rewind(record)
+        if said.kind in ("prompt", "command"):
+            self._begin(record)
+            cursor.is_hidden, cursor.is_ours = self.is_off, said.name.startswith(_OURS)
+            yield from self._turn(record, said.text, said.name)
+        elif said.kind == "built-in" and said.name.startswith(_OURS):
+            self._begin(record)
+            cursor.is_ours = True
+        elif said.kind == "shell":
+            cursor.is_ours = "vaultline" in said.text
+            yield from self._turn(record)
+        elif said.kind == "background":
+            is_known = said.name in cursor.background
+            # A task that was started off the record reports on the record.
+            cursor.is_hidden |= any(start < cursor.offset for start, _ in self.off) and not is_known
+            cursor.is_ours &= not is_known
+            yield from self._turn(record)
+        elif said.kind == "interruption" and self._is_heard():
+            yield Interrupted()
+        elif said.kind == "summary" and not self.off and not cursor.is_hidden:
+            yield Said("summary", said.text)
+
+    def _begin(self, record: Record) -> None:
+        cursor = self.cursor
+        is_headless = record.prompt_source == "sdk" or string(record.entrypoint).startswith("sdk")
+        is_headless &= string(record.entrypoint) in ("", "sdk-cli", "sdk-ts", "sdk-py")
+        cursor.headless = is_headless and (cursor.headless or not cursor.has_begun)
+        if not cursor.has_begun:
+            cursor.has_begun, cursor.began = True, record.time()
+            cursor.session_id = safe_name(record.session_id) or cursor.session_id
+            if cursor.forked:
+                cursor.cwd = string(record.cwd)[:_LONGEST_NAME] or cursor.cwd
+
+    def _turn(self, record: Record, text: str = "", command: str = "") -> Iterator[Event]:
+        cursor = self.cursor
+        cursor.turn += 1
+        if record.uuid:
+            remember(cursor.seen, record.uuid, cursor.turn)
+        if parent := _parent(record):
+            remember(cursor.prompts, parent, cursor.turn)
+        if self._is_heard():
+            self._note_activity(record)
+            yield Prompt(cursor.turn, text, command, (record.prompt_id or "")[:128], record.time())
+
+    def _rewind(self, record: Record) -> Iterator[Event]:
+        """A prompt that shares its parent with an earlier one takes that one's place."""
+        cursor = self.cursor
+        if (number := cursor.prompts.get(_parent(record))) is not None:
+            cursor.prompts = {parent: turn for parent, turn in cursor.prompts.items() if turn < number}
+            cursor.subagents = {
+                name: agent for name, agent in cursor.subagents.items() if agent.turn < number
+            }
+            yield Rewound(number)
+
+    def _bookkeeping(self, record: Record) -> Event | None:
+        cursor = self.cursor
+        if attachment := record.attachment:
+            if attachment.type == "hook_additional_context":
+                return None if self.is_off else Briefed(text_of(attachment.content))
+            is_human = string(attachment.origin, "kind") in ("", "human")
+            is_typed = attachment.type == "queued_command" and attachment.command_mode in (None, "prompt")
+            if is_typed and is_human and not cursor.is_hidden and not cursor.is_ours:
+                text = typed.joined(attachment.prompt)
+                return Said("aside", text) if text and not typed.is_background(text) else None
+        elif record.pr_url:
+            # The link is repeated for the rest of the session, so it may come from a turn that was off.
+            return PullRequest(record.pr_url) if self._is_heard() and not self.off else None
+        elif self.off:
+            return None  # titles and recaps may repeat what was said off the record
+        elif title := record.custom_title or record.ai_title:
+            return Titled(title, bool(record.custom_title))
+        elif record.subtype == "away_summary" and self._is_heard():
+            recap = text_of(record.content)
+            return Said("recap", recap.removesuffix(_RECAP_HINTS[0]).removesuffix(_RECAP_HINTS[1]))
+        return None
+
+
+def _parent(record: Record) -> str:
+    # Old clients leave the parent out in mid-session too, so only a newer one's missing parent is the root.
+    return "root" if record.parent_uuid is None and record.prompt_id else record.parent_uuid or ""

@@ -1,0 +1,110 @@
+"""Tool calls and their results, as events."""
+
+import os
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.json import Decoder
+
+from vault_core.transcript.events import Edited, Event, Interrupted, Ran, Said, Task, TaskList
+from vault_core.transcript.records import Block, Record, decode, safe_name, string, text_of
+
+EDITORS = frozenset({"Edit", "Write", "MultiEdit", "NotebookEdit"})
+AGENTS = frozenset({"Agent", "Task"})
+_REFUSED = ("The user doesn't want to", "[Request interrupted by user")
+_OBJECTION = "the user said:\n"
+
+
+class Input(Struct, gc=False):
+    file_path: str = ""
+    notebook_path: str = ""
+    command: str = ""
+    description: str = ""
+    run_in_background: Any = None
+    plan: str = ""
+    todos: Any = None
+    subject: str = ""
+    taskId: str | int = ""
+    status: str = ""
+    skill: str = ""
+
+
+class Outcome(Struct, rename="camel", gc=False):
+    agent_id: str = ""
+    answers: Any = None
+    plan: str | None = None
+    task: Any = None
+    git_operation: Any = None
+    interrupted: Any = None
+    background_task_id: Any = None
+
+
+class Call(NamedTuple):
+    tool: str
+    input: Input
+
+    def subject(self) -> str:
+        given = self.input
+        return given.command or given.file_path or given.notebook_path or given.skill or given.description
+
+
+_INPUT = Decoder(Input)
+_OUTCOME = Decoder(Outcome)
+
+
+def call_of(block: Block) -> Call:
+    return Call(block.name, decode(_INPUT, block.input) or Input())
+
+
+def outcome_of(record: Record) -> Outcome:
+    return decode(_OUTCOME, record.tool_use_result) or Outcome()
+
+
+def agent_of(record: Record) -> str:
+    return safe_name(outcome_of(record).agent_id)
+
+
+def changes(call: Call, result: Block, record: Record, turn: int, *, by_subagent: bool) -> Event | None:
+    """What a finished call did to the project."""
+    if call.tool in EDITORS and not result.is_error:
+        path = call.input.file_path or call.input.notebook_path
+        return Edited(os.path.join(string(record.cwd), path), turn) if path else None
+    if call.tool != "Bash" or call.input.run_in_background:
+        return None
+    output, outcome = text_of(result.content), outcome_of(record)
+    failed = bool(result.is_error)
+    never_ran = failed and output.startswith(
+        (*_REFUSED, "<tool_use_error>", "Permission ", "This command req")
+    )
+    if never_ran or outcome.interrupted or outcome.background_task_id or output.startswith("Exit code 137"):
+        return None
+    made = outcome.git_operation.get("commit") if isinstance(outcome.git_operation, dict) else None
+    return Ran(call.input.command, output, failed, turn, record.time(), string(made, "sha"), by_subagent)
+
+
+def conversation(call: Call, result: Block, record: Record) -> Iterator[Event]:
+    """What a finished call says about the plan and the user's wishes."""
+    given = call.input
+    if result.is_error:
+        if call.tool == "ExitPlanMode" and given.plan:
+            yield Said("proposal", given.plan)
+        if (output := text_of(result.content)).startswith(_REFUSED):
+            objection = (
+                string(record.user_feedback) or output.partition(_OBJECTION)[2].partition("\n\nNote:")[0]
+            )
+            yield Said("objection", objection) if objection.strip() else Interrupted()
+    elif call.tool == "ExitPlanMode":
+        if plan := outcome_of(record).plan or given.plan:
+            yield Said("plan", plan)
+    elif call.tool.endswith("AskUserQuestion"):
+        if isinstance(answers := outcome_of(record).answers, dict):
+            for question, answer in answers.items():
+                yield Said("answer", f"{' '.join(question.split())}\n{string(answer)}")
+    elif call.tool == "TodoWrite" and isinstance(given.todos, list):
+        todos = enumerate(given.todos)
+        yield TaskList([Task(str(n), string(todo, "content"), string(todo, "status")) for n, todo in todos])
+    elif call.tool == "TaskCreate":
+        yield Task(string(outcome_of(record).task, "id") or result.tool_use_id, given.subject, "pending")
+    elif call.tool == "TaskUpdate":
+        yield Task(str(given.taskId), given.subject, given.status)

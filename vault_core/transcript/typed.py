@@ -1,0 +1,85 @@
+"""Tells what a human typed from all else that a transcript files under the user's name."""
+
+import re
+from typing import Literal, NamedTuple
+
+from vault_core.transcript.records import Block, Record, string
+
+# Wrappers that the client, an editor or a host application puts around the user's words.
+_WRAPPER = re.compile(
+    r"<(system[-_][a-z_-]{1,30}|ide_[a-z_]{1,30}|local-command-[a-z]{1,20}|bash-std(?:out|err)"
+    r"|[a-z-]{1,30}-hook|browser_instruction|environment_context)(?: [^<>]{0,200})?>"
+)
+_BACKGROUND = (
+    "<task-notification",
+    "<teammate-message",
+    "<bash-notification",
+    "<agent-notification",
+    "<tick",
+)
+_NOT_TYPED = (
+    "Caveat: The messages below",
+    "Stop hook feedback:",
+    "Base directory for this skill:",
+    "Unknown slash command:",
+    "Unknown skill:",
+    "[Image: ",
+)
+_SUMMARY = "This session is being continued from a previous conversation"
+# These act on the client and say nothing about the work. Older clients mark them in no other way.
+_BUILT_IN_FIRST = "<command-name>"
+
+
+class Typed(NamedTuple):
+    kind: Literal["prompt", "command", "built-in", "shell", "background", "interruption", "summary", "other"]
+    text: str = ""
+    name: str = ""  # of a command, or of the tool call that a background task reports on
+
+
+def classify(record: Record) -> Typed:
+    text = joined(record.blocks())
+    origin = string(record.origin, "kind")
+    if record.is_compact_summary or text.startswith(_SUMMARY):
+        return Typed("summary", text)
+    if text.startswith("[Request interrupted by user"):
+        return Typed("interruption")
+    if text.startswith(_BACKGROUND) or origin not in ("", "human"):
+        return Typed("background", name=_tag(text, "tool-use-id"))
+    if record.is_meta or text.startswith(_NOT_TYPED):
+        return Typed("other")
+    if text.startswith("<command-") and (name := _tag(text, "command-name")):
+        is_built_in = text.startswith(_BUILT_IN_FIRST) and origin != "human"
+        return Typed("built-in" if is_built_in else "command", _tag(text, "command-args"), name.lstrip("/"))
+    if text.startswith("<bash-input>"):
+        return Typed("shell", _tag(text, "bash-input"))
+    if text.startswith("/vault:"):
+        return Typed("command", name=text.split(maxsplit=1)[0][1:])
+    has_image = any(block.type in ("image", "document") for block in record.blocks())
+    return Typed("prompt", text) if text or has_image else Typed("other")
+
+
+def joined(content: str | list[Block]) -> str:
+    texts = [content] if isinstance(content, str) else [b.text for b in content if b.type == "text"]
+    return "\n".join(filter(None, map(_unwrapped, texts)))
+
+
+def is_background(text: str) -> bool:
+    return text.startswith(_BACKGROUND)
+
+
+def _unwrapped(text: str) -> str:
+    kept: list[str] = []
+    done = 0
+    while wrapper := _WRAPPER.search(text, done):
+        end = text.find(f"</{wrapper[1]}>", wrapper.end())
+        if end < 0:
+            if not text[done : wrapper.start()].strip():
+                return "".join(kept).strip()
+            break  # someone is writing about the tag
+        kept.append(text[done : wrapper.start()])
+        done = end + len(wrapper[1]) + 3
+    return ("".join(kept) + text[done:]).strip()
+
+
+def _tag(text: str, name: str) -> str:
+    return text.partition(f"<{name}>")[2].partition(f"</{name}>")[0].strip()
