@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
 def _team_vault(scope: Scope, given: str) -> Target:
     found = target.shared(scope, given)
     if not found and console.has_terminal():
-        found = target.shared(scope, input("Team vault (a git URL, or a folder, old or new): ").strip())
+        found = target.shared(scope, input("Team vault (a git URL or a folder): ").strip())
     if not found:
         raise VaultlineError(
             "no team vault was found nearby", "name one: `vaultline scope shared PATH` or URL"

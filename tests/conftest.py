@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from support.machine import Machine
+from support.team import Team
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -21,3 +22,16 @@ def machine(tmp_path, monkeypatch):
     monkeypatch.chdir(machine.home)
     yield machine
     machine.settle()
+
+
+@pytest.fixture
+def shop(machine):
+    return machine.repository("shop")
+
+
+@pytest.fixture
+def team(machine, tmp_path):
+    team = Team(machine, tmp_path)
+    yield team
+    for member in team.members:
+        member.settle()

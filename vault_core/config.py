@@ -25,7 +25,7 @@ def path() -> str:
 
 def load() -> Config:
     try:
-        table = tomllib.loads(files.read_text(path()))
+        table = tomllib.loads(files.read_text(path()) + "\n")
         return Config.model_validate({key.lower().replace("-", "_"): value for key, value in table.items()})
     except tomllib.TOMLDecodeError as error:
         raise VaultlineError(f"{path()} is not valid TOML: {error}", "correct that line") from None

@@ -35,10 +35,11 @@ class Opening:
             return True
         if self.source == "compact" and not files.stamp(cache.card_path(self.session_id)):
             return bool(self.record.get("note")) and not self._is_off()
-        # An unknown folder may be a repository that has moved, or need the list of recent projects.
-        is_unknown = not scope.entry and not self.facts and scope.registry["projects"]
-        if is_unknown and (scope.checkout.git_dir or not files.stamp(folders.cache("briefs"))):
-            return True
+        if not scope.entry and not self.facts and files.names(f"{scope.vault}/chats"):
+            may_have_moved = scope.checkout.git_dir and scope.registry["projects"]
+            lacks_recent_projects = not scope.checkout.git_dir and not files.stamp(folders.cache("briefs"))
+            if may_have_moved or lacks_recent_projects:
+                return True
         return any(self._has_unsaved_work(marks.peek(session_id)) for session_id in marks.live())
 
     def _has_unsaved_work(self, record: "Fields") -> bool:

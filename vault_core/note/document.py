@@ -50,6 +50,7 @@ class Document:
     title: str = ""
     preamble: str = ""
     sections: list[Section] = field(default_factory=list)
+    above_title: str = ""
 
     def body(self, key: str) -> str:
         return "\n\n".join(section.body for section in self.sections if section.key == key)
@@ -107,7 +108,8 @@ def parse(text: str) -> Document:
             key = key_of(words)
             names_section = not front and _KEYS.get(words.capitalize())
             if depth == 1 and not (document.title or document.sections or names_section) and words:
-                document.title = words
+                document.title, document.above_title = words, "\n".join(bodies.pop()).strip()
+                bodies.append([])
                 continue
             # A deeper heading is part of its section, unless that section is only a wrapper.
             in_known = bool(document.sections and document.sections[-1].key)
@@ -124,7 +126,7 @@ def parse(text: str) -> Document:
 
 
 def render(document: Document) -> str:
-    parts = [document.title and f"# {document.title}", document.preamble]
+    parts = [document.above_title, document.title and f"# {document.title}", document.preamble]
     for section in document.sections:
         parts += [section.heading, section.body]
     front = f"---\n{document.front}---\n" if document.front else ""

@@ -145,7 +145,7 @@ def save(note: Document, words: Document, seen: Seen, facts: Mapping[str, object
     for key in ("title", *SECTIONS):
         body = words.title if key == "title" else words.body(key)
         if key == "left_off":
-            body = "\n\n".join(filter(None, (words.preamble, body)))
+            body = "\n\n".join(filter(None, (words.above_title, words.preamble, body)))
         if not body:
             continue
         own, _ = _split(_get(note, key), fingerprints.pop(key, None))
@@ -170,7 +170,7 @@ def own_parts(note: Document) -> dict[str, str]:
     """What a person wrote or saved, by section key, or by heading for sections of their own."""
     fingerprints = _fingerprints(note)
     parts = {key: _split(_get(note, key), fingerprints.get(key))[0] for key in ("title", *SECTIONS)}
-    parts["preamble"] = _PROJECT_LINK.sub("", note.preamble).strip()
+    parts["preamble"] = _PROJECT_LINK.sub("", f"{note.above_title}\n{note.preamble}").strip()
     for section in note.sections:
         if section.key not in SECTIONS or section is not note.section(section.key):
             parts[section.heading] = f"{parts.get(section.heading, '')}\n{section.heading}\n{section.body}"

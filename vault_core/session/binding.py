@@ -25,7 +25,12 @@ def bind(record: Record, reading: Reading) -> None:
     """Sharing needs consent that came before the first turn; in any doubt the session is private."""
     if not record.folder or (record.source == "resume" and os.path.isdir(reading.cwd)):
         record.folder = reading.cwd or folders.home()
-    scope = enrol.enrol(record.folder)
+    known = registry.load()["projects"].get(record.project)
+    # A worktree may be gone by now, but its project is known from the start.
+    is_gone = known and not os.path.isdir(record.folder)
+    scope = enrol.enrol(
+        os.path.join(known["paths"][-1], known["subfolder"]) if known and is_gone else record.folder
+    )
     entry = scope.registry["projects"][scope.key]
     began = reading.began.timestamp() if reading.began else record.active
     told = record.shared and record.vault == scope.vault

@@ -1,0 +1,48 @@
+from support.sessions import begin, opening, work
+
+
+def test_a_forgotten_note_leaves_the_vault_the_caches_and_the_brief(machine, shop):
+    kept, session = work(machine, shop), work(machine, shop, "my salary")
+    assert "--yes" in machine.cli("forget", session.note().name, cwd=shop, check=False).stderr
+    assert "git history" in machine.cli("forget", session.note().name, "--yes", cwd=shop).stdout
+    session.start("resume")
+    session.turn("More on my salary.", "Your salary is fine.").end()
+    assert machine.notes() == [kept.note()]
+    assert "cart total" in opening(machine, shop).brief
+    ours = [path for folder in (machine.cache, machine.state) for path in folder.rglob("*") if path.is_file()]
+    assert [path for path in ours if b"salary" in path.read_bytes()] == []
+    assert machine.git(machine.vault, "status", "--porcelain") == ""
+
+
+def test_with_no_arguments_it_is_this_sessions_note(machine, shop):
+    begin(machine, shop).turn("Fix the cart.", "The cart is fixed.").slash("forget", "--yes")
+    assert machine.notes() == []
+
+
+def test_a_project_is_forgotten_whole(machine, shop):
+    work(machine, shop)
+    machine.cli("forget", "shop", "--yes")
+    assert (machine.json("list"), opening(machine, shop).brief) == ([], "")
+
+
+def test_in_a_team_vault_only_own_notes_go_unless_told_otherwise(team):
+    ada, bo = team.member(), team.member("Bo")
+    theirs = work(bo, bo.shop).note(bo.team_vault).name
+    work(ada, ada.shop)
+    assert "teammates' clones" in ada.cli("forget", "--project", "--yes", cwd=ada.shop).stdout
+    ada.cli("sync")
+    assert team.notes() == [f"chats/shop/{theirs}"]
+    ada.cli("forget", "--project", "--everyone", "--yes", cwd=ada.shop)
+    ada.cli("sync")
+    assert team.notes() == []
+
+
+def test_a_note_forgotten_while_offline_never_leaves(team):
+    ada = team.member()
+    team.go_offline()
+    session = work(ada, ada.shop, "my salary")
+    ada.cli("forget", session.id[:8], "--yes", cwd=ada.shop)
+    ada.settle()
+    team.come_back()
+    ada.cli("sync")
+    assert "salary" not in team.everything()

@@ -1,0 +1,58 @@
+import pytest
+
+from support.sessions import note_text, write_note
+
+
+def test_open_steps_are_carried_forward_until_later_work_closes_them(machine, shop):
+    steps = "## Next steps\n- Handle the refund webhook\n- Write the changelog\n- 決済テストを追加する\n"
+    write_note(
+        machine.vault, "1.md", note_text("One.", day=1, body=f"{steps}## Decisions\n- Cents: floats drift")
+    )
+    done = "## Done\n- Refund webhooks are handled\n- 決済テストを追加した\n## Next steps\n- Deploy"
+    write_note(machine.vault, "2.md", note_text("Two.", day=2, body=done))
+    text = machine.cli("resume", cwd=shop).stdout
+    assert "Left off: Two." in text
+    assert "Open steps:\n- 2026-03-02: Deploy\n- 2026-03-01: Write the changelog\n\n" in text
+    assert "- 2026-03-01: Cents: floats drift" in text
+
+
+def test_only_the_last_five_notes_count(machine, shop):
+    for day in range(1, 8):
+        write_note(machine.vault, f"{day}.md", note_text("Fine.", day=day))
+    briefing = machine.json("resume", cwd=shop)
+    assert (briefing["sessions"], [note["title"][-1] for note in briefing["notes"]]) == (7, list("76543"))
+
+
+@pytest.fixture
+def three(machine):
+    for project in ("shop", "Shop-admin", "blog"):
+        write_note(machine.vault, "1.md", note_text(f"In {project}."), project)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "found"), [("SHOP", "shop"), ("b", "blog"), ("admin", "Shop-admin"), ("2", "shop")]
+)
+def test_a_project_is_found_by_name_or_number_from_anywhere(machine, three, wanted, found):
+    assert machine.json("info", wanted)["left_off"] == f"In {found}."
+
+
+def test_an_ambiguous_name_lists_the_candidates(machine, three):
+    result = machine.cli("resume", "sho", check=False)
+    assert result.returncode == 1
+    assert "2 shop" in result.stderr
+    assert "3 Shop-admin" in result.stderr
+
+
+def test_the_list_is_alphabetical_and_plain_when_piped(machine, three):
+    assert [(row["number"], row["project"], row["freshness"]) for row in machine.json("list")] == [
+        (1, "blog", "older"), (2, "shop", "older"), (3, "Shop-admin", "older"),
+    ]  # fmt: skip
+    assert "\x1b" not in machine.cli("list").stdout
+
+
+@pytest.mark.parametrize("command", ["resume", "info", "list"])
+def test_warm_reads_import_no_heavy_library(machine, shop, three, command):
+    machine.cli(command, cwd=shop)
+    imports = machine.cli(command, cwd=shop, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "sqlite3" in imports
+    assert not any(library in imports for library in ("pydantic", "dulwich", "yaml", "filelock"))

@@ -1,0 +1,37 @@
+from support import secrets
+from support.sessions import begin, opening
+
+
+def test_saved_text_stays_and_later_work_still_arrives(machine, shop):
+    session = begin(machine, shop).turn("Fix the cart.", "The cart is fixed.")
+    session.slash("save", stdin="## Left off\nWaiting for Stripe's reply.\n## Next steps\n- Call Stripe\n")
+    assert "Waiting for Stripe" in machine.git(machine.vault, "show", "HEAD")
+    assert "Waiting for Stripe" in opening(machine, shop).brief
+    session.turn("Add coupons.", "Coupons work at checkout.").end()
+    assert "Waiting for Stripe" in session.note().read_text()
+    assert all(text in opening(machine, shop).brief for text in ("Coupons work", "Call Stripe"))
+
+
+def test_outside_a_session_it_is_a_note_of_its_own_and_redacted(machine, shop):
+    token = secrets.github_token()
+    machine.cli("save", cwd=shop, stdin=f"\ufeffThe bot uses {token} now.\r\n")
+    assert "Left off: The bot uses [redacted] now." in opening(machine, shop).brief
+
+
+def test_a_saved_goal_becomes_the_projects(machine, shop):
+    machine.cli("save", cwd=shop, stdin="## Goal\nLaunch payments\n")
+    begin(machine, shop).turn("Fix the cart.", "The cart is fixed.").end()
+    assert "Goal: Launch payments" in opening(machine, shop).brief
+
+
+def test_nothing_to_save_is_refused(machine, shop):
+    result = machine.cli("save", cwd=shop, stdin=" \n", check=False)
+    assert (result.returncode, machine.notes()) == (1, [])
+    assert "nothing to save" in result.stderr
+
+
+def test_a_save_after_a_deletion_brings_back_no_old_turn(machine, shop):
+    session = begin(machine, shop).turn("Fix the cart.", "The cart is fixed.")
+    session.note().unlink()
+    session.slash("save", stdin="Only this.")
+    assert "cart" not in session.turn("Add tax.", "Tax is added.").note().read_text()

@@ -1,0 +1,83 @@
+import json
+
+from support import secrets
+from support.sessions import begin, opening, work
+
+
+def test_a_teammates_work_is_delivered_once_with_the_next_prompt(team):
+    ada, bo = team.member(), team.member("Bo")
+    work(bo, bo.shop, "tax", branch="fix/tax")
+    session = begin(ada, ada.shop)
+    assert session.opened.brief == ""
+    news = json.loads(session.hook("UserPromptSubmit", prompt="Hi"))["hookSpecificOutput"][
+        "additionalContext"
+    ]
+    assert "Bo on fix/tax" in news
+    assert session.hook("UserPromptSubmit", prompt="Hi") == ""
+
+
+def test_the_brief_names_teammates_work_and_hands_over_their_branch(team):
+    ada, bo = team.member(), team.member("Bo")
+    work(ada, ada.shop)
+    work(bo, bo.shop, "tax", branch="fix/tax")
+    assert "rounding of tax" in ada.cli("resume", cwd=ada.shop).stdout
+    brief = opening(ada, ada.shop).brief
+    assert "Left off: The rounding of the cart total" in brief
+    assert "Team: Bo on fix/tax: " in brief
+    ada.git(ada.shop, "switch", "-qc", "fix/tax")
+    assert "Left off: (Bo) The rounding of tax" in opening(ada, ada.shop).brief
+
+
+def test_a_dead_remote_shows_in_status_and_the_brief_and_loses_nothing(team):
+    ada = team.member()
+    team.go_offline()
+    work(ada, ada.shop)
+    assert "is not in sync" in opening(ada, ada.shop).message
+    assert [note["why"] for note in ada.json("status", cwd=ada.shop)["unpublished"]] == [
+        "committed, not yet pushed"
+    ]
+    assert ada.cli("sync", check=False).returncode == 1
+    team.come_back()
+    opening(ada, ada.shop)
+    assert len(team.notes()) == 1
+    assert ada.json("status", cwd=ada.shop)["problems"] == []
+
+
+def test_a_secret_typed_by_hand_holds_the_note_back_until_it_is_taken_out(team):
+    ada, token = team.member(), secrets.github_token()
+    session = begin(ada, ada.shop).turn("Fix the cart.", "The cart is fixed.")
+    note = session.note(ada.team_vault)
+    note.write_text(f"{note.read_text()}\n## Mine\n\nUse {token} here.\n")
+    session.end()
+    assert "seems to hold a secret" in opening(ada, ada.shop).message
+    assert token not in team.everything() + ada.git(ada.team_vault, "log", "-p")
+    note.write_text(note.read_text().replace(token, "the bot's key"))
+    ada.cli("sync")
+    assert "the bot's key" in team.everything()
+
+
+def test_sync_publishes_running_sessions_and_edits_to_own_notes_only(team):
+    ada = team.member()
+    note = work(ada, ada.shop).note(ada.team_vault)
+    note.write_text(note.read_text() + "\nAn afterthought.\n")
+    (note.parent / "scratch.md").write_text("Half an idea.")
+    begin(ada, ada.shop).turn("Add tax.", "Tax is added.")
+    assert "Tax is added." not in team.everything()
+    ada.cli("sync")
+    assert all(text in team.everything() for text in ("Tax is added.", "An afterthought."))
+    assert "Half an idea." not in team.everything()
+
+
+def test_a_private_vault_syncs_between_two_machines_once_asked_to(team):
+    desk, laptop = team.member(join=False), team.member("Laptop", join=False)
+    work(desk, desk.shop)
+    work(laptop, laptop.shop, "tax")
+    assert desk.cli("sync", "--personal-remote", team.remote, check=False).returncode == 1
+    for machine in (desk, laptop):
+        machine.cli("sync", "--personal-remote", team.remote, "--yes")
+    desk.cli("sync")
+    assert "rounding of tax" in opening(desk, desk.shop).brief
+    assert len(desk.notes()) == len(laptop.notes()) == 2
+    desk.cli("sync", "--personal-remote", "off")
+    work(desk, desk.shop, "my salary")
+    assert "salary" not in team.everything()

@@ -1,0 +1,99 @@
+"""Sessions as Claude Code plays them: a growing transcript, and the real hooks at their moments."""
+
+import json
+import os
+import re
+import uuid
+
+from support.transcripts import Transcript
+
+
+class Opened:
+    """What a SessionStart gave the model (`brief`) and showed the user (`message`)."""
+
+    def __init__(self, stdout):
+        output = json.loads(stdout or "{}")
+        self.brief = output.get("hookSpecificOutput", {}).get("additionalContext", "")
+        self.message = output.get("systemMessage", "")
+
+
+class Session:
+    def __init__(self, machine, folder, *, session_id=None, pid=None, **transcript):
+        self.machine, self.folder = machine, folder
+        self.id = session_id or str(uuid.uuid4())
+        self.env = {"CLAUDE_PID": str(pid or os.getpid()), "CLAUDE_PROJECT_DIR": str(folder)}
+        self.env["CLAUDE_CODE_SESSION_ID"] = self.id
+        path = machine.claude / "projects" / re.sub(r"[^A-Za-z0-9]", "-", str(folder)) / f"{self.id}.jsonl"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self.transcript = Transcript(path, cwd=str(folder), session_id=self.id, **transcript)
+
+    def hook(self, event, *, settle=True, **fields):
+        payload = {
+            "session_id": self.id,
+            "transcript_path": str(self.transcript.path),
+            "cwd": str(self.folder),
+        }
+        result = self.machine.hook(event, payload | fields, env=self.env)
+        assert result.stderr == ""
+        if settle:
+            self.machine.settle()
+        return result.stdout
+
+    def start(self, source="startup", **fields):
+        return Opened(self.hook("SessionStart", source=source, **fields))
+
+    def turn(self, prompt, reply, *, edit="app.py", settle=True):
+        self.transcript.prompt(prompt)
+        if edit:
+            self.transcript.edit(edit)
+        self.transcript.reply(reply)
+        self.hook("Stop", last_assistant_message=reply, prompt_id=self.transcript.prompt_id, settle=settle)
+        return self
+
+    def end(self):
+        self.hook("SessionEnd", reason="prompt_input_exit")
+        return self
+
+    def slash(self, command, *args, **options):
+        """A /vault: command: its turn in the transcript, and the command line that it runs."""
+        self.transcript.slash(f"/vault:{command}")
+        result = self.machine.cli(command, *args, cwd=self.folder, env=self.env, **options)
+        self.transcript.reply("I ran it.")
+        self.hook("Stop", last_assistant_message="I ran it.", prompt_id=self.transcript.prompt_id)
+        return result
+
+    def note(self, vault=None):
+        (path,) = [path for path in self.machine.notes(vault) if self.id.encode() in path.read_bytes()]
+        return path
+
+
+def begin(machine, folder, **options):
+    session = Session(machine, folder, **options)
+    session.opened = session.start()
+    return session
+
+
+def work(machine, folder, topic="the cart total", **options):
+    """One whole session that fixes something."""
+    session = begin(machine, folder, **options)
+    return session.turn(f"Fix the rounding of {topic}.", f"The rounding of {topic} is fixed now.").end()
+
+
+def opening(machine, folder):
+    """What a new session in this folder is told."""
+    session = begin(machine, folder)
+    session.end()
+    return session.opened
+
+
+def write_note(vault, name, text, project="shop"):
+    path = vault / "chats" / project / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode())
+    return path
+
+
+def note_text(left_off, *, day=1, body="", **properties):
+    front = {"updated": f"2026-03-{day:02}T10:00:00+00:00", **properties}
+    lines = "".join(f"{key}: {value}\n" for key, value in front.items())
+    return f"---\n{lines}---\n# Day {day}\n\n## Left off\n\n{left_off}\n\n{body}"
