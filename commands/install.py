@@ -3,10 +3,12 @@
 It is safe to run again. It ends by playing a sample session through the hooks, in a temporary folder."""
 
 import argparse
+import glob
+import os
 import textwrap
 
 from vault_commands import console
-from vault_core.system import folders, locks
+from vault_core.system import files, folders, locks
 from vault_installer import client, entries, launchers, predecessors, rehearsal, settings, slash_commands
 
 
@@ -15,10 +17,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-backfill", action="store_true", help="draft no notes from past sessions")
 
 
+def _remove_unfinished_writes() -> None:
+    """What a killed install left, perhaps in a dotfiles repository."""
+    settings_folder = os.path.dirname(os.path.realpath(settings.path()))
+    for folder in (folders.claude(), settings_folder, slash_commands.folder()):
+        for name in glob.glob(".vaultline-*.tmp", root_dir=folder):
+            files.remove(os.path.join(folder, name))
+
+
 def _register() -> None:
     settings.load()  # Settings that we cannot edit are refused before anything is written.
     lines = entries.commands(client.version())
     with locks.held("install", 30):
+        _remove_unfinished_writes()
         launchers.compile_packages()
         launchers.write()
         slash_commands.write()

@@ -32,7 +32,7 @@ _OURS = re.compile(r"f=.*/vaultline/hooks/\w+'?; \[ -r ", re.DOTALL)
 
 
 def command(event: str) -> str:
-    """A line that exits 0 whatever became of the installation. Only a session's start mentions a failure."""
+    """A line that exits 0 even when the installation is gone. Only a session's start mentions that."""
     path = launchers.shell_word(launchers.hook(EVENTS.get(event, "stop")))
     warning = "echo " + shlex.quote(json.dumps({"systemMessage": _NOT_RUNNING}))
     return f'f={path}; [ -r "$f" ] && . "$f" || {warning if event == "SessionStart" else ":"}'

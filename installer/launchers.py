@@ -5,7 +5,7 @@ the same settings work on each of a user's machines.
 """
 
 import compileall
-import importlib.util
+import importlib
 import os
 import shlex
 import sys
@@ -40,9 +40,21 @@ def shell_word(path: str) -> str:
     return "~/" + shlex.quote(short[2:]) if short.startswith("~/") else shlex.quote(path)
 
 
+def _package_folder(package: str) -> str:
+    return str(importlib.import_module(package).__path__[0])
+
+
+def _hook_script(name: str) -> str:
+    """Sourced by the line in the settings, which saves starting a second shell."""
+    run = shlex.join(posix.python_command(f"vault_hooks.{name}"))
+    if name == "session_start":
+        return f"{run}\n"  # The shell stays, to tell the user of any failure.
+    python, module = map(shlex.quote, (sys.executable, f"{_package_folder('vault_hooks')}/{name}.py"))
+    return f"[ -x {python} ] && [ -f {module} ] && exec {run}\n"
+
+
 def _scripts() -> dict[str, str]:
-    # Hooks are sourced, which saves starting a second shell. No `exec`: the caller handles a failure.
-    scripts = {hook(name): shlex.join(posix.python_command(f"vault_hooks.{name}")) + "\n" for name in HOOKS}
+    scripts = {hook(name): _hook_script(name) for name in HOOKS}
     code = "import sys;from vault_commands.main import main;sys.exit(main())"
     run = f'exec {shlex.join([sys.executable, "-I", "-c", code])} "$@"\n'
     return scripts | {program(): f"#!/bin/sh\n{run}", program("recall"): f"#!/bin/sh\n{_NO_PRIVATE}{run}"}
@@ -60,6 +72,4 @@ def are_current() -> bool:
 def compile_packages() -> None:
     """uv installs without bytecode, and a hook has no time to make it."""
     for package in PACKAGES:
-        spec = importlib.util.find_spec(package)
-        for folder in (spec and spec.submodule_search_locations) or ():
-            compileall.compile_dir(folder, quiet=2)
+        compileall.compile_dir(_package_folder(package), quiet=2)

@@ -20,9 +20,8 @@ def _render(template: str) -> bytes:
     _, header, body = template.split("---\n", 2)
     for name in ("vaultline", "recall"):
         word = launchers.shell_word(launchers.program(name))
-        # In a permission rule, brackets are syntax. The rules stand in double-quoted YAML.
-        rule = word.replace("\\", "\\\\").replace("(", r"\(").replace(")", r"\)")
-        header = header.replace(f"<{name}>", json.dumps(rule, ensure_ascii=False)[1:-1])
+        # The header's rules stand in double-quoted YAML.
+        header = header.replace(f"<{name}>", json.dumps(word, ensure_ascii=False)[1:-1])
         body = body.replace(f"<{name}>", word)
     return os.fsencode(f"---\n{_SIGNATURE}\n{header}---\n{body}")
 

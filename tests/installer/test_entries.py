@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from vault_core.system import folders
+import vault_hooks
 from vault_installer import client, entries, launchers
 
 
@@ -15,16 +15,16 @@ def fire_all(machine, shell):
 
 
 @pytest.mark.parametrize("shell", [["sh"], ["bash", "--posix"]], ids=" ".join)
-@pytest.mark.parametrize("fault", ["data folder deleted", "python deleted", "python exits 2"])
-def test_a_lost_installation_is_mentioned_only_at_the_start(machine, monkeypatch, shell, fault):
+@pytest.mark.parametrize("lost", [".local/share/vaultline", "python", "vault_hooks"])
+def test_a_lost_installation_is_mentioned_only_at_the_start(machine, monkeypatch, shell, lost):
     python = machine.home / "python"
+    python.write_text("#!/bin/sh\nexit 2\n")
+    python.chmod(0o755)
+    package = shutil.copytree(vault_hooks.__path__[0], machine.home / "vault_hooks")
     monkeypatch.setattr(sys, "executable", str(python))
+    monkeypatch.setattr(vault_hooks, "__path__", [str(package)])
     launchers.write()
-    if fault == "data folder deleted":
-        shutil.rmtree(folders.data())
-    elif fault == "python exits 2":
-        python.write_text("#!/bin/sh\nexit 2\n")
-        python.chmod(0o755)
+    (machine.home / lost).rename(machine.home / "moved")
     printed = fire_all(machine, shell)
     assert "Install it again" in json.loads(printed.pop("SessionStart"))["systemMessage"]
     assert set(printed.values()) == {""}
