@@ -8,11 +8,12 @@ from vault_core.system import locks, posix
 
 LOCAL_SECONDS = 180
 EXCHANGE_SECONDS = 120
+AFTERWARDS_SECONDS = 300
 
 
 def _work() -> None:
     with locks.held("queue", 0):
-        from vault_core.session import publishing, work  # only once the lock is ours: these are slow
+        from vault_core.session import afterwards, publishing, work  # slow, so only once the lock is ours
 
         work.drain()
     # A hook that came while the lock was held saw its own worker leave.
@@ -26,6 +27,9 @@ def _work() -> None:
             work.exchange(vaults[0])
         except locks.BusyError:
             busy.add(vaults[0])  # its holder looks again when it is done
+    while afterwards.waiting():
+        posix.die_after(AFTERWARDS_SECONDS)
+        afterwards.do_next()
 
 
 def main() -> None:

@@ -63,12 +63,16 @@ def prepare(scope: Scope, vault: str) -> Project:
     return project
 
 
-def make_room(record: Record, started: datetime | None) -> str:
-    """The path for a session's first note."""
+def scope_of(record: Record) -> Scope:
     scope = Scope(record.folder)
     if scope.key != record.project and record.project in scope.registry["projects"]:
         scope.become(record.project)
-    elif not scope.key:
+    return scope
+
+
+def make_room(record: Record, started: datetime | None) -> str:
+    """The path for a session's first note."""
+    if not (scope := scope_of(record)).key:
         scope = enrol.enrol(record.folder)
     record.name = prepare(scope, record.vault).name
     return free_path(record.place, record.id, started)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from vault_core.note import document as documents
-from vault_core.note import drafted, properties
+from vault_core.note import drafted, imported, properties
 from vault_core.redact import redact
 from vault_core.session import health, publishing
 from vault_core.session import record as records
@@ -92,29 +92,38 @@ def _commit(vault: Path, box: Outbox) -> None:
     if repository.is_vault_repository(vault):
         from vault_core.sync.commit import commit  # dulwich is not needed on most turns
 
-        for path in box.paths:
-            try:
-                changes[path] = _checked(vault, path)
-                health.clear(str(vault / path))
-            except VaultlineError as error:
-                health.report(str(vault / path), f"Not committed: {error}", error.hint)
-        if changes:
-            publishing.request(vault)
-            commit(vault, changes, "Update notes")
+        # Locked from the read on, or an exchange could replace a file and have us commit its old text.
+        with repository.lock(vault, "repository", 30):
+            for path in box.paths:
+                try:
+                    changes[path] = _checked(vault, path)
+                    health.clear(str(vault / path))
+                except VaultlineError as error:
+                    health.report(str(vault / path), f"Not committed: {error}", error.hint)
+            if changes:
+                publishing.request(vault)
+                commit(vault, changes, "Update notes")
         box.paths = [path for path in box.paths if path not in changes]
     else:
         box.paths = []
     _save(box)
 
 
+def _typed_parts(text: str) -> list[str]:
+    """What a person may have written. The rest was redacted before it was stored."""
+    if imported.is_untouched(text):
+        return [imported.split(text)[0]]
+    note = documents.parse(text)
+    return [note.front, *drafted.own_parts(note).values()]
+
+
 def _checked(vault: Path, path: str) -> bytes | None:
     """The file's content, refused if a secret was typed into it. We never rewrite a person's text."""
     data = layout.read(vault, path, MAX_FILE_BYTES)
-    if data and path.lower().endswith(".md"):
-        note = documents.parse(files.decode(data))
-        if any(redact(text) != text for text in (note.front, *drafted.own_parts(note).values())):
-            raise VaultlineError(
-                f"{folders.with_tilde(str(vault / path))} seems to hold a secret or <private> text",
-                "take it out and run `vaultline sync`",
-            )
+    parts = _typed_parts(files.decode(data)) if data and path.lower().endswith(".md") else []
+    if any(redact(text) != text for text in parts):
+        raise VaultlineError(
+            f"{folders.with_tilde(str(vault / path))} seems to hold a secret or <private> text",
+            "take it out and run `vaultline sync`",
+        )
     return data

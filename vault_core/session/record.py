@@ -36,6 +36,9 @@ class Record(BaseModel):
     seen: Seen = Field(default_factory=Seen)
     absent: list[str] = []  # the note's files that the session itself removed
     versions: dict[str, int] = {}  # for each committed version of the note, the bytes that it covers
+    backfilled: bool = False  # an import bound it, not its hooks
+    imported: dict[str, int] = {}  # bytes covered by its full transcript in each vault, the private first
+    polished: str = ""  # the fingerprint of the draft that a model reworded
 
     reply: tuple[str, str] | None = None  # the last Stop's prompt id and redacted reply
     read: int = 0  # the transcript's size when it was last read
@@ -75,6 +78,11 @@ def keep_live(record: Record) -> None:
     if not files.stamp(marks.live_path(record.id)):
         files.write(marks.live_path(record.id), b"", durable=False)
     save(record)
+
+
+def is_at_rest(session_id: str, stored: Record | None) -> bool:
+    """Whether what was worked out from `stored`, outside the queue lock, still holds."""
+    return not files.stamp(marks.live_path(session_id)) and load(session_id) == stored
 
 
 def live() -> list[Record]:

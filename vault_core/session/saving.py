@@ -2,6 +2,7 @@
 
 import copy
 import os
+import re
 from collections.abc import Callable
 from datetime import datetime
 
@@ -22,6 +23,8 @@ from vault_core.system import folders
 from vault_core.system.errors import VaultlineError
 from vault_core.vault import page
 
+_WORKTREE = re.compile(r".*/\.claude/worktrees/[^/]+")
+
 
 def read(record: Record, *, has_begun: bool = False) -> Reading:
     """Read what is new, and settle where the session belongs."""
@@ -39,7 +42,9 @@ def draft_of(record: Record, reading: Reading) -> Draft | None:
     root = checkout.find(record.folder).root
     # The transcript's paths are those of its own day, before any move.
     was_here = not reading.cwd or folders.is_within(reading.cwd, root)
-    draft = compose(reading, root if was_here else checkout.find(reading.cwd).root)
+    then = root if was_here else checkout.find(reading.cwd).root
+    worktree = _WORKTREE.match(reading.cwd)  # git knows nothing of it once it is removed
+    draft = compose(reading, worktree[0] if worktree else then)
     if draft:
         record.absent = [path for path in draft.files if not os.path.lexists(os.path.join(root, path))]
     return draft
@@ -54,7 +59,15 @@ def refresh(record: Record) -> None:
         write_draft(record, draft)
 
 
+def fingerprint(draft: Draft) -> str:
+    return privacy.version_of(ascii({**vars(draft), "started": None, "updated": None}).encode())
+
+
 def write_draft(record: Record, draft: Draft) -> None:
+    if record.polished and record.note and record.polished == fingerprint(draft):
+        return  # the note holds this very draft, in a model's words
+    record.polished = ""
+
     def merge(note: Document, seen: Seen) -> None:
         drafted.merge(note, draft, seen, author=_author(record, note), commit=record.commit)
 

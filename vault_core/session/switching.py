@@ -83,8 +83,11 @@ def missing(sources: list[Project], destination: Project) -> list[Missing]:
     return list(found.values())
 
 
-def copy(notes: list[Missing], scope: Scope) -> None:
-    """Copy them to the scope's vault, where their sessions then carry on. The source is not changed."""
+def copy(notes: list[Missing], scope: Scope, *, running: bool = True) -> None:
+    """Copy them to the scope's vault, where their sessions then carry on. The source is not changed.
+
+    `running` also moves the project's running sessions that have no note yet.
+    """
     destination = notefile.prepare(scope, scope.vault)
     paths = []
     for note in notes:
@@ -101,7 +104,7 @@ def copy(notes: list[Missing], scope: Scope) -> None:
         if record and record.place == note.source and not record.is_off:
             _move(record, scope, path)
     outbox.add(destination.vault, paths, due=True)
-    for record in records.live():
+    for record in records.live() if running else ():
         if record.bound and record.project == scope.key and not (record.note or record.off or record.deleted):
             _move(record, scope, "")
     build.refresh(destination)

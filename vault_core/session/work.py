@@ -10,6 +10,7 @@ from vault_core.brief import build, cache
 from vault_core.scope import enrol
 from vault_core.scope.resolve import Scope
 from vault_core.session import (
+    afterwards,
     binding,
     health,
     intake,
@@ -47,8 +48,19 @@ def exclusive(*, wake: bool = True) -> Iterator[None]:
             wake_if_needed()
 
 
+@contextmanager
+def briefly() -> Iterator[None]:
+    """For one step of long work. A worker that finds the lock taken leaves, so its jobs are done here."""
+    with locks.held("queue", 60):
+        if jobs.waiting():
+            drain()
+        yield
+    if jobs.waiting():
+        catch_up()
+
+
 def wake_if_needed() -> None:
-    if jobs.waiting() or exchanges.requested():
+    if jobs.waiting() or exchanges.requested() or afterwards.waiting():
         jobs.wake()
 
 
@@ -77,6 +89,7 @@ def drain(*, everything: bool = False) -> None:
             break
     outbox.commit_due()
     readings.prune()
+    afterwards.settings()  # reports a broken file, and notices when it is mended
 
 
 def _take_jobs() -> dict[str, Record]:
@@ -148,6 +161,7 @@ def _attend(record: Record, everything: bool) -> bool:
             record.attempts = 0
             records.save(record)
         if over:
+            afterwards.request(record)
             retire(record)
     return stale and record.bound
 

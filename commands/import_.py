@@ -1,0 +1,144 @@
+"""Make notes from past sessions, and on request import their full transcripts.
+
+All of it goes to your private vault. For a shared project you are then asked about the team's,
+and only --share answers that.
+
+examples:
+  vaultline import --dry-run
+  vaultline import --transcripts
+  vaultline import --project shop --share
+"""
+
+import argparse
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from vault_commands import console, history
+from vault_core.backfill import run as backfill
+from vault_core.backfill import sharing, survey
+from vault_core.backfill.run import Options, Report
+from vault_core.backfill.shelf import Shelf
+from vault_core.backfill.survey import Past
+from vault_core.scope import checkout, enrol, target
+from vault_core.scope.resolve import Scope
+from vault_core.session import work
+from vault_core.system import files, folders
+from vault_core.system.errors import VaultlineError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--transcripts", action="store_true", help="also write full, redacted transcripts to imported/")
+    add("--dry-run", action="store_true", help="show what would be written, and write nothing")
+    add("--share", action="store_true", help="copy what was imported to shared projects' team vaults")
+    add("--force", action="store_true", help="write full transcripts again, even those that you deleted")
+    add("--project", metavar="NAME", help="only this project's sessions")
+    add("--no-wikilinks", action="store_true", help="link no mentions of notes in full transcripts")
+    add("--vault-dir", metavar="DIR", help="another private vault, for what has not been imported yet")
+    console.add_yes(parser)
+    console.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    with console.quiet_if(args.json):
+        vault = _other_vault(args) if args.vault_dir else ""
+        options = Options(args.transcripts, args.dry_run, args.force, not args.no_wikilinks, vault)
+        shelf = Shelf()
+        sessions, report = import_privately(options, shelf, args.project)
+        shared, unshared = [], []
+        for offer in sharing.offers(sessions, report.need_consent, shelf if args.transcripts else None):
+            if _agrees(offer, args):
+                sharing.accept(offer, shelf, links=options.links)
+                work.catch_up()
+                print(f"Shared {console.count(len(offer.paths), 'file')}.")
+                shared += offer.paths
+            else:
+                unshared += offer.paths
+    if args.json:
+        console.print_json(
+            {
+                "dry_run": args.dry_run,
+                "notes": [{"session_id": past.id, "project": past.name} for past in report.notes],
+                "transcripts": [{"session_id": past.id, "project": past.name} for past in report.transcripts],
+                "shared": shared,
+                "unshared": unshared,
+                "failed": [{"path": path, "why": why} for path, why in report.failed.items()],
+            }
+        )
+    return 1 if report.failed else 0
+
+
+def import_privately(options: Options, shelf: Shelf, project: str | None = None) -> tuple[list[Past], Report]:
+    """The part that needs no question, which `install` runs too."""
+    if not options.dry_run:
+        work.catch_up()
+    sessions = survey.sessions()
+    if project:
+        names = ", ".join(sorted({history.line(past.name) for past in sessions}))
+        if not (sessions := [past for past in sessions if past.name.casefold() == project.casefold()]):
+            raise VaultlineError(
+                f"no past session is in a project called {project!r}", names and f"try {names}"
+            )
+    report = backfill.run(_with_progress(sessions), options, shelf)
+    _print_report(report, options, sessions)
+    return sessions, report
+
+
+def _with_progress(sessions: list[Past]) -> Iterable[Past]:
+    if not (sessions and sys.stderr.isatty()):
+        return sessions
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(sessions, "Reading past sessions", console=Console(stderr=True), transient=True)
+
+
+def _print_report(report: Report, options: Options, sessions: list[Past]) -> None:
+    notes = Counter(past.name for past in report.notes)
+    transcripts = Counter(past.name for past in report.transcripts)
+
+    def amount(note_count: int, transcript_count: int) -> str:
+        full = f" and {console.count(transcript_count, 'full transcript')}" if options.transcripts else ""
+        return console.count(note_count, "note") + full
+
+    if notes or transcripts:
+        where = folders.with_tilde(options.vault) or "your private vault"
+        verb = "Would write" if options.dry_run else "Wrote"
+        print(f"{verb} {amount(notes.total(), transcripts.total())} from past sessions to {where}:")
+        names = sorted(notes | transcripts, key=str.casefold)
+        console.print_some(
+            [f"{history.line(name)}: {amount(notes[name], transcripts[name])}" for name in names]
+        )
+    else:
+        print(f"Nothing new in {console.count(len(sessions), 'past session')}.")
+    for path, why in report.failed.items():
+        print(
+            f"Could not import {history.line(folders.with_tilde(path))}: {history.line(why)}", file=sys.stderr
+        )
+    if options.dry_run:
+        folders_ = {past.folder for past in report.notes + report.transcripts}
+        for name in sorted({scope.name for scope in map(Scope, folders_) if scope.shared}):
+            print(f"{name} is shared. Its team gets none of this unless you agree, or pass --share.")
+
+
+def _other_vault(args: argparse.Namespace) -> str:
+    vault = target.private(Scope(os.getcwd()), args.vault_dir).vault
+    if not args.dry_run and vault != folders.private_vault():
+        console.confirm(f"Keep past sessions in {folders.with_tilde(vault)} from now on?", args.yes)
+        if (remote := checkout.vault_remote(vault)) and not enrol.may_push(vault):
+            console.confirm(
+                f"Whoever reads {history.line(remote)} may see them. Go on?", args.share, "--share"
+            )
+        files.make_folder(vault)
+    return vault
+
+
+def _agrees(offer: sharing.Offer, args: argparse.Namespace) -> bool:
+    team = folders.with_tilde(str(Path(offer.team.vault, offer.team.notes)))
+    print(f"{offer.team.name} is shared. New or newer for its team, in {team}:")
+    console.print_some([history.line(folders.with_tilde(str(path))) for path in offer.paths])
+    question = f"Give {console.count(len(offer.paths), 'file')} to the team, for everyone to read?"
+    return not args.dry_run and (args.share or console.ask(question, "--share"))
