@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from vault_commands import console, history, place
+from vault_core.polish import ledger
 from vault_core.scope import checkout, enrol
 from vault_core.scope.resolve import Scope
 from vault_core.session import health, jobs, marks, outbox, privacy
@@ -80,6 +81,7 @@ def run(args: argparse.Namespace) -> int:
         "last_save": next(({"path": f"{scope.vault}/{n.path}", "date": n.date} for n in latest), None),
         "queue": len(jobs.waiting()) + sum(record.dirty for record in records.live()),
         "unpublished": [{"path": path, "why": why} for path, why in _unpublished(scope).items()],
+        "polish": vars(ledger.load()),
         "problems": [vars(problem) for problem in health.problems()],
     }
     if args.json:
@@ -93,6 +95,8 @@ def run(args: argparse.Namespace) -> int:
     if facts["unpublished"]:
         print("Unpublished:")
         console.print_some([f"{folders.with_tilde(n['path'])}: {n['why']}" for n in facts["unpublished"]])
+    if (spent := ledger.load()).calls:
+        print(f"Polish: {spent}")
     for problem in health.problems():
         print(f"Problem: {problem}")
     return 0

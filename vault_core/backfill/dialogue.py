@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 
 from vault_core.note.imported import Passage
@@ -17,6 +18,7 @@ _CONTROLS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f\u20
 
 def passages(record: Record) -> Iterator[Passage]:
     forked_at = datetime.fromtimestamp(record.forked_at, UTC) if record.forked_at else None
+    clean_repeats = lru_cache(256)(_clean)  # the same tools and paths come again and again
     for event in stream.events(Path(record.transcript), off=record.off, forked_at=forked_at):
         match event:
             case events.Prompt() if event.text or event.command:
@@ -25,7 +27,7 @@ def passages(record: Record) -> Iterator[Passage]:
             case events.Said() if event.kind in _USERS + _CLAUDES:
                 yield Passage("user" if event.kind in _USERS else "claude", _clean(event.text))
             case events.Called():
-                yield Passage("tool", _clean(event.subject), tool=_clean(event.tool))
+                yield Passage("tool", clean_repeats(event.subject), tool=clean_repeats(event.tool))
 
 
 def _clean(text: str) -> str:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
+from vault_core.backfill.shelf import Shelf
 from vault_core.backfill.survey import Past
 from vault_core.draft.model import Draft
 from vault_core.note import properties
@@ -18,7 +19,9 @@ from vault_core.transcript import lines
 Outcome = Literal["", "written", "needs consent"]
 
 
-def update(past: Past, *, vault: str = "", dry_run: bool = False, share: bool = False) -> Outcome:
+def update(
+    past: Past, shelf: Shelf, *, vault: str = "", dry_run: bool = False, share: bool = False
+) -> Outcome:
     """`vault` is a private one for a session that has none yet. `share` lets a team's note be changed."""
     stored = records.load(past.id)
     if stored and not stored.dirty and stored.read == files.size(past.transcript):
@@ -40,29 +43,32 @@ def update(past: Past, *, vault: str = "", dry_run: bool = False, share: bool = 
     else:
         record.off = sorted({*record.off, *_spans_while_off(record, unread)})
         draft = saving.draft_of(record, readings.catch_up(record, reading) if record.off else reading)
+    outcome: Outcome = ""
     if draft and record.shared and not share and binding.is_still_accepted(record):
         if _is_news(record, draft):
-            record.read = unread
-            return _keep(record, stored, None, dry_run) or "needs consent"
+            outcome, record.read = "needs consent", unread
         draft = None
-    return _keep(record, stored, draft, dry_run)
-
-
-def _keep(record: Record, stored: Record | None, draft: Draft | None, dry_run: bool) -> Outcome:
     if dry_run:
-        return "written" if draft and (not record.note or _is_news(record, draft)) else ""
+        return "written" if draft and _is_news(record, draft) else outcome
+    return "written" if _keep(record, stored, draft, shelf) else outcome
+
+
+def _keep(record: Record, stored: Record | None, draft: Draft | None, shelf: Shelf) -> bool:
+    """Save the record, and the draft if there is one. True if the note has changed."""
+    is_new = record.bound and not stored and not shelf.has_note(record)
     with work.briefly():
         if not records.is_at_rest(record.id, stored):
-            return ""  # it has been resumed meanwhile, and is its hooks' affair
+            return False  # it has been resumed meanwhile, and is its hooks' affair
         record.dirty = True  # if it is saved on the way, a kill leaves it to be done again
         if draft and record.bound:
             privacy.review(record)
-            saving.write_draft(record, draft)
+            saving.write_draft(record, draft, is_new=is_new)
         if is_changed := record.uncommitted:
             work.settle(record)
+            shelf.count()
         record.dirty = False
         records.save(record)
-    return "written" if is_changed else ""
+    return is_changed
 
 
 def _is_news(record: Record, draft: Draft) -> bool:

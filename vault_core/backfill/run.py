@@ -42,6 +42,7 @@ def run(sessions: Iterable[Past], options: Options, shelf: Shelf) -> Report:
         except Exception as error:
             log.write(f"could not import {past.transcript}", error)
             report.failed[str(past.transcript)] = f"a fault in Vaultline, noted in {log.path()}"
+        shelf.commit_if_full()
     if not options.dry_run:
         work.catch_up()  # commits
         written = (records.load(past.id) for past in report.notes + report.transcripts)
@@ -51,7 +52,7 @@ def run(sessions: Iterable[Past], options: Options, shelf: Shelf) -> Report:
 
 
 def _import(past: Past, options: Options, shelf: Shelf, report: Report) -> None:
-    outcome = notes.update(past, vault=options.vault, dry_run=options.dry_run)
+    outcome = notes.update(past, shelf, vault=options.vault, dry_run=options.dry_run)
     if outcome:
         (report.notes if outcome == "written" else report.need_consent).append(past)
     if not options.transcripts:

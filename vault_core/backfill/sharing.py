@@ -76,9 +76,10 @@ def accept(offer: Offer, shelf: Shelf, *, links: bool = True) -> None:
             raise VaultlineError(f"{offer.team.name} has changed its scope meanwhile", "import again")
         switching.copy(offer.new_notes, scope, running=False)
     for past in offer.grown:
-        notes.update(past, share=True)
+        notes.update(past, shelf, share=True)
     for offered in offer.transcripts:
         _share_transcript(offered, offer.team, shelf, links)
+        shelf.commit_if_full()
 
 
 def _share_transcript(offered: Record, team: Project, shelf: Shelf, links: bool) -> None:

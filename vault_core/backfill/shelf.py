@@ -1,4 +1,4 @@
-"""The full transcripts in a user's vaults, listed once for a whole import."""
+"""What the user's vaults hold already, listed once for a whole import, and what it adds to them."""
 
 import re
 from pathlib import Path
@@ -7,20 +7,36 @@ from vault_core.note import front_matter, imported
 from vault_core.session import notefile, outbox, work
 from vault_core.session.record import Record
 from vault_core.system import files
-from vault_core.vault import layout
+from vault_core.vault import catalog, layout
+from vault_core.vault.catalog import Catalog
 from vault_core.vault.layout import Project
 
 SUFFIX = "-transcript"
 _SESSION = re.compile(r"""^session_id: *["']?([\w-]+)""", re.MULTILINE)
 _SESSION_NOTE = re.compile(r"chats/[^/]+/\d{4}-")
-_COMMIT_BYTES = 8 << 20  # a commit holds the queue lock, and its files in memory
+_COMMIT_FILES, _COMMIT_BYTES = 500, 8 << 20  # a commit holds the queue lock, and its files in memory
 
 
 class Shelf:
     def __init__(self) -> None:
         self._paths: dict[Project, dict[str, str]] = {}
         self._names: dict[Path, list[str]] = {}
-        self._uncommitted = 0
+        self._noted: dict[Project, set[str]] = {}
+        self._files = self._bytes = 0
+
+    def has_note(self, record: Record) -> bool:
+        if (project := record.place) not in self._noted:
+            self._noted[project] = {note.session_id for note in catalog.query(project, Catalog.newest)}
+        return record.id in self._noted[project]
+
+    def count(self, size: int = 0) -> None:
+        """One more file waits to be committed."""
+        self._files, self._bytes = self._files + 1, self._bytes + size
+
+    def commit_if_full(self) -> None:
+        if self._files >= _COMMIT_FILES or self._bytes >= _COMMIT_BYTES:
+            self._files = self._bytes = 0
+            work.catch_up()
 
     def path(self, project: Project, session_id: str) -> str:
         """Where the session's full transcript is, whoever imported it and whatever it is called now."""
@@ -59,7 +75,4 @@ class Shelf:
             document.front = front_matter.update(document.front, link)
             if notefile.replace(record, note, before, document) and record.uncommitted:
                 work.settle(record)
-        self._uncommitted += len(data)
-        if self._uncommitted > _COMMIT_BYTES:
-            self._uncommitted = 0
-            outbox.commit_due()
+        self.count(len(data))

@@ -11,10 +11,9 @@ from vault_core.note import document as documents
 from vault_core.note import front_matter, imported, linking, markdown, properties
 from vault_core.note.imported import Passage
 from vault_core.redact import redact
-from vault_core.session import health, notefile, outbox, readings, work
+from vault_core.session import health, notefile, outbox, readings, saving, work
 from vault_core.session import record as records
 from vault_core.session.record import Record
-from vault_core.sync import repository
 from vault_core.system import folders
 from vault_core.system.errors import VaultlineError
 from vault_core.vault.layout import Project
@@ -94,7 +93,7 @@ def _front(
         "title": title,
         "session_id": record.id,
         "project": project.name,
-        "author": old.author or repository.identity(project.vault)[0],
+        "author": old.author or saving.user_of(project.vault),
         "tags": list(dict.fromkeys(tags)),
         "source": "claude",
         "origin": "code",

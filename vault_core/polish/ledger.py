@@ -16,6 +16,11 @@ class Ledger:
     dollars: float = 0
     last_failure: str = ""  # why the latest call left the draft as it was
 
+    def __str__(self) -> str:
+        failure = self.last_failure and f" The last one failed: {self.last_failure}."
+        today = f"{self.calls_today} today for ${self.dollars_today:.3f}"
+        return f"{today}, {self.calls} in all for ${self.dollars:.3f}.{failure}"
+
 
 def _path() -> str:
     return folders.state("polish.json")

@@ -42,7 +42,7 @@ def polish(session_id: str, config: Config) -> None:
     if ledger.load().calls_today >= config.polish_daily_limit:
         return
     source = digest.make(draft, dialogue.passages(record))
-    ledger.add(calls=1, failure="it was cut short")  # first, so that no kill gets round the limit
+    ledger.add(calls=1, failure="it has not answered")  # first, so that no kill gets round the limit
     try:
         report = client.ask(source, config.polish_model)
         ledger.add(dollars=report.total_cost_usd)

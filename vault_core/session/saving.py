@@ -1,10 +1,12 @@
 """Brings a session's note up to date with its transcript, or with a person's own words."""
 
 import copy
+import functools
 import os
 import re
 from collections.abc import Callable
 from datetime import datetime
+from pathlib import Path
 
 from vault_core.brief import build
 from vault_core.draft.compose import compose
@@ -63,7 +65,8 @@ def fingerprint(draft: Draft) -> str:
     return privacy.version_of(ascii({**vars(draft), "started": None, "updated": None}).encode())
 
 
-def write_draft(record: Record, draft: Draft) -> None:
+def write_draft(record: Record, draft: Draft, *, is_new: bool = False) -> None:
+    """`is_new` spares the search of the vault, for a caller who knows that the session has no note."""
     if record.polished and record.note and record.polished == fingerprint(draft):
         return  # the note holds this very draft, in a model's words
     record.polished = ""
@@ -71,7 +74,7 @@ def write_draft(record: Record, draft: Draft) -> None:
     def merge(note: Document, seen: Seen) -> None:
         drafted.merge(note, draft, seen, author=_author(record, note), commit=record.commit)
 
-    _change_note(record, draft.started, merge)
+    _change_note(record, draft.started, merge, is_new)
 
 
 def save_words(record: Record, text: str) -> None:
@@ -109,13 +112,21 @@ def save_words(record: Record, text: str) -> None:
         outbox.add(record.place.vault, [record.place.page])
 
 
+@functools.cache
+def user_of(vault: Path) -> str:
+    """Git is asked once, however many notes an import writes."""
+    return repository.identity(vault)[0]
+
+
 def _author(record: Record, note: Document) -> str:
-    return properties.read(note.front).author or repository.identity(record.place.vault)[0]
+    return properties.read(note.front).author or user_of(record.place.vault)
 
 
-def _change_note(record: Record, started: datetime | None, change: Callable[[Document, Seen], None]) -> None:
-    for _ in range(3):
-        before = notefile.find(record)
+def _change_note(
+    record: Record, started: datetime | None, change: Callable[[Document, Seen], None], is_new: bool = False
+) -> None:
+    for attempt in range(3):
+        before = None if is_new and not attempt else notefile.find(record)
         if record.deleted:
             return
         if before is None:
