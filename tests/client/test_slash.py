@@ -40,6 +40,7 @@ def test_saved_words_reach_the_note_and_the_next_brief(machine, shop, worked):
         ("/vault:info", "info", "keeps its cents"),
         ("/vault:list", "list", "shop"),
         ("/vault:scope", "scope status", "private"),
+        ("/vault:import --transcripts", "import --transcripts --dry-run", "transcript"),
         ("/vault:status", "status", "private"),
         ("/vault:doctor", "doctor", "ok       rehearsal"),
     ],
