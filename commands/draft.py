@@ -8,9 +8,10 @@ from pathlib import Path
 
 from vault_commands import console
 from vault_core.brief import text
+from vault_core.draft import paths
 from vault_core.draft.compose import compose
 from vault_core.draft.model import Draft
-from vault_core.draft.reading import catch_up
+from vault_core.draft.reading import Reading, catch_up
 from vault_core.scope import checkout
 from vault_core.system.errors import VaultlineError
 from vault_core.transcript import lines
@@ -33,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
         hint = "pass a session's .jsonl file from ~/.claude/projects"
         raise VaultlineError(f"{path} is not a Claude Code transcript", hint)
     reading = catch_up(path)
-    root = checkout.find(reading.cwd).root if os.path.isdir(reading.cwd) else reading.cwd
+    root = _root(reading)
     draft = compose(reading, root)
     project = os.path.basename(root.partition("/.claude/worktrees/")[0]) or "project"
     if args.json:
@@ -46,6 +47,12 @@ def run(args: argparse.Namespace) -> int:
     else:
         print("No note: the session is empty, or is a headless run that changed nothing.")
     return 0
+
+
+def _root(reading: Reading) -> str:
+    if os.path.isdir(reading.cwd):
+        return checkout.find(reading.cwd).root
+    return paths.likely_root(reading.cwd, (path for turn in reading.turns for path in turn.files))
 
 
 def _brief(draft: Draft, project: str) -> str:

@@ -1,31 +1,128 @@
-"""Turns a reading into a draft."""
+"""Puts the rules' findings together into a draft: each thing said once, within the note's budget."""
 
-import os
+from collections import Counter
 
+from vault_core.draft import cues, goal, outcome, prose, reasons, standing, steps
 from vault_core.draft.model import Draft
-from vault_core.draft.state import Reading
+from vault_core.draft.state import Commit, Reading
+from vault_core.draft.story import Story
+
+PROSE_LIMIT = 3000
+_MOST_STEPS, _MOST_DECISIONS, _MOST_DEAD_ENDS, _MOST_DONE = 6, 6, 4, 10
+_MOST_FILES, _MOST_COMMITS = 30, 30
+_SAME = 0.7  # of a line's terms are in another line
 
 
 def compose(reading: Reading, root: str) -> Draft | None:
-    """None for an empty session, or a headless run that changed nothing."""
-    turns = reading.turns
-    prompts = [text for turn in turns for text in turn.texts("prompt")]
-    changed = any(turn.changed_something() for turn in turns)
-    if not changed and (reading.cursor.headless or not prompts):
+    """None for an empty session, or a headless run that changed nothing. Files are relative to `root`."""
+    story = Story(reading, root)
+    if not story.exchanges or not (story.worked() or (_was_asked(story) and not reading.cursor.headless)):
         return None
-    goal = " ".join("".join(prompts[:1]).split())
-    last = turns[-1].late_reply or "".join(turns[-1].texts("reply")[-1:])
-    paths = dict.fromkeys(path for turn in turns for path in turn.files if path.startswith(f"{root}/"))
-    return Draft(
-        title=goal[:70],
-        goal=goal[:300],
-        left_off=" ".join(last.split())[:400],
-        files=[os.path.relpath(path, root) for path in paths],
-        commits=[
-            f"{c.sha} {c.message.text.splitlines()[0]}" for turn in turns for c in turn.commits if c.sha
-        ],
-        substantial=changed,
+    draft = Draft(
+        goal=goal.goal(story),
+        left_off=standing.left_off(story),
+        files=_files(story),
+        commits=_commits(story),
+        status=standing.status(story),
+        substantial=_is_substantial(story),
         branch=reading.cursor.branch,
-        started=reading.began,
-        updated=reading.cursor.updated,
+        started=reading.began or reading.cursor.updated,
+        updated=reading.cursor.updated or reading.began,
     )
+    draft.title = goal.title(story, draft.goal or draft.left_off)
+    _fill(draft, story)
+    return draft
+
+
+def _was_asked(story: Story) -> bool:
+    return any(e.request or (e.by_user and e.turn.calls) for e in story.exchanges if not e.retells)
+
+
+def _is_substantial(story: Story) -> bool:
+    """Work, a plan, a long look into something or a real discussion, as against a passing question."""
+    exchanges = [exchange for exchange in story.exchanges if not exchange.retells]
+    return (
+        story.worked()
+        or any(exchange.turn.texts("plan", "proposal", "answer") for exchange in exchanges)
+        or sum(exchange.turn.calls for exchange in exchanges) >= 12
+        or sum(bool(exchange.request) for exchange in exchanges) >= 4
+    )
+
+
+class _Page:
+    """Takes lines until the note is full, and none that repeats another."""
+
+    def __init__(self, room: int) -> None:
+        self.room = room
+        self.said: list[set[str]] = []
+
+    def mention(self, text: str) -> None:
+        self.said += [cues.terms(part) for part in (text, *prose.split(text))]
+
+    def take(self, lines: list[str], most: int, reserve: int = 0) -> list[str]:
+        taken: list[str] = []
+        for line in lines:
+            if len(taken) == most:
+                break
+            terms = cues.terms(line)
+            is_new = terms and all(cues.share(terms, other) < _SAME for other in self.said)
+            if is_new and len(line) + 2 <= self.room - reserve:
+                taken.append(prose.capitalised(line.removesuffix("!")))
+                self.room -= len(line) + 2
+                self.said.append(terms)
+        return taken
+
+
+def _fill(draft: Draft, story: Story) -> None:
+    """In order of need. Done comes last, as Files and Commits tell part of it."""
+    page = _Page(PROSE_LIMIT - len(draft.title) - len(draft.goal) - len(draft.left_off) - 3)
+    draft.next_steps = [step.rstrip(".") for step in page.take(steps.next_steps(story), _MOST_STEPS, 1200)]
+    draft.left_off = _without(draft.left_off, draft.next_steps)
+    draft.blockers = page.take(standing.blockers(story), 3)
+    draft.dead_ends = _in_order(page, reasons.dead_ends(story), _MOST_DEAD_ENDS, max(900, page.room - 650))
+    draft.decisions = _in_order(page, reasons.decisions(story), _MOST_DECISIONS, 550)
+    page.mention(draft.left_off)
+    pieces = outcome.done(story) if story.worked() else outcome.findings(story)
+    headlines = [lines[0] for lines in reversed(pieces)]
+    kept = page.take(headlines, _MOST_DONE)
+    kept += page.take([line for lines in reversed(pieces) for line in lines[1:]], _MOST_DONE - len(kept))
+    order = [prose.capitalised(line.removesuffix("!")) for lines in pieces for line in lines]
+    draft.done = [prose.finished(line) for line in sorted(kept, key=order.index)]
+
+
+def _without(left_off: str, next_steps: list[str]) -> str:
+    """A sentence that became a step is not said twice, unless it is all that there is."""
+    said = list(prose.split(left_off))
+    rest = [text for text in said if not any(_is_same(text, step) for step in next_steps)]
+    return " ".join(rest) if rest and rest[0] == said[0] else left_off
+
+
+def _is_same(sentence: str, step: str) -> bool:
+    return step.lower() in sentence.lower() and len(sentence) < len(step) + 16
+
+
+def _in_order(page: _Page, found: list[reasons.Reason], most: int, reserve: int) -> list[str]:
+    turn = {prose.capitalised(reason.text.removesuffix("!")): reason.turn for reason in found}
+    taken = page.take([reason.text for reason in found], most, reserve)
+    return [prose.finished(line) for line in sorted(taken, key=turn.__getitem__)]
+
+
+def _files(story: Story) -> list[str]:
+    """The most edited first."""
+    edits: Counter[str] = Counter()
+    for exchange in (story.earlier, *story.exchanges):
+        edits.update(exchange.files)
+    return sorted(edits, key=lambda path: (-edits[path], path))[:_MOST_FILES]
+
+
+def _commits(story: Story) -> list[str]:
+    """In order. An amended commit gives way to its successor."""
+    made = [commit for exchange in (story.earlier, *story.exchanges) for commit in exchange.turn.commits]
+    kept: list[tuple[Commit, str]] = []
+    for commit in sorted(made, key=lambda commit: commit.time):
+        subject = " ".join(story.earlier.local(commit.message.text).partition("\n")[0].split())
+        if commit.amends and kept:
+            kept.pop()
+        kept = [entry for entry in kept if entry[0].sha != commit.sha or not commit.sha]
+        kept.append((commit, prose.fit(subject, 120)))
+    return [f"{commit.sha} {subject}".strip() for commit, subject in kept if commit.sha][-_MOST_COMMITS:]

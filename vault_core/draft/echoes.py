@@ -33,3 +33,12 @@ def without_briefs(text: str) -> str:
         if not inside or not line.strip():
             kept.append(line)
     return "\n".join(kept)
+
+
+def is_echo(sentence: str, briefed: list[str], after_work: bool) -> bool:
+    """After real work, a step that the brief also named is still open and worth saying again."""
+    label = _LINE.match(sentence)
+    if after_work and not (label and label[1] != "Next"):
+        return False
+    said = sentence[label.end() :] if label else sentence
+    return any(fingerprint(text) in briefed for text in (said, said.partition(": ")[2] or said))

@@ -186,8 +186,10 @@ def _ran(turn: Turn, ran: events.Ran) -> None:
     for deed in () if ran.failed else deeds:
         if deed != "commit":
             _did(turn, deed)
-    if ran.by_subagent or "commit" in deeds or not (names := shell.checks(command)):
+    if ran.by_subagent or not (names := shell.checks(command)):
         return
+    if ran.failed and ("commit" in deeds or ran.output.startswith(("Exit code 126", "Exit code 127"))):
+        return  # it may be git that failed, or the check was never started
     failed = shell.has_failed(command, ran.output, ran.failed)
     # In a chain that failed there is no telling which link did, so the chain is one check.
     for name in [" && ".join(dict.fromkeys(names[:3]))] if failed else names:

@@ -1,0 +1,218 @@
+"""Markdown to plain sentences, each of which knows where it stood."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from vault_core.brief.text import shorten
+from vault_core.draft import cues, phrases
+
+_MARKER = re.compile(r"(#{1,6}) ++|([-*+•・]|\d{1,2}[.)])\s++(?:\[([ xX])\] )?|(?=[✅✓✔❌☐])")
+_BOLD_LINE = re.compile(r"\*\*[^*]{2,90}\*\*(?: ?\([^()]{0,80}\))?[:：]?")
+_LINK = re.compile(r"!?\[([^\[\]]{1,200})\]\([^()\s]{1,500}\)")
+_EMPHASIS = re.compile(r"(`[^`]*+`)|\*\*|(?<![\w*/.])\*(?=\w)([^*`]{1,80})(?<=\S)\*(?![\w*])")
+_PICTURES = re.compile("[\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]")
+_CONTROL = re.compile(
+    "\x1b\\[[0-9;?]*+[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069]"
+)
+_BOUNDARY = re.compile(r"`[^`]*+`|\([^()]{0,200}+\)|「[^「」]{0,200}+」|([.!?।][\"'”’]?(?= )|[。！？])")
+_ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|etc|cf|approx|incl|z\.B|bzw|[A-Z])|\.\.)$")
+_INTERJECTION = re.compile(
+    "(?:(?:"
+    + re.sub(r"\s*\n\s*", "", phrases.INTERJECTIONS)
+    + r")(?:[!.,:]++(?: |$)|[！。、，]| [—–-]++ ))++",
+    re.I,
+)
+_ASIDE = re.compile(r" \((?:[^()`]|`[^`]*+`){12,}+\)")
+_STRONG_BREAK = re.compile(
+    r"`[^`]*+`|\([^()]*+\)|(; | — | -- | – |: |, (?:which|so|and|but|while|with|including) )"
+)
+_LABEL_END = re.compile(r" [-–—]++ |: ")
+_COMMIT_TYPE = re.compile(r"^(?:feat|fix|docs|chore|test|refactor|perf|style|build|ci)(?:\([^()]*\))?!?: ")
+_COLONS = (":", "：")
+_STOPS = (".", "!", "?", "…", "。", "！", "？", "।")
+_LONGEST_LINE = 3000
+_LONGEST_LIST = 230
+
+
+@dataclass(slots=True)
+class Block:
+    kind: Literal["heading", "text", "item", "code", "other"]
+    text: str
+    is_nested: bool = False
+    is_unticked: bool = False
+
+
+@dataclass(slots=True)
+class Sentence:
+    text: str
+    block: int  # which paragraph or item of the text it is in
+    heading: str = ""  # the nearest heading, or the line that introduces its list
+    is_item: bool = False
+    is_nested: bool = False
+    is_unticked: bool = False
+    introduces: bool = False  # it ended in a colon
+    before: "Sentence | None" = None  # in the same paragraph
+    cues: set[str] = field(default_factory=set)
+
+    def is_question(self) -> bool:
+        return self.text.endswith(("?", "？", "か。"))
+
+
+def sentences(markdown: str, *, wrapped: bool = False) -> list[Sentence]:
+    """`wrapped` is for text whose lines were broken to fit a width, as in a commit message."""
+    found: list[Sentence] = []
+    blocks, heading, lead_in = list(_blocks(markdown, wrapped)), "", ""
+    for index, block in enumerate(blocks):
+        if block.kind == "heading":
+            heading, lead_in = plain(block.text).rstrip(":："), ""
+        if block.kind not in ("text", "item"):
+            continue
+        is_item = block.kind == "item"
+        lead_in = lead_in if is_item else ""
+        before = None
+        for text in split(plain(block.text)):
+            introduces = text.endswith(_COLONS)
+            if not (text := without_interjection(text)):
+                continue
+            hints = cues.of(text)
+            sentence = Sentence(text, index, lead_in or heading, is_item, block.is_nested, block.is_unticked)
+            sentence.introduces, sentence.before, sentence.cues = introduces, before, hints
+            if introduces:
+                lead_in = lead_in if is_item else text[:-1]
+                sentence.text = _completed(text[:-1], blocks[index + 1 : index + 13], is_item)
+            found.append(before := sentence)
+    return found
+
+
+def _blocks(markdown: str, wrapped: bool) -> Iterator[Block]:
+    code: list[str] | None = None
+    last: Block | None = None
+    for raw in _CONTROL.sub("", markdown).split("\n"):
+        line = raw.strip()[:_LONGEST_LINE]
+        block = None
+        if line.startswith(("```", "~~~", '"""')) and line.count(line[:3]) == 1:
+            block, code = (None, []) if code is None else (Block("code", "\n".join(code)), None)
+        elif code is not None:
+            code.append(line)
+        elif line:
+            block = _block(line, is_indented=raw.startswith(("  ", "\t")))
+            if (
+                last
+                and block.kind == "text"
+                and last.kind in ("text", "item")
+                and _runs_on(last, line, wrapped)
+            ):
+                last.text += f" {line}"
+                continue
+        if last:
+            yield last
+        last = block
+    if last:
+        yield last
+
+
+def _runs_on(last: Block, line: str, wrapped: bool) -> bool:
+    is_broken = line[0].islower() and len(last.text) > 55 and not last.text.endswith(_STOPS + _COLONS)
+    return (wrapped or is_broken) and len(last.text) < _LONGEST_LINE
+
+
+def _block(line: str, is_indented: bool) -> Block:
+    if line[0] in "|>│├└┌─═" or line.count(" | ") > 1 or not line.strip("-*_= "):
+        return Block("other", line)
+    if marker := _MARKER.match(line):
+        return Block("heading" if marker[1] else "item", line[marker.end() :], is_indented, marker[3] == " ")
+    is_heading = _BOLD_LINE.fullmatch(line) and not line.rstrip("*").endswith(_STOPS)
+    return Block("heading" if is_heading else "text", line)
+
+
+def _completed(lead_in: str, following: list[Block], is_item: bool) -> str:
+    """A sentence that ends in a colon takes in the short list or the one line of code that it announces."""
+    if following and following[0].kind == "code":
+        code = following[0].text.strip()
+        is_short = code and len(code) <= 80 and "\n" not in code and "`" not in code
+        return f"{lead_in}: `{code}`" if is_short else lead_in
+    heads: list[str] = []
+    for block in following:
+        if block.kind != "item" or (is_item and not block.is_nested):
+            break
+        if block.is_nested == is_item or not heads:
+            heads.append(_head(plain(block.text)))
+    while heads and len(lead_in) + len("; ".join(heads)) > _LONGEST_LIST:
+        heads.pop()
+    return f"{lead_in}: {'; '.join(heads)}" if heads else lead_in
+
+
+def _head(item: str) -> str:
+    first = next(split(item), "").rstrip(".:：。")
+    return first if len(first) <= 90 else _LABEL_END.split(_ASIDE.sub("", first))[0]
+
+
+def plain(markdown: str) -> str:
+    """Without links, emphasis and pictures. Code spans stay."""
+    if "](" in markdown:
+        markdown = _LINK.sub(r"\1", markdown)
+    if "*" in markdown:
+        markdown = _EMPHASIS.sub(lambda found: found[1] or found[2] or "", markdown)
+    if not markdown.isascii():
+        markdown = _PICTURES.sub("", markdown)
+    return " ".join(markdown.split())
+
+
+def split(paragraph: str) -> Iterator[str]:
+    start = 0
+    for found in _BOUNDARY.finditer(paragraph):
+        if found[1] and not (
+            found[1] == "." and _ABBREVIATION.search(paragraph, max(0, found.start() - 8), found.start())
+        ):
+            yield paragraph[start : found.end()].strip()
+            start = found.end()
+    if rest := paragraph[start:].strip():
+        yield rest
+
+
+def without_interjection(text: str) -> str:
+    found = _INTERJECTION.match(text)
+    return capitalised(text[found.end() :]) if found else text
+
+
+def capitalised(text: str) -> str:
+    """Unless it starts with a name from code."""
+    first = text.partition(" ")[0].rstrip(",:").replace("'", "")
+    return text[0].upper() + text[1:] if first.isalpha() and first.islower() else text
+
+
+def fit(text: str, limit: int) -> str:
+    """Sheds asides, then trailing clauses, so that what is left is still a sentence."""
+    if len(text) > limit:
+        text = _ASIDE.sub("", text)
+    if len(text) <= limit:
+        return text
+    breaks = [found.start() for found in _STRONG_BREAK.finditer(text) if found[1] and found.start() < limit]
+    return text[: breaks[-1]] + "." if breaks and breaks[-1] >= limit // 3 else shorten(text, limit)
+
+
+def finished(text: str) -> str:
+    """With a full stop, so that another sentence can follow."""
+    text = text.rstrip(" ,;:：")
+    if text.endswith("!"):
+        return text.rstrip("!") + "."
+    if not text or text.rstrip("\"'”)").endswith(_STOPS):
+        return text
+    return text + ("。" if cues.is_unspaced(text[-1]) and not "\uac00" <= text[-1] <= "\ud7af" else ".")
+
+
+def joined(texts: list[str], limit: int) -> str:
+    """As many as fit, in order. Only the first is ever cut."""
+    result = ""
+    for text in filter(None, texts):
+        longer = f"{result} {finished(text)}" if result else finished(fit(text, limit))
+        if len(longer) > limit and result:
+            break
+        result = longer
+    return result
+
+
+def without_commit_type(subject: str) -> str:
+    return plain(_COMMIT_TYPE.sub("", subject))

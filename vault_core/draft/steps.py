@@ -1,0 +1,152 @@
+"""Next steps: what was still open when the session ended."""
+
+import re
+
+from vault_core.draft import cues, outcome, prose, requests, standing
+from vault_core.draft.prose import Sentence
+from vault_core.draft.story import Exchange, Story
+
+_LONGEST = 200
+_LABEL = re.compile(
+    r"(?:next(?: steps?| action| up)?|still open|todo|remaining|note)(?: is to|:| [—–-]) ", re.I
+)
+_OFFER = re.compile(
+    r"(?:(?:do you )?want me to|would you like(?: me)? to|shall i|should i|happy to|if you(?:'d like| want| like),"
+    r" i can|i can also|say the word (?:to|and i'll))(?: also)?[ :]+",
+    re.IGNORECASE,
+)
+_OFFER_TAIL = re.compile(r",? (?:or (?:would|do) you\b.*|if you(?:'d like| want| like)\b.*|next|now)$", re.I)
+_VAGUE = frozenset(
+    {"proceed", "ahead", "continu", "start", "tackl", "apply", "fix", "implement", "next", "help"}
+)
+_PLAN_STEP = re.compile(r"^(?:#{2,4} (?:(?:Step |Phase )?\d+[.:)]) |\d+\. )(.+)", re.MULTILINE)
+# A step that names one of these is closed by the deed.
+_CLOSED_BY = {"commit": "commit", "push": "push", "merge": "merg", "pull_request": " pr"}
+
+
+def next_steps(story: Story) -> list[str]:
+    return [*_unfinished(story), *_open_tasks(story), *_recapped(story), *_left_in_replies(story)]
+
+
+def _unfinished(story: Story) -> list[str]:
+    last, episode = story.exchanges[-1], story.episodes[-1]
+    if last.ending == "replied":
+        return []
+    if plan := "".join(last.texts("plan", "proposal")[-1:]):
+        steps = [prose.plain(step).rstrip(":") for step in _plan_steps(plan)]
+        lead = "Finish the plan" if last.texts("plan") else "Approve or revise the plan"
+        return [prose.fit(f"{lead}: {'; '.join(steps[:4]) or requests.heading_of(plan)}".rstrip(": "), 260)]
+    if last.request:
+        return [f"Finish: {last.request}"]
+    if last.by_user and len(episode.exchanges) > 1 and (offers := _open_in(episode.exchanges[-2])):
+        return offers[-1:]  # the user had just agreed to it
+    return []
+
+
+def _plan_steps(plan: str) -> list[str]:
+    found = list(_PLAN_STEP.finditer(plan))
+    return [step[1] for step in found if step[0].startswith("#")] or [step[1] for step in found]
+
+
+def _open_tasks(story: Story) -> list[str]:
+    """A list that several later requests have passed by was abandoned."""
+    tasks = story.reading.tasks.values()
+    touched = max((task.turn for task in tasks), default=0)
+    later = [episode for episode in story.episodes if episode.exchanges[0].turn.number > touched]
+    if sum(any(exchange.edited for exchange in episode.exchanges) for episode in later) > 1:
+        return []
+    open_ = [task for task in tasks if task.status in ("in_progress", "pending")]
+    open_.sort(key=lambda task: task.status != "in_progress")
+    return [prose.fit(prose.plain(story.earlier.local(task.subject)), _LONGEST) for task in open_]
+
+
+def _recapped(story: Story) -> list[str]:
+    step = standing.fresh_recap(story)[1]
+    return [_unlabelled(step)] if step and "negated" not in cues.of(step) else []
+
+
+def _left_in_replies(story: Story) -> list[str]:
+    """The last reply's open ends, and those of the replies before it that nothing has touched since."""
+    found = _open_in(story.exchanges[-1])
+    recent = [exchange for episode in story.episodes[-5:] for exchange in episode.exchanges]
+    for exchange in reversed(recent[-8:-1]):
+        later = story.after(exchange)
+        if sum(e.edited for e in later) <= 2:
+            found += [step for step in _open_in(exchange, later) if not _is_closed(step, later)][:3]
+    return found
+
+
+def _open_in(exchange: Exchange, later: list[Exchange] | None = None) -> list[str]:
+    reply = exchange.reply
+    found = []
+    has_list = False
+    for sentence in reply:
+        is_closing = sentence.block >= reply[-1].block - 1 and not sentence.is_item
+        if outcome.is_planned(sentence):
+            is_offered = "offer" in cues.of_heading(sentence.heading)
+            if not (
+                sentence.before or sentence.is_nested or (later and (is_offered or _is_checklist(sentence)))
+            ):
+                found.append(prose.fit(sentence.text.rstrip("?"), _LONGEST))
+                has_list = True
+        elif sentence.introduces and sentence.cues & {"next_heading", "offer"} and "`" not in sentence.text:
+            continue  # its items follow
+        elif "pleasantry" in sentence.cues and "next" not in sentence.cues:
+            continue
+        elif "offer" in sentence.cues or (sentence.is_question() and is_closing):
+            if not later and not (has_list and sentence.is_question()):
+                found.append(_offered(sentence, reply))
+        elif _is_open_end(sentence, is_closing, bool(later)):
+            found.append(_unlabelled(outcome.in_context(sentence, _LONGEST) or sentence.text))
+    return [step for step in found if step]
+
+
+def _is_checklist(sentence: Sentence) -> bool:
+    """Things to try by hand are taken as tried once the user has spoken again."""
+    return bool({"test", "verify"} & set(cues.words(sentence.heading)))
+
+
+def _is_open_end(sentence: Sentence, is_closing: bool, is_earlier: bool) -> bool:
+    if "negated" in sentence.cues and not _LABEL.match(sentence.text):
+        return False
+    if not sentence.before and not sentence.is_item and "next_heading" in cues.of_heading(sentence.heading):
+        return not is_earlier and not sentence.introduces and cues.length(sentence.heading) < 4
+    if "next" not in sentence.cues or (
+        is_earlier and "passing" in sentence.cues and not _LABEL.match(sentence.text)
+    ):
+        return False
+    return is_closing or not sentence.is_item or bool(_LABEL.match(sentence.text))
+
+
+def _offered(sentence: Sentence, reply: list[Sentence]) -> str:
+    """ "Want me to add tests?" is the step "Add tests". One that points back brings its subject along."""
+    text = sentence.text
+    if opening := _OFFER.match(text):
+        text = prose.capitalised(_OFFER_TAIL.sub("", text[opening.end() :].rstrip("?.!")))
+        text = f"{prose.fit(text, _LONGEST)} (offered)"
+    points_back = {"that", "this", "it", "these", "those", "them"} & set(cues.words(text)[:5])
+    if cues.terms(text) - _VAGUE - {"offer"} and not (points_back and cues.length(text) < 7):
+        return prose.fit(text, _LONGEST + 10)
+    earlier = [s for s in reply[: reply.index(sentence)] if outcome.is_statement(s)]
+    subject = sentence.before or next((s for s in reversed(earlier) if "advice" in s.cues), None)
+    if subject and subject in earlier:
+        return f"{prose.finished(prose.fit(subject.text, 160))} {text}"
+    return text if cues.terms(text) - _VAGUE - {"offer"} else ""
+
+
+def _unlabelled(step: str) -> str:
+    label = _LABEL.match(step)
+    return prose.capitalised(prose.fit(step[label.end() :] if label else step, _LONGEST))
+
+
+def _is_closed(step: str, later: list[Exchange]) -> bool:
+    """The user agreed to it and work followed, the deed was done, or later work was about it."""
+    answer = next((exchange for exchange in later if exchange.by_user), None)
+    if answer and answer.edited and not answer.request:
+        return True
+    deeds = {deed for exchange in later for deed in exchange.deeds}
+    named = [deed for deed, word in _CLOSED_BY.items() if word in f" {step.lower()}"]
+    if named:
+        return any(deed in deeds for deed in named[:1]) or all(deed in deeds for deed in named)
+    since = " ".join(text for e in later if e.turn.calls for text in (e.prompt, *e.replies, *e.files))
+    return cues.share(cues.terms(step), cues.terms(since)) >= 0.4
