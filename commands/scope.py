@@ -86,9 +86,7 @@ def _switch(args: argparse.Namespace, *, shared: bool) -> None:
         )
     missing = switching.missing([source for source in sources if source.vault != project.vault], project)
     if missing:
-        print(
-            f"{console.count(len(missing), 'note')} from before {'is' if len(missing) == 1 else 'are'} not there:"
-        )
+        print(f"The new vault lacks {console.count(len(missing), 'earlier note')}:")
         console.print_some([folders.with_tilde(str(note.source.vault / note.path)) for note in missing])
     question = "Copy them to the team, for everyone to read?" if shared else "Copy them?"
     if args.copy or (missing and console.ask(question, "--copy")):

@@ -22,7 +22,11 @@ def _null_streams(*numbers: int) -> list[tuple[int, int, str, int, int]]:
 
 def spawn_detached(argv: list[str]) -> int:
     """Start a process that outlives this one and holds none of its streams."""
-    return os.posix_spawn(argv[0], argv, os.environ, file_actions=_null_streams(0, 1, 2), setsid=True)
+    streams = _null_streams(0, 1, 2)
+    try:
+        return os.posix_spawn(argv[0], argv, os.environ, file_actions=streams, setsid=True)
+    except NotImplementedError:  # Pythons built for an old glibc, such as conda's
+        return os.posix_spawn(argv[0], argv, os.environ, file_actions=streams, setpgroup=0)
 
 
 class Capture:
