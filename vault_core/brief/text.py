@@ -161,12 +161,12 @@ def compose(
     labels = ["Goal: " * bool(goal), f"Left off{ending}: " * bool(left_off), "Next: " * bool(steps)]
     frame = [header, *filter(None, map(inert, extras)), FOOTER]
     room = LIMIT - len("\n".join([*frame, *filter(None, labels)]))
-    needs = [min(len(goal), 170), len(left_off), len(_SEPARATOR.join(steps))]
+    needs = [min(len(goal), 190), min(len(left_off), 260), len(_SEPARATOR.join(steps))]
     shares = _shares(needs, [3, 5, 4], max(room, 0))
     # A cut at a sentence leaves room over, and the part that is fitted next gets it.
     goal = shorten(goal, shares[0])
     following = _steps(steps, shares[2] + (shares[0] - len(goal)) // 2)
-    left_off = shorten(left_off, room - len(goal) - len(following))
+    left_off = shorten(left_off, min(260, room - len(goal) - len(following)))
     following = _steps(steps, room - len(goal) - len(left_off))
     body = [label + part for label, part in zip(labels, (goal, left_off, following), strict=True) if part]
     return "\n".join([header, *body, *frame[1:]])[:LIMIT]

@@ -59,13 +59,13 @@ class _Page:
     def mention(self, text: str) -> None:
         self.said += [cues.terms(part) for part in (text, *prose.split(text))]
 
-    def take(self, lines: list[str], most: int, reserve: int = 0) -> list[str]:
+    def take(self, lines: list[str], most: int, reserve: int = 0, same: float = _SAME) -> list[str]:
         taken: list[str] = []
         for line in lines:
             if len(taken) == most:
                 break
             terms = cues.terms(line)
-            is_new = terms and all(cues.share(terms, other) < _SAME for other in self.said)
+            is_new = terms and all(cues.share(terms, other) < same for other in self.said)
             if is_new and len(line) + 2 <= self.room - reserve:
                 taken.append(prose.capitalised(line.removesuffix("!")))
                 self.room -= len(line) + 2
@@ -76,10 +76,15 @@ class _Page:
 def _fill(draft: Draft, story: Story) -> None:
     """In order of need. Done comes last, as Files and Commits tell part of it."""
     page = _Page(PROSE_LIMIT - len(draft.title) - len(draft.goal) - len(draft.left_off) - 3)
-    draft.next_steps = [step.rstrip(".") for step in page.take(steps.next_steps(story), _MOST_STEPS, 1200)]
+    found = steps.next_steps(story)
+    lead = cues.terms(next(prose.split(draft.left_off), ""))
+    found = [
+        step for step in found if cues.share(cues.terms(step), lead) < 0.9 or len(cues.terms(step)) < 4
+    ] or found
+    draft.next_steps = [step.rstrip(".") for step in page.take(found, _MOST_STEPS, 1200)]
     draft.left_off = _without(draft.left_off, draft.next_steps)
     draft.blockers = page.take(standing.blockers(story), 3)
-    draft.dead_ends = _in_order(page, reasons.dead_ends(story), _MOST_DEAD_ENDS, max(900, page.room - 650))
+    draft.dead_ends = _in_order(page, reasons.dead_ends(story), _MOST_DEAD_ENDS, max(900, page.room - 800))
     draft.decisions = _in_order(page, reasons.decisions(story), _MOST_DECISIONS, 550)
     page.mention(draft.left_off)
     pieces = outcome.done(story) if story.worked() else outcome.findings(story)
@@ -88,6 +93,9 @@ def _fill(draft: Draft, story: Story) -> None:
     kept += page.take([line for lines in reversed(pieces) for line in lines[1:]], _MOST_DONE - len(kept))
     order = [prose.capitalised(line.removesuffix("!")) for lines in pieces for line in lines]
     draft.done = [prose.finished(line) for line in sorted(kept, key=order.index)]
+    link = story.reading.pull_request
+    if link and link not in " ".join([draft.left_off, *draft.done]):
+        draft.done += page.take([f"Pull request: {link}"], 1)
 
 
 def _without(left_off: str, next_steps: list[str]) -> str:
@@ -103,7 +111,7 @@ def _is_same(sentence: str, step: str) -> bool:
 
 def _in_order(page: _Page, found: list[reasons.Reason], most: int, reserve: int) -> list[str]:
     turn = {prose.capitalised(reason.text.removesuffix("!")): reason.turn for reason in found}
-    taken = page.take([reason.text for reason in found], most, reserve)
+    taken = page.take([reason.text for reason in found], most, reserve, same=0.5)
     return [prose.finished(line) for line in sorted(taken, key=turn.__getitem__)]
 
 

@@ -12,6 +12,8 @@ _HIRAGANA = re.compile("[\u3040-\u309f]+")
 _ASSENT = frozenset(phrases.ASSENT.split())
 _STOP_WORDS = frozenset(phrases.STOP_WORDS.split())
 
+_ENGLISH = frozenset({"the", "and", "with", "this", "that", "now", "are", "it", "to", "of", "is"})
+
 Table = list[tuple[str, str]]
 
 
@@ -40,14 +42,19 @@ def of(text: str) -> set[str]:
     spaced, unspaced = _tables()
     found = words(_CODE.sub("code", text) if "`" in text else text)
     line = f"^ {' '.join(found)} "
-    cues = {cue for word in spaced.keys() & found for form, cue in spaced[word] if form in line}
-    if is_unspaced(text):
-        cues.update(cue for phrase, cue in unspaced if phrase in text)
-    return cues
+    if is_unspaced(text) and len(_UNSPACED.sub("", text)) < len(text) * 0.85:
+        return {cue for phrase, cue in unspaced if phrase in text}  # any English in it is quoted
+    return {cue for word in spaced.keys() & found for form, cue in spaced[word] if form in line}
 
 
 def is_unspaced(text: str) -> bool:
     return not text.isascii() and bool(_UNSPACED.search(text))
+
+
+def is_english(text: str) -> bool:
+    """Where the phrase lists are thin, the lack of a cue means nothing."""
+    found = words(text[:600])
+    return not is_unspaced(text[:600]) and (len(found) < 8 or not _ENGLISH.isdisjoint(found))
 
 
 def length(text: str) -> int:

@@ -16,6 +16,7 @@ _LONGEST = {"prompt": 5000, "reply": 8000, "plan": 6000, "proposal": 6000, "summ
 _LONGEST_OTHER = 1500
 _LONGEST_RAW = 40_000
 _LONGEST_NAME = 1000
+RETELLINGS = ("recap", "summary")
 _LASTING = ("answer", "objection")
 
 
@@ -23,9 +24,10 @@ def apply(reading: Reading, event: events.Event) -> None:
     match event:
         case events.Called():
             _called(_current(reading), event)
-        case events.Said("summary"):
-            reading.summary, reading.summary_turn = _words("summary", event.text), _current(reading).number
         case events.Said():
+            if event.kind == "summary":  # each takes in the one before
+                for turn in reading.turns:
+                    turn.words = [words for words in turn.words if words.kind != "summary"]
             _said(_current(reading), event)
         case events.Ran():
             _ran(_numbered(reading, event.turn), event)
@@ -53,7 +55,7 @@ def apply(reading: Reading, event: events.Event) -> None:
 
 def seal(reading: Reading) -> None:
     """Redact all that is still raw."""
-    everything = [reading.summary, *reading.titles.values()]
+    everything: list[Words | None] = [*reading.titles.values()]
     for turn in (reading.earlier, *reading.turns):
         everything += turn.words
         everything += (commit.message for commit in turn.commits)
@@ -118,7 +120,7 @@ def _start_turn(reading: Reading, prompt: events.Prompt) -> None:
     reading.turns.append(Turn(prompt.number, prompt.prompt_id, _name(prompt.command), prompt.at, words))
     if len(reading.turns) > _TURNS_WITH_REMARKS:
         old = reading.turns[-_TURNS_WITH_REMARKS - 1]
-        old.words = [words for words in old.words if words.kind not in ("text", "recap")]
+        old.words = [words for words in old.words if words.kind not in ("text", "proposal")]
     if len(reading.turns) > FIRST_TURNS + LATEST_TURNS:
         _retire(reading.turns.pop(FIRST_TURNS), reading.earlier)
 
@@ -159,7 +161,7 @@ def _called(turn: Turn, called: events.Called) -> None:
     turn.ending = "open"
     # Older clients do not say whether a text ends the turn: a tool call after it shows that it did not.
     for words in reversed(turn.words):
-        if words.kind == "recap":
+        if words.kind in RETELLINGS:
             continue
         if words.kind != "reply":
             break
@@ -217,7 +219,5 @@ def _titled(reading: Reading, titled: events.Titled) -> None:
 def _rewind(reading: Reading, number: int) -> None:
     reading.turns = [turn for turn in reading.turns if turn.number < number]
     reading.tasks = {key: task for key, task in reading.tasks.items() if task.turn < number}
-    if reading.summary_turn >= number:
-        reading.summary = None
     if len(reading.turns) < FIRST_TURNS:
         reading.earlier = Turn(0)

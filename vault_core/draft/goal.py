@@ -3,14 +3,14 @@
 import re
 
 from vault_core.brief.text import shorten
-from vault_core.draft import cues, echoes, prose, requests
+from vault_core.draft import cues, prose, requests
 from vault_core.draft.story import Episode, Story
 
 _LONGEST_GOAL = 420
 _LONGEST_TITLE = 72
-_POLITE = re.compile(
-    r"(?:(?:ok|okay|hey|hi|so|now|please|(?:can|could|would) you|i(?: want| need|'d like) you to|help me),? )++",
-    re.I,
+_RECAPPED = re.compile(
+    r"(?:(?:The |Your |Our )?[Gg]oal(?: is| was|:)(?: to)? |(?:You|We|I)(?:'re|'m| are| were| was) (?=\w+ing )|(?=[A-Z]\w+ing ))"
+    r"(.{10,200}?)(?:[:;.] | — |\.$)"
 )
 _INTENT = re.compile(r"Primary Request and Intent\W*+(.{10,1200}?)(?:\n\W*\d\. |$)", re.DOTALL)
 
@@ -18,33 +18,56 @@ _INTENT = re.compile(r"Primary Request and Intent\W*+(.{10,1200}?)(?:\n\W*\d\. |
 def goal(story: Story) -> str:
     asked = [episode for episode in story.episodes if episode.request and not episode.exchanges[0].retells]
     if not asked:
-        return _summarised_intent(story) or _client_title(story) or _first_change(story)
-    opening, later = asked[0], _turns_of_subject(asked)
-    # A question that only led up to the work is not its goal, unless the work is unclear without it.
-    if later and _is_warm_up(opening) and _stands_alone(later[0].request):
-        opening = later.pop(0)
-    parts = [_direct(opening.request)]
-    title = _client_title(story)
-    if (
-        title
-        and not _stands_alone(opening.request)
-        and cues.share(cues.terms(title), cues.terms(parts[0])) < 0.7
-    ):
-        parts.insert(0, title)
-    if later:
-        parts[-1] = prose.joined(list(prose.split(parts[-1])), 130)
-    parts += [f"Then: {_direct(episode.request)}" for episode in later]
-    return prose.joined(parts, _LONGEST_GOAL)
+        return _summarised_intent(story) or _client_title(story) or _first_change(story.episodes)
+    asked = _without_warm_up(asked)
+    later: list[str] = []
+    known = cues.terms(_opening(story, asked[0], 200))
+    for subject in [*map(_subject, _weighty(asked)), _recapped_subject(story)]:
+        if subject and cues.share(terms := cues.terms(subject), known) < 0.5:
+            later.append(subject.rstrip(".。"))
+            known |= terms
+    # The brief shows only the start of the goal, so the opening makes room when the session moved on.
+    opening = _opening(story, asked[0], 120 if later else 220)
+    return prose.joined([opening, f"Then: {'; '.join(later[-2:])}" * bool(later)], _LONGEST_GOAL)
+
+
+def _opening(story: Story, episode: Episode, limit: int) -> str:
+    """The first request, led by the client's title if it means little alone."""
+    first, title = episode.exchanges[0], _client_title(story)
+    request = episode.request if first.turn.command else requests.gist(first.prompt, limit)
+    if request.endswith("…") or not (_is_clear(episode) or request.endswith("?")):
+        request = episode.request
+    if title and not _is_clear(episode) and cues.share(cues.terms(title), cues.terms(request)) < 0.7:
+        return prose.joined([title, next(prose.split(request), "")], limit + 20)
+    return request
+
+
+def _without_warm_up(asked: list[Episode]) -> list[Episode]:
+    """A short question or a bare command that only led up to the work is not its goal."""
+    first = asked[0].exchanges[0]
+    if first.turn.command and not first.prompt:
+        return asked[1:] or asked
+    is_question = any(sentence.is_question() for sentence in first.asked) and not _asks(asked[0])
+    if is_question and not asked[0].worked() and len(first.prompt) < 150:
+        for index, episode in enumerate(asked[1:3], 1):
+            if episode.worked() and len(cues.terms(episode.request)) >= 4 and _asks(episode):
+                return asked[index:]
+    return asked
 
 
 def title(story: Story, goal: str) -> str:
     titles = {source: prose.plain(words.text) for source, words in story.reading.titles.items()}
     renamed = titles.get("user") if titles.get("user") != titles.get("user inherited") else ""
     plans = (requests.heading_of(plan) for exchange in story.exchanges for plan in exchange.texts("plan"))
-    first = next(prose.split(goal), "")
+    said = list(prose.split(goal.partition(" Then: ")[0])) or [""]
+    first = next((text for text in said if "request" in cues.of(text) and len(cues.terms(text)) > 2), said[0])
     is_plain = len(first) <= _LONGEST_TITLE and not first.endswith("?")
     chosen = (
-        renamed or _client_title(story) or next(plans, "") or (not is_plain and _first_change(story)) or first
+        renamed
+        or _client_title(story)
+        or next(plans, "")
+        or (not is_plain and _first_change(story.episodes))
+        or first
     )
     return shorten(prose.fit(chosen, _LONGEST_TITLE), _LONGEST_TITLE).rstrip(".。") or "Session"
 
@@ -57,62 +80,58 @@ def _client_title(story: Story) -> str:
     return "" if (story.reading.forked and title == inherited) or cues.length(title) < 3 else title
 
 
-def _turns_of_subject(asked: list[Episode]) -> list[Episode]:
-    """Up to two later requests that took much of the session's effort, in order."""
+def _weighty(asked: list[Episode]) -> list[Episode]:
+    """The later requests that took the most effort, in order. A complaint is about the work in hand."""
     most = max(episode.effort() for episode in asked)
-    heavy = [e for e in asked[1:] if e.effort() >= max(1, most / 2) and not _is_follow_up(e)]
+    later = [e for e in asked[1:] if e.effort() >= max(1, most / 2) and not _is_complaint(e)]
     first_work = next((episode for episode in asked if episode.worked()), None)
-    heavy.sort(key=lambda episode: (episode is not first_work, -episode.effort()))
-    kept: list[Episode] = []
-    known = cues.terms(asked[0].request)
-    for episode in heavy:
-        if len(kept) < 2 and cues.share(terms := cues.terms(episode.request), known) < 0.7:
-            kept.append(episode)
-            known |= terms
-    return sorted(kept, key=asked.index)
+    # Unless it is a request of its own, the first work is what the opening led to.
+    later = [e for e in later[-12:] if _subject(e) and (e is not first_work or _is_clear(e))]
+    return sorted(sorted(later, key=lambda episode: -episode.effort())[:2], key=asked.index)
 
 
-def _is_follow_up(episode: Episode) -> bool:
-    """A complaint or a word or two is about the work in hand."""
-    said = episode.exchanges[0].asked
-    is_pasted = len(episode.exchanges[0].prompt) > 600 and not any("request" in s.cues for s in said)
-    is_plan = bool(requests.heading_of(episode.exchanges[0].prompt))
-    is_brief = len(cues.terms(episode.request)) < 2
-    return is_brief or (is_pasted and not is_plan) or any("complaint" in sentence.cues for sentence in said)
+def _subject(episode: Episode) -> str:
+    """In mid-session a prompt often leans on what went before. A plan's heading or a commit does not."""
+    first = episode.exchanges[0]
+    plans = [plan for exchange in episode.exchanges for plan in exchange.texts("plan", "proposal")]
+    heading = requests.heading_of(plans[-1] if plans else first.prompt * (len(first.prompt) > 400))
+    # With no plain request in it, a long prompt is most often a pasted failure.
+    is_repair = len(first.prompt) > 300 or any(exchange.removals for exchange in episode.exchanges)
+    subject = heading or requests.plainest(first.asked) or ("" if is_repair else _first_change([episode]))
+    subject = prose.fit(subject, 110)
+    return "" if subject.endswith("…") else subject
 
 
-def _is_warm_up(episode: Episode) -> bool:
-    said = episode.exchanges[0].asked
-    is_question = any(s.is_question() for s in said) and not any("request" in s.cues for s in said)
-    return is_question and not episode.worked() and len(episode.request) < 150
+def _recapped_subject(story: Story) -> str:
+    """A recap opens with what the work is for, which stays true after the rest of it has gone stale."""
+    recaps = [recap for exchange in story.exchanges for recap in exchange.texts("recap")]
+    found = _RECAPPED.match(prose.plain(recaps[-1])) if recaps else None
+    return prose.capitalised(prose.fit(found[1], 120)) if found else ""
 
 
-def _stands_alone(request: str) -> bool:
-    words = cues.words(request)
-    return cues.length(request) >= 5 and not {"this", "that", "it", "these", "them"} & set(words[:5])
+def _asks(episode: Episode) -> bool:
+    return any("request" in sentence.cues for sentence in episode.exchanges[0].asked)
 
 
-def _direct(request: str) -> str:
-    """ "Can you fix X?" asks for the same as "Fix X"."""
-    first, *rest = list(prose.split(request)) or [""]
-    if (polite := _POLITE.match(first)) and polite.end() < len(first):
-        is_order = "you" in polite[0].lower()
-        first = prose.capitalised(first[polite.end() :])
-        first = prose.finished(first.rstrip("?")) if is_order else first
-    return " ".join([first, *rest])
+def _is_complaint(episode: Episode) -> bool:
+    return any("complaint" in sentence.cues for sentence in episode.exchanges[0].asked)
+
+
+def _is_clear(episode: Episode) -> bool:
+    first = episode.exchanges[0]
+    is_plan = len(first.prompt) > 400 and requests.heading_of(first.prompt)
+    return bool(is_plan or requests.plainest(first.asked))
 
 
 def _summarised_intent(story: Story) -> str:
-    summary = story.reading.summary
-    found = summary and not story.reading.forked and _INTENT.search(echoes.without_briefs(summary.text))
-    said = story.earlier.parse(story.earlier.local(found[1])) if found else []
+    """For a transcript that starts at a compaction."""
+    summaries = [summary for exchange in story.exchanges for summary in exchange.texts("summary")]
+    found = _INTENT.search(summaries[-1]) if summaries and not story.reading.forked else None
+    said = story.exchanges[0].parse(found[1]) if found else []
     return prose.joined([prose.capitalised(sentence.text) for sentence in said[:2]], 240)
 
 
-def _first_change(story: Story) -> str:
+def _first_change(episodes: list[Episode]) -> str:
     """The subject of the commit that came with the most effort."""
-    for episode in sorted(story.episodes, key=lambda episode: -episode.effort()):
-        for exchange in episode.exchanges:
-            for commit in exchange.turn.commits:
-                return prose.capitalised(prose.without_commit_type(commit.message.text.partition("\n")[0]))
-    return ""
+    by_effort = sorted(episodes, key=lambda episode: -episode.effort())
+    return next((subject for episode in by_effort for e in episode.exchanges for subject in e.subjects), "")

@@ -1,11 +1,14 @@
 """What a reply reports, and with that the Done section."""
 
+from itertools import pairwise
+
 from vault_core.draft import cues, prose
 from vault_core.draft.prose import Sentence
 from vault_core.draft.story import Exchange, Story
 
 _NOT_A_REPORT = {"offer", "pleasantry", "narration"}
-_MOST_DONE = 9
+_MILESTONES = {"merge", "pull_request", "publish"}
+_MOST_DONE, _MOST_DETAILS, _LONGEST_LINE = 9, 4, 190
 
 
 def is_statement(sentence: Sentence) -> bool:
@@ -15,7 +18,9 @@ def is_statement(sentence: Sentence) -> bool:
     if "announcement" in sentence.cues and (sentence.introduces or cues.length(sentence.text) < 8):
         return False
     is_bare_lead_in = sentence.introduces and ": " not in sentence.text
-    return cues.length(sentence.text) >= (5 if is_bare_lead_in else 3 if sentence.is_item else 1)
+    if is_bare_lead_in and cues.is_english(sentence.text) and "result" not in sentence.cues:
+        return False
+    return cues.length(sentence.text) >= (4 if is_bare_lead_in else 3 if sentence.is_item else 1)
 
 
 def is_planned(sentence: Sentence) -> bool:
@@ -23,7 +28,7 @@ def is_planned(sentence: Sentence) -> bool:
     return sentence.is_unticked or (sentence.is_item and bool(heading & {"next_heading", "offer"}))
 
 
-def report(exchange: Exchange, *, is_latest: bool) -> list[str]:
+def report(exchange: Exchange, *, is_latest: bool) -> list[Sentence]:
     """A reply's statements, in order. Of an earlier reply, only those that time does not undo."""
     kept: list[Sentence] = []
     for sentence in exchange.reply:
@@ -32,68 +37,120 @@ def report(exchange: Exchange, *, is_latest: bool) -> list[str]:
         if not is_latest and ("passing" in sentence.cues or "next" in sentence.cues):
             continue
         follows_on = bool(kept) and kept[-1] is sentence.before
-        if "leaning" in sentence.cues and sentence.before and not follows_on:
+        if (
+            "leaning" in sentence.cues
+            and not follows_on
+            and (sentence.before or _is_filler(sentence, exchange))
+        ):
             continue
-        if not any(told.introduces and sentence.text[:25].rstrip(".:") in told.text for told in kept):
+        if not sentence.is_folded:
             kept.append(sentence)
-    return [sentence.text for sentence in kept]
+    return [sentence for sentence in kept if cues.terms(sentence.text)] or kept
 
 
-def opening(statements: list[str], enough: int, limit: int) -> str:
+def _is_filler(sentence: Sentence, exchange: Exchange) -> bool:
+    return cues.length(sentence.text) < 5 and len(exchange.reply) > 2
+
+
+def opening(said: list[Sentence], enough: int, limit: int) -> str:
     """The first statements, until they come to about `enough` characters."""
-    count = next(
-        (n for n in range(1, len(statements)) if sum(map(len, statements[:n])) >= enough), len(statements)
-    )
     taken: list[str] = []
-    for text in statements[:count]:
-        room = limit - sum(len(earlier) + 2 for earlier in taken)
-        if len(text) <= room or room >= 90:
-            taken.append(prose.fit(text, room))
+    for before, sentence in zip([None, *said], said, strict=False):
+        room = limit - (length := sum(len(text) + 2 for text in taken))
+        text = prose.impersonal(sentence.text)
+        if sentence.is_item and (before is None or before.heading != sentence.heading):
+            text = under_heading(sentence)
+        if length > enough or (len(text) > room and room < 90):
+            break
+        taken.append(prose.fit(text, room))
     return prose.joined(taken, limit)
 
 
+def under_heading(item: Sentence) -> str:
+    """An item with no verb needs its heading, as in "Removed: the old parser"."""
+    return f"{item.heading}: {item.text}" if _needs_heading(item) else prose.impersonal(item.text)
+
+
+def _needs_heading(item: Sentence) -> bool:
+    hints = cues.of_heading(item.heading)
+    is_verb = "result" in hints and "announcement" not in hints and cues.length(item.heading) <= 3
+    return item.is_item and is_verb and "result" not in item.cues
+
+
 def done(story: Story) -> list[list[str]]:
-    """What each piece of work came to, the weightiest and latest first: a headline, then details."""
+    """What the weightiest and latest pieces of work came to, in order: each a headline, then details."""
     found: list[tuple[float, list[str]]] = []
-    worked = [exchange for exchange in story.exchanges if exchange.worked]
-    for position, exchange in enumerate(worked[-24:], 1):
-        if lines := [line for line in _results(exchange) if not _is_undone(line, story.after(exchange))]:
-            weight = min(len(exchange.files), 4) + 2 * bool(
-                exchange.deeds & {"commit", "merge", "pull_request"}
+    worked = _pieces_of_work(story)[-24:]
+    for position, exchange in enumerate(worked, 1):
+        removals = [removal for later in story.after(exchange)[:8] for removal in later.removals]
+        if lines := [line for line in _results(exchange) if not any(r.undoes(line) for r in removals)]:
+            weight = (
+                min(len(exchange.files), 4)
+                + bool(exchange.turn.commits)
+                + 4 * bool(exchange.deeds & _MILESTONES)
             )
-            found.append((weight + 5 * position / len(worked[-24:]), lines))
+            found.append((weight + 4 * position / len(worked), lines))
     best = sorted(found, key=lambda entry: -entry[0])[:_MOST_DONE]
     return [entry[1] for entry in found if entry in best]
 
 
+def _pieces_of_work(story: Story) -> list[Exchange]:
+    """Of the turns in which background tasks report, only the last says how it came out."""
+    pieces = []
+    for episode in story.episodes:
+        worked = [exchange for exchange in episode.exchanges if exchange.worked]
+        pieces += [
+            e for e in worked if e.by_user or e is worked[-1] or e.turn.commits or e.deeds & _MILESTONES
+        ]
+    return pieces
+
+
 def _results(exchange: Exchange) -> list[str]:
-    subjects = [commit.message.text.partition("\n")[0] for commit in exchange.turn.commits]
-    subjects = [prose.capitalised(prose.without_commit_type(exchange.local(subject))) for subject in subjects]
-    if not exchange.edited and not exchange.deeds & {"merge", "pull_request"} and exchange.turn.calls < 6:
-        return subjects if exchange.turn.commits else report(exchange, is_latest=False)[:1]
-    statements = [text for text in report(exchange, is_latest=False) if len(cues.terms(text)) >= 3]
-    if not statements:
-        return subjects
-    details = [
-        text for text in statements[1:] if "result" in (hints := cues.of(text)) and "leaning" not in hints
-    ]
-    if not details and cues.is_unspaced(statements[0]):
-        details = statements[1:3]
-    is_vague = len(cues.terms(statements[0])) < 5
-    headline = opening(statements, 70 if is_vague else 1, 220)
-    return [headline, *(text for text in details[:4] if text[:30] not in headline)]
+    made = exchange.subjects
+    if not exchange.edited and not exchange.deeds & _MILESTONES and not (made and exchange.turn.calls > 5):
+        return []  # a commit or a push of earlier work, which Commits shows
+    said = [s for s in report(exchange, is_latest=False) if not s.is_nested and "leaning" not in s.cues]
+    said = [s for s in said if len(cues.terms(s.text)) >= 2 and cues.length(s.text) >= 3]
+    lead = [s for s in said[:1] if not s.is_item and (s.block == 0 or "result" in s.cues)]
+    if exchange.replies and cues.is_english(exchange.replies[-1]):
+        lead = [s for s in lead if "result" in s.cues or "passing" not in exchange.reply[-1].cues]
+        details = [s for s in said if _is_result(s) and s not in lead]
+    else:
+        details = [s for s in said if s not in lead and not s.before]
+    lines: list[str] = []
+    for before, sentence in pairwise([None, *lead, *details]):
+        if sentence and before and _needs_heading(sentence) and before.heading == sentence.heading:
+            longer = f"{lines[-1].rstrip('.')}; {sentence.text}"
+            lines[-1] = longer if len(longer) <= _LONGEST_LINE else lines[-1]
+        elif sentence:
+            lines.append(_with_explanation(sentence, exchange.reply))
+    is_vague = not lines or len(cues.terms(lines[0])) < 3
+    return [*(made if is_vague else ()), *lines][: 1 + _MOST_DETAILS]
 
 
-def _is_undone(line: str, later: list[Exchange]) -> bool:
-    """Later work says that it removed what this line is about."""
-    about = cues.terms(line)
-    for exchange in [exchange for exchange in later if exchange.worked][:6]:
-        for sentence in exchange.reply:
-            if "removal" in sentence.cues:
-                shared = about & cues.terms(sentence.text)
-                if len(shared) >= 3 and len(shared) >= len(about) / 3 and "removal" not in cues.of(line):
-                    return True
-    return False
+def _with_explanation(sentence: Sentence, reply: list[Sentence]) -> str:
+    """A few words that head an item say little without the sentence after them."""
+    text = under_heading(sentence)
+    following = next((s for s in reply if s.before is sentence and is_statement(s)), None)
+    if following and len(text) < 45 and not following.cues & {"passing", "next"}:
+        return f"{prose.finished(text)} {prose.fit(following.text, _LONGEST_LINE - len(text))}"
+    return prose.fit(text, _LONGEST_LINE)
+
+
+def _is_result(sentence: Sentence) -> bool:
+    """It reports a change, and names something: praise of the outcome is not a result."""
+    first = cues.words(prose.impersonal(sentence.text))[:1]
+    if (
+        sentence.before
+        or "you" in cues.words(sentence.text)[:3]
+        or sentence.introduces
+        and ": " not in sentence.text
+    ):
+        return False
+    is_specific = sentence.is_item or "`" in sentence.text or any(map(str.isdigit, sentence.text))
+    return _needs_heading(sentence) or (
+        "result" in sentence.cues and (is_specific or "".join(first).endswith("ed"))
+    )
 
 
 def findings(story: Story) -> list[list[str]]:

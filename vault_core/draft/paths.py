@@ -35,6 +35,15 @@ def in_project(edits: dict[str, int], root: str) -> dict[str, int]:
     return found
 
 
+def is_scratch(path: str) -> bool:
+    """Of a file outside the project."""
+    return (
+        path.startswith(("/tmp/", "/private/", "/var/"))
+        or "/.claude/" in path
+        or bool(_NOT_THE_PROJECT.search(path))
+    )
+
+
 def likely_root(cwd: str, edited: Iterable[str]) -> str:
     """For a folder that is gone: a session that began in `shop/src` and edited `shop/README.md` was in `shop`."""
     parts = cwd.split("/")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal
 
 from vault_core.brief.text import shorten
@@ -26,10 +27,13 @@ _INTERJECTION = re.compile(
 )
 _ASIDE = re.compile(r" \((?:[^()`]|`[^`]*+`){12,}+\)")
 _STRONG_BREAK = re.compile(
-    r"`[^`]*+`|\([^()]*+\)|(; | — | -- | – |: |, (?:which|so|and|but|while|with|including) )"
+    r"`[^`]*+`|\([^()]*+\)|(; | — | --? | – |: |, (?:which|so|and|but|while|with|including) )"
 )
-_LABEL_END = re.compile(r" [-–—]++ |: ")
-_COMMIT_TYPE = re.compile(r"^(?:feat|fix|docs|chore|test|refactor|perf|style|build|ci)(?:\([^()]*\))?!?: ")
+_DANGLING = re.compile(r",? (?:with|including|covering|that will|which will|that|to|by|for|in|at|from|like)$")
+_I_HAVE = re.compile(
+    r"I(?:'ve|’ve| have)? (?:(?:successfully|also|now|just) )*+(?=\w+ed |built |made |wrote |set )"
+)
+_COMMIT_TYPE = re.compile(r"^[a-z][\w/-]{1,20}(?:\([^()]*\))?!?: ")
 _COLONS = (":", "：")
 _STOPS = (".", "!", "?", "…", "。", "！", "？", "।")
 _LONGEST_LINE = 3000
@@ -42,9 +46,10 @@ class Block:
     text: str
     is_nested: bool = False
     is_unticked: bool = False
+    is_folded: bool = False
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Sentence:
     text: str
     block: int  # which paragraph or item of the text it is in
@@ -53,6 +58,7 @@ class Sentence:
     is_nested: bool = False
     is_unticked: bool = False
     introduces: bool = False  # it ended in a colon
+    is_folded: bool = False  # an item that the sentence before its list has taken in
     before: "Sentence | None" = None  # in the same paragraph
     cues: set[str] = field(default_factory=set)
 
@@ -79,9 +85,12 @@ def sentences(markdown: str, *, wrapped: bool = False) -> list[Sentence]:
             hints = cues.of(text)
             sentence = Sentence(text, index, lead_in or heading, is_item, block.is_nested, block.is_unticked)
             sentence.introduces, sentence.before, sentence.cues = introduces, before, hints
+            sentence.is_folded = block.is_folded and before is None
             if introduces:
                 lead_in = lead_in if is_item else text[:-1]
-                sentence.text = _completed(text[:-1], blocks[index + 1 : index + 13], is_item)
+                is_told = not hints & {"announcement", "narration", "offer", "next_heading"}
+                following = blocks[index + 1 : index + 13] if is_told else blocks[index + 1 : index + 2]
+                sentence.text = _completed(text[:-1], following, is_item, fold=is_told)
             found.append(before := sentence)
     return found
 
@@ -127,26 +136,25 @@ def _block(line: str, is_indented: bool) -> Block:
     return Block("heading" if is_heading else "text", line)
 
 
-def _completed(lead_in: str, following: list[Block], is_item: bool) -> str:
+def _completed(lead_in: str, following: list[Block], is_item: bool, *, fold: bool) -> str:
     """A sentence that ends in a colon takes in the short list or the one line of code that it announces."""
     if following and following[0].kind == "code":
         code = following[0].text.strip()
-        is_short = code and len(code) <= 80 and "\n" not in code and "`" not in code
-        return f"{lead_in}: `{code}`" if is_short else lead_in
-    heads: list[str] = []
-    for block in following:
-        if block.kind != "item" or (is_item and not block.is_nested):
-            break
-        if block.is_nested == is_item or not heads:
-            heads.append(_head(plain(block.text)))
-    while heads and len(lead_in) + len("; ".join(heads)) > _LONGEST_LIST:
-        heads.pop()
-    return f"{lead_in}: {'; '.join(heads)}" if heads else lead_in
-
-
-def _head(item: str) -> str:
-    first = next(split(item), "").rstrip(".:：。")
-    return first if len(first) <= 90 else _LABEL_END.split(_ASIDE.sub("", first))[0]
+        if code and len(code) <= 80 and "\n" not in code and "`" not in code:
+            return f"{lead_in}: `{code}`"
+    items = list(
+        takewhile(lambda block: block.kind == "item" and (block.is_nested or not is_item), following)
+    )
+    items = [item for item in items if item.is_nested == items[0].is_nested] if fold else []
+    texts = [plain(item.text).rstrip(".。") for item in items]
+    is_short = len(lead_in) + len("; ".join(texts)) <= _LONGEST_LIST and not any(
+        t.endswith(_COLONS) for t in texts
+    )
+    if not items or not is_short:
+        return _DANGLING.sub("", lead_in)
+    for item in items:
+        item.is_folded = True
+    return f"{lead_in}: {'; '.join(texts)}"
 
 
 def plain(markdown: str) -> str:
@@ -179,18 +187,32 @@ def without_interjection(text: str) -> str:
 
 def capitalised(text: str) -> str:
     """Unless it starts with a name from code."""
-    first = text.partition(" ")[0].rstrip(",:").replace("'", "")
-    return text[0].upper() + text[1:] if first.isalpha() and first.islower() else text
+    first = text.partition(" ")[0].rstrip(",:").replace("'", "").replace("-up", "")
+    is_word = first.isalpha() and first.islower() and not cues.is_unspaced(text)
+    return text[0].upper() + text[1:] if is_word else text
+
+
+def impersonal(text: str) -> str:
+    """In a note, "I've added a test" reads better as "Added a test"."""
+    found = _I_HAVE.match(text)
+    return capitalised(text[found.end() :]) if found else text
 
 
 def fit(text: str, limit: int) -> str:
-    """Sheds asides, then trailing clauses, so that what is left is still a sentence."""
-    if len(text) > limit:
-        text = _ASIDE.sub("", text)
+    """Sheds trailing clauses or asides, so that what is left is still a sentence."""
     if len(text) <= limit:
         return text
-    breaks = [found.start() for found in _STRONG_BREAK.finditer(text) if found[1] and found.start() < limit]
-    return text[: breaks[-1]] + "." if breaks and breaks[-1] >= limit // 3 else shorten(text, limit)
+    if clauses := _first_clauses(text, limit * 3 // 5, limit):
+        return clauses
+    text = _ASIDE.sub("", text)
+    return text if len(text) <= limit else _first_clauses(text, limit // 3, limit) or shorten(text, limit)
+
+
+def _first_clauses(text: str, least: int, limit: int) -> str:
+    ends = [
+        found.start() for found in _STRONG_BREAK.finditer(text) if found[1] and least <= found.start() < limit
+    ]
+    return text[: ends[-1]] + "." if ends else ""
 
 
 def finished(text: str) -> str:
@@ -207,7 +229,9 @@ def joined(texts: list[str], limit: int) -> str:
     """As many as fit, in order. Only the first is ever cut."""
     result = ""
     for text in filter(None, texts):
-        longer = f"{result} {finished(text)}" if result else finished(fit(text, limit))
+        longer = (
+            f"{result}{' ' * (result[-1] != '。')}{finished(text)}" if result else finished(fit(text, limit))
+        )
         if len(longer) > limit and result:
             break
         result = longer

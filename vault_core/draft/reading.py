@@ -73,9 +73,9 @@ def _still_holds(reading: Reading, transcript: Path, off: Sequence[Span], forked
 
 def _forget_retellings(reading: Reading) -> None:
     """Titles, recaps and summaries may repeat what was said off the record."""
-    reading.titles, reading.summary, reading.pull_request = {}, None, ""
+    reading.titles, reading.pull_request = {}, ""
     for turn in reading.turns:
-        turn.words = [words for words in turn.words if words.kind != "recap"]
+        turn.words = [words for words in turn.words if words.kind not in fold.RETELLINGS]
 
 
 def _turn_of(reply: Reply, reading: Reading, off: Sequence[Span]) -> Turn | None:

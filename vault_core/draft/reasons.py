@@ -1,6 +1,7 @@
 """Decisions and dead ends: why things are as they are."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,16 +15,13 @@ _TRAILER = re.compile(
 )
 _RECOMMENDED = re.compile(r" ?[(（](?:recommended|推奨|推荐)[)）]", re.IGNORECASE)
 
+_NARRATION = re.compile(r"^(?:Now )?(?:let me|let's|I'll|I need to|we need to) ", re.IGNORECASE)
+
 # What each cue adds to the case for a sentence.
 _FOR_DECISION = {
-    "choice": 4,
-    "contrast": 2.5,
-    "reason": 1.5,
-    "advice": 2.5,
-    "cause": 1,
-    "passing": -2,
-    "next": -2,
-}
+    "choice": 4.5, "intent": 2.8, "contrast": 2.4, "advice": 2.3, "reason": 1.6, "result": 0.8,
+    "passing": -2, "next": -1, "cause": -0.5,
+}  # fmt: skip
 _FOR_DEAD_END = {
     "abandoned": 4,
     "obstacle": 1.5,
@@ -32,6 +30,7 @@ _FOR_DEAD_END = {
     "reason": 0.5,
     "next": -2,
 }
+_MOST_OF_A_TURN = 2
 _ENOUGH = 3.0
 
 
@@ -46,23 +45,34 @@ def decisions(story: Story) -> list[Reason]:
     for exchange in (story.earlier, *story.exchanges):
         found += [*_chosen_by_user(exchange), *_from_commits(exchange)]
     for exchange in story.searched:
-        found += _stated(exchange, story)
+        found += [*_stated(exchange, story), *_picked(exchange, story)]
     return _best(found)
 
 
 def dead_ends(story: Story) -> list[Reason]:
     found: list[Reason] = []
     for exchange in story.searched:
-        found += [*_given_up(exchange), *_complained_of(exchange, story)]
+        found += [*_given_up(exchange), *_complained_of(exchange, story), *_taken_out(exchange, story)]
     for exchange in (story.earlier, *story.exchanges):
         for sentence in _commit_sentences(exchange):
-            if "abandoned" in sentence.cues and (text := outcome.in_context(sentence, _LONGEST)):
+            if sentence.cues & {"abandoned", "reversal"} and (text := outcome.in_context(sentence, _LONGEST)):
                 found.append(Reason(text, 5, exchange.turn.number))
     return _best(found)
 
 
 def _best(found: list[Reason]) -> list[Reason]:
-    return sorted((r for r in found if r.weight >= _ENOUGH and r.text), key=lambda r: (-r.weight, -r.turn))
+    """The later counts for more, and one talkative turn does not crowd out the others."""
+    taken: Counter[int] = Counter()
+    ranked = []
+    latest = max((reason.turn for reason in found), default=0)
+    for reason in sorted(found, key=lambda reason: (-reason.weight, -reason.turn)):
+        if reason.weight >= _ENOUGH and reason.text:
+            taken[reason.turn] += 1
+            if taken[reason.turn] <= _MOST_OF_A_TURN or reason.weight >= 4.2:
+                ranked.append(
+                    (reason.weight - taken[reason.turn] * 0.7 - min(latest - reason.turn, 40) / 20, reason)
+                )
+    return [reason for _, reason in sorted(ranked, key=lambda entry: -entry[0])]
 
 
 def _weight(sentence: Sentence, weights: dict[str, float]) -> float:
@@ -78,11 +88,32 @@ def _chosen_by_user(exchange: Exchange) -> Iterator[Reason]:
         if question and (choice := _RECOMMENDED.sub("", prose.plain(choice))):
             yield Reason(f"{prose.fit(question[0], 120)} → {prose.fit(choice, 110)}", 4.2, number)
     for objection in exchange.texts("objection"):
-        if cues.length(said := requests.gist(objection, 160)) >= 4:
-            yield Reason(f"The user stopped a step: “{said.rstrip('.')}”", 3.2, number)
+        said = requests.gist(objection, 160)
+        is_rule = cues.of(objection) & {"constraint", "contrast", "negative"} or not cues.is_english(said)
+        if is_rule and cues.length(said) >= 3:
+            yield Reason(f"User: {said}", 4.2, number)
     for sentence in exchange.asked if not requests.heading_of(exchange.prompt) else ():
         if "constraint" in sentence.cues and not sentence.is_question() and cues.length(sentence.text) >= 4:
             yield Reason(f"User: {prose.capitalised(prose.fit(sentence.text, 180))}", 5, number)
+
+
+def _picked(exchange: Exchange, story: Story) -> Iterator[Reason]:
+    """Claude offered alternatives, the user named one in a few words, and work followed."""
+    reply, answer = exchange.reply, next(iter(story.after(exchange)), None)
+    if not (
+        reply and reply[-1].is_question() and "alternatives" in reply[-1].cues and answer and answer.edited
+    ):
+        return
+    named = cues.terms(answer.request) & cues.terms(reply[-1].text)
+    if named and cues.length(answer.prompt) <= 8:
+        advice = (
+            s for s in reply if s.cues & {"advice", "reason"} and named & cues.terms(s.text) and _is_claim(s)
+        )
+        why = next((outcome.in_context(sentence, 170) for sentence in advice), "")
+        chosen = (
+            f"User: {answer.request} {why}" if why else f"{prose.fit(reply[-1].text, 150)} → {answer.request}"
+        )
+        yield Reason(chosen, 4.5, answer.turn.number)
 
 
 def _commit_sentences(exchange: Exchange) -> Iterator[Sentence]:
@@ -101,7 +132,7 @@ def _from_commits(exchange: Exchange) -> Iterator[Reason]:
             s for s in _body(exchange, commit.message.text) if outcome.is_statement(s) and not s.introduces
         ]
         argued = [s for s in body if _weight(s, _FOR_DECISION) >= 1.5 and "abandoned" not in s.cues]
-        for sentence in argued[:2]:
+        for sentence in sorted(argued, key=lambda s: -_weight(s, _FOR_DECISION))[:1]:
             weight = 2 + _weight(sentence, _FOR_DECISION)
             yield Reason(_with_subject(commit.message.text, sentence), weight, exchange.turn.number)
         if not argued and body and not body[0].is_item:
@@ -110,7 +141,11 @@ def _from_commits(exchange: Exchange) -> Iterator[Reason]:
 
 def _with_subject(message: str, sentence: Sentence) -> str:
     subject = prose.capitalised(prose.without_commit_type(message.partition("\n")[0]))
-    if cues.share(cues.terms(subject), cues.terms(sentence.text)) >= 0.6 or len(subject) > 100:
+    if (
+        sentence.is_item
+        or cues.share(cues.terms(subject), cues.terms(sentence.text)) >= 0.5
+        or len(subject) > 100
+    ):
         return outcome.in_context(sentence, _LONGEST)
     return f"{prose.finished(subject)} {prose.fit(sentence.text, _LONGEST + 20 - len(subject))}"
 
@@ -118,6 +153,7 @@ def _with_subject(message: str, sentence: Sentence) -> str:
 def _stated(exchange: Exchange, story: Story) -> Iterator[Reason]:
     """A reply after work reports a choice; one without work only weighs it, unless it gives a verdict."""
     accepted = any(e.worked and not e.request for e in story.after(exchange)[:1])
+    is_weighing = exchange.request.endswith(("?", "？"))
     plans = [sentence for plan in exchange.texts("plan") for sentence in exchange.parse(plan)]
     for said, bonus in (
         (exchange.reply, 0.7 if exchange.worked else -0.7),
@@ -126,31 +162,70 @@ def _stated(exchange: Exchange, story: Story) -> Iterator[Reason]:
     ):
         for sentence in said:
             weight = _weight(sentence, _FOR_DECISION) + bonus + (accepted and "advice" in sentence.cues) * 1.5
-            if sentence.is_item and not sentence.before and "choice" in cues.of_heading(sentence.heading):
+            if sentence.is_item and not sentence.before and _is_under(sentence, "decision_heading"):
                 weight += 3
+            if not (exchange.worked or is_weighing or said is plans or sentence.cues & {"choice", "advice"}):
+                continue
             if weight >= _ENOUGH and _is_claim(sentence) and "abandoned" not in sentence.cues:
-                yield Reason(outcome.in_context(sentence, _LONGEST), weight, exchange.turn.number)
+                yield Reason(
+                    prose.impersonal(outcome.in_context(sentence, _LONGEST)), weight, exchange.turn.number
+                )
+
+
+def _is_under(sentence: Sentence, cue: str) -> bool:
+    return cues.length(sentence.heading) <= 4 and cue in cues.of_heading(sentence.heading)
 
 
 def _is_claim(sentence: Sentence) -> bool:
     is_supposed = cues.words(sentence.text)[:1] in (["if"], ["when"], ["unless"])
-    return outcome.is_statement(sentence) and not is_supposed and not outcome.is_planned(sentence)
+    return (
+        outcome.is_statement(sentence)
+        and not sentence.is_folded
+        and not is_supposed
+        and not outcome.is_planned(sentence)
+    )
 
 
 def _given_up(exchange: Exchange) -> Iterator[Reason]:
-    """An approach is called off outright, or an obstacle is followed by a change of course."""
+    """An approach is called off outright, or a setback is followed by a change of course."""
     said = [*exchange.remarks, *exchange.reply]
     for sentence, following in zip(said, [*said[1:], None], strict=False):
-        weight = _weight(sentence, _FOR_DEAD_END)
-        if not sentence.cues & {"abandoned", "obstacle"} or not _is_claim(sentence):
+        if not sentence.cues & {"abandoned", "reversal", "obstacle", "negative"} or not _is_claim(sentence):
             continue
+        weight = _weight(sentence, _FOR_DEAD_END) + 3 * ("reversal" in sentence.cues and exchange.edited)
         text = outcome.in_context(sentence, _LONGEST)
-        if following and following.before is sentence and "change_of_course" in following.cues and text:
-            weight += 2
-            text = prose.joined([text, following.text], _LONGEST + 30)
-        if not exchange.turn.calls and "abandoned" not in sentence.cues:
-            continue
-        yield Reason(text, weight, exchange.turn.number)
+        if (
+            following
+            and following.before is sentence
+            and "change_of_course" in following.cues
+            and text
+            and "change_of_course" not in sentence.cues
+        ):
+            weight += 3.1
+            course = _NARRATION.sub("Went on to ", following.text)
+            text = f"{prose.finished(prose.fit(text, 150))} {prose.fit(course, 110)}"
+        if exchange.turn.calls or "abandoned" in sentence.cues:
+            yield Reason(prose.impersonal(text), weight, exchange.turn.number)
+
+
+def _taken_out(exchange: Exchange, story: Story) -> Iterator[Reason]:
+    """Something that this session added was removed again."""
+    earlier = [e for e in story.exchanges[: story.exchanges.index(exchange)] if e.edited or e.subjects][-6:]
+    for removal in exchange.removals:
+        added = (
+            line
+            for e in earlier
+            for line in (*e.subjects, *(s.text for s in e.reply if "addition" in s.cues))
+        )
+        if any(removal.undoes(line) for line in added):
+            said = (*exchange.asked, *exchange.remarks)
+            why = next((s.text for s in said if s.cues & {"negative", "obstacle"} and _is_claim(s)), "")
+            yield Reason(
+                f"Tried, then removed: {removal.name}. {prose.fit(why, 150)}".strip(),
+                4.6,
+                exchange.turn.number,
+            )
+            return
 
 
 def _complained_of(exchange: Exchange, story: Story) -> Iterator[Reason]:
@@ -163,7 +238,12 @@ def _complained_of(exchange: Exchange, story: Story) -> Iterator[Reason]:
         return
     said = [s for s in (*exchange.remarks, *exchange.reply) if _is_claim(s) and cues.length(s.text) >= 6]
     cause = next((s for s in said if "cause" in s.cues), said[0] if said else None)
-    attempt = outcome.opening(outcome.report(tried, is_latest=False), 1, 110)
-    if attempt:
+    about = cues.terms(f"{exchange.request} {cause.text if cause else ''}")
+    changes = [s for s in outcome.report(tried, is_latest=False) if len(cues.terms(s.text)) >= 2][:14]
+    changes = [s for s in changes if "result" in s.cues] or changes[:1]
+    if attempt := max(changes, key=lambda s: len(about & cues.terms(s.text)), default=None):
+        text = prose.fit(prose.impersonal(attempt.text), 120).rstrip(".。")
         why = prose.fit(cause.text, 140) if cause else ""
-        yield Reason(f"Did not work: {attempt} {why}".strip(), 4.5, exchange.turn.number)
+        yield Reason(
+            f"{text}, but the user said that it did not work. {why}".strip(), 4.5, exchange.turn.number
+        )

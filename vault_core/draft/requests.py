@@ -1,6 +1,7 @@
 """What a prompt asks for, without the logs, code and links that were pasted into it."""
 
 import re
+from itertools import takewhile
 
 from vault_core.draft import cues, prose
 from vault_core.draft.prose import Sentence
@@ -17,6 +18,12 @@ _MACHINE_LINE = re.compile(
 )
 _PLAN_HEADING = re.compile(r"^#{1,2} (.{4,200})", re.MULTILINE)
 _PLAN_LABEL = re.compile(r"(?:implementation )?plan ?[:：—–-] *", re.IGNORECASE)
+_POLITE = re.compile(
+    r"(?:(?:ok|okay|yes|yep|hey|hi|so|now|and|also|please|let'?s|help me|(?:can|could|would) (?:you|we)(?! be\b| like\b)"
+    r"|i(?: want| need|'d like) you to|(?:do you think )?(?:it would be|would it be|is it) possible to|but|fine),? )++",
+    re.IGNORECASE,
+)
+_POINTERS = frozenset({"this", "that", "it", "these", "those", "them"})
 _MOST_LINES = 40
 
 
@@ -46,12 +53,12 @@ def _with_examples(lines: list[str]) -> list[str]:
     """Short bare lines after a colon are what the colon promised."""
     for index, line in enumerate(lines):
         if line.rstrip().endswith(":") and cues.length(line) > 3:
-            examples = [" ".join(example.split()) for example in lines[index + 1 : index + 7]]
-            examples = examples[: examples.index("")] if "" in examples else examples
-            if examples and all(len(example) < 50 and example[0].isalpha() for example in examples):
+            following = (" ".join(example.split()) for example in lines[index + 1 : index + 9])
+            examples = list(takewhile(lambda example: len(example) < 50, following))
+            if any(examples) and all(example[0].isalpha() for example in examples if example):
                 return [
                     *lines[:index],
-                    f"{line.rstrip()} {' / '.join(examples)}",
+                    f"{line.rstrip()} {'; '.join(e for e in examples if not cues.is_assent(e))}",
                     *lines[index + 1 + len(examples) :],
                 ]
     return lines
@@ -66,24 +73,53 @@ def _short_link(url: str) -> str:
 
 
 def gist(prompt: str, limit: int) -> str:
-    """A pasted plan's heading; else the opening sentence, and those that ask for something."""
+    """A pasted plan's heading; else the sentences that ask for something, after the one that sets the scene."""
     if len(prompt) > 400 and (heading := heading_of(prompt)):
         return prose.finished(prose.fit(heading, limit))
-    said = [s for s in sentences(prompt) if not cues.is_assent(s.text) and not _is_repeat_of_list(s)]
-    if not said:
-        return ""
-    first, *rest = said
-    asks = [sentence for sentence in rest if "request" in sentence.cues and not sentence.is_item][:2]
-    nearby = [sentence for sentence in rest if sentence.block <= first.block + 1 and not sentence.is_item]
-    chosen = [first, *(asks or ([] if "request" in first.cues and len(first.text) > 50 else nearby[:2]))]
-    if len(prompt) <= limit:
-        chosen = said
-    texts = [prose.capitalised(sentence.text) for sentence in chosen]
-    if asks and "request" not in first.cues:
-        texts[0] = prose.fit(texts[0], max(limit * 2 // 5, limit - len(texts[1]) - 2))
-        texts[1] = prose.fit(texts[1], limit - len(texts[0]) - 2)
-    return prose.joined(texts, limit)
+    said = [s for s in sentences(prompt) if not (cues.is_assent(s.text) or s.is_folded or _is_pointer(s))]
+    texts = [tidy(sentence.text) for sentence in said]
+    if sum(map(len, texts)) + 2 * len(texts) <= limit:
+        return prose.joined(texts, limit)
+    prosaic = [index for index, sentence in enumerate(said) if not sentence.is_item] or [0]
+    asks = [n for n in prosaic if "request" in said[n].cues] or [n for n in prosaic if said[n].is_question()]
+    if not asks or asks[0] == 0:
+        following = asks[1:] or [n for n in prosaic[1:3] if said[n].block <= said[0].block + 1]
+        return prose.joined([texts[0], *(texts[n] for n in following)], limit)
+    ask = prose.fit(texts[asks[0]], limit * 3 // 4)
+    scene = prose.fit(texts[0], limit - len(ask) - 3)
+    return prose.joined(["" if scene.endswith("…") else scene, ask, *(texts[n] for n in asks[1:])], limit)
 
 
-def _is_repeat_of_list(sentence: Sentence) -> bool:
-    return sentence.is_item and bool(sentence.heading) and cues.length(sentence.heading) > 2
+def plainest(said: list[Sentence]) -> str:
+    """The one sentence of a prompt that best says what is wanted without the conversation, if any does."""
+    asks = [tidy(s.text) for s in said if not (s.is_item or s.introduces)]
+    if cues.is_english(" ".join(s.text for s in said)):
+        asks = [tidy(s.text) for s in said if not s.is_item and _opens_with_request(s)]
+    else:
+        asks = [text for text in asks[:1] if cues.length(text) >= 6 and not text.endswith(("?", "？"))]
+    asks = [
+        text for text in asks if len(cues.terms(text)) >= 2 and _POINTERS.isdisjoint(cues.words(text)[:3])
+    ]
+    return max(asks, key=lambda text: min(len(cues.terms(text)), 6), default="")
+
+
+def _opens_with_request(sentence: Sentence) -> bool:
+    start = cues.words(sentence.text)[:5]
+    return "request" in cues.of(" ".join(start)) and {"don't", "dont", "never", "not"}.isdisjoint(start)
+
+
+def _is_pointer(sentence: Sentence) -> bool:
+    """Such as "see this:", before something that is left out."""
+    return (
+        sentence.introduces
+        and ": " not in sentence.text
+        and (sentence.block > 0 or cues.length(sentence.text) < 4)
+    )
+
+
+def tidy(text: str) -> str:
+    """ "OK, can you fix X?" asks for the same as "Fix X"."""
+    if (polite := _POLITE.match(text)) and cues.length(text[polite.end() :]) > 1:
+        rest = text[polite.end() :]
+        text = rest.rstrip("? ") if re.search(r"(?i)\b(?:can|could|would|possible)\b", polite[0]) else rest
+    return prose.capitalised(text)

@@ -25,6 +25,7 @@ DEEDS = {
     "push": rf"{_GIT} push",
     "merge": rf"(?:gh pr|glab mr|{_GIT}) merge(?!-)",
     "pull_request": r"(?:gh pr|glab mr) create",
+    "publish": r"(?:gh|glab) (?:pr|mr|issue|release) (?:edit|comment|close|create|review)|\w++ (?:publish|deploy)\b",
     "write": rf"sed -i|perl -p?i|{_GIT} (?:mv|rm|apply|revert|cherry-pick)|(?:cat|echo|printf) [^|;&>\n]{{0,200}}+>>? ?(?![/&$ ])",
     "recall": r"vaultline['\"]? (?:resume|search|info|list|why|status|draft)",
 }
@@ -66,7 +67,11 @@ def without_heredocs(command: str) -> str:
 
 
 def deeds(command: str) -> list[str]:
-    return [deed.lastgroup or "" for deed in _DEED.finditer(command)] if _HINT.search(command) else []
+    if not _HINT.search(command):
+        return []
+    is_experiment = "/tmp" in command or "mktemp" in command
+    found = (deed.lastgroup or "" for deed in _DEED.finditer(command))
+    return [deed for deed in found if not (deed == "write" and is_experiment)]
 
 
 def checks(command: str) -> list[str]:

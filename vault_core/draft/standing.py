@@ -2,9 +2,11 @@
 
 from vault_core.draft import cues, outcome, prose, requests
 from vault_core.draft.model import Status
+from vault_core.draft.prose import Sentence
 from vault_core.draft.story import Exchange, Story
 
 _LONGEST = 520
+_FULL_REPORT = 900  # characters of a reply that tells of more than a commit or a push
 _RECENT = 3  # requests, beyond which nothing is taken to be still in the way
 
 
@@ -37,35 +39,51 @@ def failing_checks(story: Story) -> list[str]:
 def left_off(story: Story) -> str:
     last = story.exchanges[-1]
     parts = [] if last.ending == "replied" else _unfinished(story)
-    if recap := fresh_recap(story)[0]:
-        return prose.joined([*parts, recap], _LONGEST)
+    recapped, recap, _ = fresh_recap(story)
+    if recapped is last and not parts:
+        return prose.joined([s.text for s in recap], _LONGEST)
     replied = [e for e in story.exchanges[-12:] if e.reply and outcome.report(e, is_latest=e is last)]
-    if not replied:
+    if not replied or (last.worked and last.ending == "replied" and last is not replied[-1]):
         return prose.joined(parts or _bare_facts(last), _LONGEST)
     # A last word such as "Pushed." or an answer in passing needs the work before it to mean anything.
     latest = replied[-1]
-    work = next((exchange for exchange in reversed(replied) if exchange.edited), latest)
-    is_enough = work is latest or len(replied) - replied.index(work) > 7
-    statements = outcome.report(latest, is_latest=latest is last)
-    earlier = "Before that: " if parts else ""
-    parts.append(earlier + outcome.opening(statements, 200 if is_enough else 70, 330 if is_enough else 220))
-    if not is_enough and len(" ".join(parts)) < 330:
-        before = outcome.opening(
-            outcome.report(work, is_latest=False), 110, _LONGEST - 20 - len(" ".join(parts))
-        )
-        if cues.share(cues.terms(before), cues.terms(parts[-1])) < 0.7:
-            parts.append(before if earlier else f"Before that: {before}")
-    return prose.joined(parts, _LONGEST)
+    work = next((exchange for exchange in reversed(replied[-8:]) if exchange.edited), latest)
+    said = outcome.report(latest, is_latest=latest is last)
+    if work is latest or (latest.worked and len(latest.replies[-1]) > _FULL_REPORT):
+        parts.append("Before that: " * bool(parts) + outcome.opening(said, 150 if parts else 170, 330))
+        if latest.subjects and cues.share(cues.terms(_subject(latest)), cues.terms(parts[-1])) < 0.5:
+            parts.append(f"Last commit: {_subject(latest)}")
+        return prose.joined(parts, _LONGEST)
+    closing = outcome.opening(said, 45, 170)
+    lasting = [s for s in recap if not s.cues & {"passing", "next"}]
+    before = outcome.opening(lasting or outcome.report(work, is_latest=False), 130, 260)
+    if cues.share(cues.terms(before), cues.terms(closing)) >= 0.7:
+        before = ""
+    # The work comes first, unless the last word was itself about shipping it.
+    ordered = (
+        [closing, before]
+        if latest.deeds & {"merge", "pull_request"} or not latest.worked
+        else [before, closing]
+    )
+    ordered = [text for text in ordered if text]
+    if parts:
+        ordered[0] = f"Before that: {ordered[0]}"
+    elif before and ordered[0] == closing:
+        ordered[1] = f"Before that: {before}"
+    return prose.joined([*parts, *ordered], _LONGEST)
 
 
-def fresh_recap(story: Story) -> tuple[str, str]:
-    """The client's recap of the state and of the next step, unless anything has happened since."""
-    last = story.exchanges[-1]
-    if not last.turn.words or last.turn.words[-1].kind != "recap" or last.retells:
-        return "", ""
-    said = last.parse(last.texts("recap")[-1])
-    start = next((index for index, s in enumerate(said) if index and "next" in s.cues), len(said))
-    return " ".join(s.text for s in said[:start]), " ".join(s.text for s in said[start:])
+def fresh_recap(story: Story) -> tuple[Exchange | None, list[Sentence], list[Sentence]]:
+    """The client's latest recap, as its turn, the state and the next step; nothing if work has followed."""
+    for exchange in reversed(story.exchanges[-4:]):
+        if (
+            (text := exchange.last_word("recap"))
+            and not story.is_stale(exchange)
+            and (said := exchange.parse(text))
+        ):
+            start = next((index for index, s in enumerate(said) if index and "next" in s.cues), len(said))
+            return exchange, said[:start], said[start:]
+    return None, [], []
 
 
 def _unfinished(story: Story) -> list[str]:
@@ -92,7 +110,7 @@ def _bare_facts(exchange: Exchange) -> list[str]:
 
 
 def _subject(exchange: Exchange) -> str:
-    return prose.fit(prose.plain(exchange.turn.commits[-1].message.text.partition("\n")[0]), 100)
+    return prose.fit(exchange.subjects[-1], 100)
 
 
 def _named(exchange: Exchange) -> str:

@@ -51,9 +51,6 @@ class Turn(Struct):
     def texts(self, *kinds: str) -> list[str]:
         return [words.text for words in self.words if words.kind in kinds]
 
-    def changed_something(self) -> bool:
-        return bool(self.files or self.commits or set(self.deeds) - {"recall"})
-
 
 class Task(Struct):
     subject: str
@@ -70,8 +67,6 @@ class Reading(Struct):
     earlier: Turn = field(default_factory=lambda: Turn(0))  # what lasts of the turns between those
     tasks: dict[str, Task] = {}
     titles: dict[str, Words] = {}  # by source: `user`, `client`, or either with ` inherited`
-    summary: Words | None = None
-    summary_turn: int = 0
     pull_request: str = ""
     briefed: list[str] = []  # checksums of what our own briefs said
     unplaced_reply: str = ""  # checksum of the latest reply that came with no prompt id

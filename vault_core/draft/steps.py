@@ -2,7 +2,7 @@
 
 import re
 
-from vault_core.draft import cues, outcome, prose, requests, standing
+from vault_core.draft import cues, echoes, outcome, prose, requests, standing
 from vault_core.draft.prose import Sentence
 from vault_core.draft.story import Exchange, Story
 
@@ -20,12 +20,26 @@ _VAGUE = frozenset(
     {"proceed", "ahead", "continu", "start", "tackl", "apply", "fix", "implement", "next", "help"}
 )
 _PLAN_STEP = re.compile(r"^(?:#{2,4} (?:(?:Step |Phase )?\d+[.:)]) |\d+\. )(.+)", re.MULTILINE)
+_DETAIL = re.compile(" [—–-] ")
+_PENDING = re.compile(r"Pending Tasks[:*]*+(.{3,1500}?)(?:\n\n|\n[#*]*+ ?\d\. |\Z)", re.DOTALL)
+_NOTHING = re.compile(r"(?:None|No|Nothing|All)\b", re.IGNORECASE)
 # A step that names one of these is closed by the deed.
-_CLOSED_BY = {"commit": "commit", "push": "push", "merge": "merg", "pull_request": " pr"}
+_CLOSED_BY = {
+    "commit": r"commit(?!s)|コミット|提交",
+    "push": r"push|プッシュ|推送",
+    "merge": r"merg|マージ|合并",
+    "pull_request": r"(?:open|create) (?:an?|the) (?:PR|pull request)",
+}
 
 
 def next_steps(story: Story) -> list[str]:
-    return [*_unfinished(story), *_open_tasks(story), *_recapped(story), *_left_in_replies(story)]
+    return [
+        *_unfinished(story),
+        *_open_tasks(story),
+        *_recapped(story),
+        *_left_in_replies(story),
+        *_summarised(story),
+    ]
 
 
 def _unfinished(story: Story) -> list[str]:
@@ -33,11 +47,13 @@ def _unfinished(story: Story) -> list[str]:
     if last.ending == "replied":
         return []
     if plan := "".join(last.texts("plan", "proposal")[-1:]):
-        steps = [prose.plain(step).rstrip(":") for step in _plan_steps(plan)]
+        steps = [_DETAIL.split(prose.plain(step))[0].rstrip(":") for step in _plan_steps(plan)]
         lead = "Finish the plan" if last.texts("plan") else "Approve or revise the plan"
+        steps = steps if all(cues.length(step) >= 3 for step in steps[:4]) else []
         return [prose.fit(f"{lead}: {'; '.join(steps[:4]) or requests.heading_of(plan)}".rstrip(": "), 260)]
-    if last.request:
-        return [f"Finish: {last.request}"]
+    asides = [requests.gist(aside, _LONGEST) for aside in last.texts("aside") if not cues.is_assent(aside)]
+    if last.request or asides:
+        return [f"Finish: {request}" for request in (last.request, *asides[-2:]) if request]
     if last.by_user and len(episode.exchanges) > 1 and (offers := _open_in(episode.exchanges[-2])):
         return offers[-1:]  # the user had just agreed to it
     return []
@@ -61,17 +77,33 @@ def _open_tasks(story: Story) -> list[str]:
 
 
 def _recapped(story: Story) -> list[str]:
-    step = standing.fresh_recap(story)[1]
-    return [_unlabelled(step)] if step and "negated" not in cues.of(step) else []
+    exchange, _, said = standing.fresh_recap(story)
+    later = story.after(exchange) if exchange else []
+    found = [
+        _unlabelled(s.text) for s in said if "negated" not in s.cues and not (later and "offer" in s.cues)
+    ]
+    return [step for step in found if not (later and _is_closed(step, later, by_words=False))]
+
+
+def _summarised(story: Story) -> list[str]:
+    """A compaction summary's pending tasks, if no work has been done since."""
+    for exchange in story.exchanges[-3:]:
+        found = _PENDING.search(exchange.last_word("summary"))
+        if found and not story.is_stale(exchange) and not story.reading.forked:
+            said = [s for s in exchange.parse(found[1]) if not s.before and not s.is_nested]
+            briefed = story.reading.briefed
+            said = [s for s in said if not echoes.is_echo(s.text, briefed, after_work=False)]
+            return [prose.fit(s.text, _LONGEST) for s in said if not _NOTHING.match(s.text)]
+    return []
 
 
 def _left_in_replies(story: Story) -> list[str]:
     """The last reply's open ends, and those of the replies before it that nothing has touched since."""
     found = _open_in(story.exchanges[-1])
     recent = [exchange for episode in story.episodes[-5:] for exchange in episode.exchanges]
-    for exchange in reversed(recent[-8:-1]):
+    for exchange in reversed(recent[-7:-1]):
         later = story.after(exchange)
-        if sum(e.edited for e in later) <= 2:
+        if sum(e.edited for e in later) <= 3:
             found += [step for step in _open_in(exchange, later) if not _is_closed(step, later)][:3]
     return found
 
@@ -139,14 +171,14 @@ def _unlabelled(step: str) -> str:
     return prose.capitalised(prose.fit(step[label.end() :] if label else step, _LONGEST))
 
 
-def _is_closed(step: str, later: list[Exchange]) -> bool:
+def _is_closed(step: str, later: list[Exchange], *, by_words: bool = True) -> bool:
     """The user agreed to it and work followed, the deed was done, or later work was about it."""
     answer = next((exchange for exchange in later if exchange.by_user), None)
     if answer and answer.edited and not answer.request:
         return True
     deeds = {deed for exchange in later for deed in exchange.deeds}
-    named = [deed for deed, word in _CLOSED_BY.items() if word in f" {step.lower()}"]
+    named = [deed for deed, forms in _CLOSED_BY.items() if re.search(forms, step, re.IGNORECASE)]
     if named:
-        return any(deed in deeds for deed in named[:1]) or all(deed in deeds for deed in named)
+        return all(deed in deeds for deed in named)
     since = " ".join(text for e in later if e.turn.calls for text in (e.prompt, *e.replies, *e.files))
-    return cues.share(cues.terms(step), cues.terms(since)) >= 0.4
+    return by_words and cues.share(cues.terms(step), cues.terms(since)) >= 0.4

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from vault_core.draft import cues, echoes, paths, prose, requests
 from vault_core.draft.prose import Sentence
+from vault_core.draft.removals import Removal, among
 from vault_core.draft.state import Reading, Turn
 
 _HOME = re.compile(r"(?<![\w.~/])/(?:home|Users)/[\w.-]++/")
@@ -20,7 +21,8 @@ class Exchange:
         self.turn, self._root, self._briefed = turn, root, briefed
         self.files = paths.in_project(turn.files, root)
         self.deeds = set(turn.deeds) | ({"commit"} if turn.commits else set())
-        self.edited = bool(self.files) or "write" in self.deeds
+        elsewhere = (path for path in turn.files if not path.startswith(f"{root}/"))
+        self.edited = bool(self.files) or "write" in self.deeds or not all(map(paths.is_scratch, elsewhere))
         self.worked = self.edited or bool(self.deeds - {"recall"})
         self.prompt = "".join(self.texts("prompt"))
         self.by_user = bool(self.prompt or turn.command)
@@ -54,11 +56,29 @@ class Exchange:
     def reply(self) -> list[Sentence]:
         return self.parse(self.replies[-1]) if self.replies else []
 
+    def last_word(self, kind: str) -> str:
+        """A recap or a summary, if nothing more was said in its turn."""
+        spoken = [words for words in self.turn.words if words.kind in (kind, "text", "reply")]
+        return self.local(spoken[-1].text) if spoken and spoken[-1].kind == kind else ""
+
     @cached_property
     def remarks(self) -> list[Sentence]:
         """What Claude said on the way, earlier closing replies included."""
         texts = [text for text in self.texts("text") if text not in self.replies] + self.replies[:-1]
         return [sentence for text in texts for sentence in self.parse(text)]
+
+    @cached_property
+    def removals(self) -> list[Removal]:
+        said = (
+            [s.text for s in self.reply if "removal" in s.cues and not s.is_question()] if self.edited else []
+        )
+        return among([*self.subjects, *said])
+
+    @cached_property
+    def subjects(self) -> list[str]:
+        """Of its commits, as prose."""
+        lines = (commit.message.text.partition("\n")[0] for commit in self.turn.commits)
+        return [prose.capitalised(prose.without_commit_type(self.local(line))) for line in lines]
 
     @cached_property
     def asked(self) -> list[Sentence]:
@@ -110,6 +130,10 @@ class Story:
 
     def after(self, exchange: Exchange) -> list[Exchange]:
         return self.exchanges[self.exchanges.index(exchange) + 1 :]
+
+    def is_stale(self, exchange: Exchange) -> bool:
+        """Whether the work has moved on since."""
+        return any(later.edited or later.ending != "replied" for later in self.after(exchange))
 
     def worked(self) -> bool:
         return any(exchange.worked for exchange in (self.earlier, *self.exchanges))
