@@ -127,13 +127,14 @@ def merge(note: Document, draft: Draft, seen: Seen, *, author: str = "", commit:
             fingerprints[key] = _fingerprint(part)
         _put(note, key, f"{own}\n\n{LATER}\n\n{part}" if own and part else own or part)
     tags = [tag for tag in before.tags or ["session"] if tag != QUESTION_TAG]
+    saved_since = has_own_text and before.updated and draft.updated and before.updated > draft.updated
     facts = {
         "author": before.author or author,
         "branch": draft.branch or before.branch,
         "commit": commit or before.commit,
         "started": before.started or draft.started,
-        "updated": draft.updated or before.updated,
-        "status": draft.status,
+        "updated": before.updated if saved_since else draft.updated or before.updated,
+        "status": before.status if saved_since else draft.status,
         "tags": tags if draft.substantial or has_own_text else [*tags, QUESTION_TAG],
     }
     _record(note, fingerprints, facts)
