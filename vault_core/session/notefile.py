@@ -56,10 +56,12 @@ def free_path(project: Project, session_id: str, started: datetime | None) -> st
 def prepare(scope: Scope, vault: str) -> Project:
     """Make the vault and the project's page if they are new, to be committed with the first note."""
     project = Project(Path(vault), enrol.claim_name(scope, vault))
-    added = scaffold.prepare(project.vault)
+    # Queued ahead, so that no kill leaves them uncommitted for good.
+    scaffold.prepare(project.vault, lambda added: outbox.add(project.vault, added))
+    if not (project.vault / project.page).exists():
+        outbox.add(project.vault, [project.page])
     if page.update(project, scope.remote):
-        added.append(project.page)
-    outbox.add(project.vault, added)
+        outbox.add(project.vault, [project.page])
     return project
 
 

@@ -1,5 +1,6 @@
 """The files that a new vault starts with."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from vault_core.sync import repository
@@ -52,8 +53,11 @@ _FILES = {
 }
 
 
-def prepare(vault: Path) -> list[str]:
-    """Make the vault if it is new, and return the paths that were added. Safe to repeat after a kill."""
+def prepare(vault: Path, queue: Callable[[list[str]], None] | None = None) -> list[str]:
+    """Make the vault if it is new, and return the paths that were added. Safe to repeat after a kill.
+
+    `queue` gets the paths while a repeat would still return them.
+    """
     files.make_folder(vault)
     repository.create(vault)
     if (vault / "chats").exists():
@@ -63,5 +67,7 @@ def prepare(vault: Path) -> list[str]:
         added = [path for path, text in _FILES.items() if files.read(vault / path) in (None, text.encode())]
     for path in added:
         layout.write(vault, path, _FILES[path].encode())
+    if queue:
+        queue(added)
     (vault / "chats").mkdir(exist_ok=True)
     return added
