@@ -44,13 +44,16 @@ def write_session(machine, folder, number):
     chance = random.Random(number)
     start = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(hours=number)
     transcript = Session(machine, folder, start=start).transcript
-    size = min(5e6, 1.5e5 + chance.expovariate(1 / 8e5))
+    return fill(transcript, chance, min(5e6, 1.5e5 + chance.expovariate(1 / 8.8e5)))
+
+
+def fill(transcript, chance, size):
     while transcript.size < size:
         transcript.prompt(f"Please fix the {chance.choice(NOUNS)}. {prose(chance, 1)}")
         for _ in range(5):
             path, text = f"src/{chance.choice(NOUNS)}.py", listing(chance, 5000)
             transcript.remark(prose(chance, 1))
-            transcript.tool("Read", {"file_path": f"{folder}/{path}"}, text, result={"content": text})
+            transcript.tool("Read", {"file_path": f"{transcript.cwd}/{path}"}, text, result={"content": text})
             transcript.edit(path).bash(f"pytest -q -k {chance.choice(NOUNS)}", listing(chance, 1000))
         transcript.commit(f"{chance.getrandbits(160):040x}", f"Fix the {chance.choice(NOUNS)}")
         points = "\n".join(f"- {prose(chance, 1)}" for _ in range(5))

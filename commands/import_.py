@@ -112,8 +112,10 @@ def _print_report(report: Report, options: Options, sessions: list[Past]) -> Non
         console.print_some(
             [f"{history.line(name)}: {amount(notes[name], transcripts[name])}" for name in names]
         )
-    else:
+    elif sessions:
         print(f"Nothing new in {console.count(len(sessions), 'past session')}.")
+    else:
+        print("There are no past sessions to import.")
     for path, why in report.failed.items():
         print(
             f"Could not import {history.line(folders.with_tilde(path))}: {history.line(why)}", file=sys.stderr

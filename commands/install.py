@@ -1,20 +1,34 @@
 """Register the hooks and the slash commands with Claude Code.
 
-It is safe to run again. It ends by playing a sample session through the hooks, in a temporary folder."""
+It is safe to run again. It plays a sample session through the hooks, in a temporary folder, and then
+drafts private notes from your past sessions."""
 
 import argparse
 import glob
 import os
 import textwrap
 
-from vault_commands import console
+from vault_commands import console, import_
+from vault_core.backfill.run import Options
+from vault_core.backfill.shelf import Shelf
 from vault_core.system import files, folders, locks
-from vault_installer import client, entries, launchers, predecessors, rehearsal, settings, slash_commands
+from vault_core.system.errors import VaultlineError
+from vault_installer import (
+    client,
+    cron,
+    entries,
+    launchers,
+    predecessors,
+    rehearsal,
+    settings,
+    slash_commands,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     console.add_yes(parser)
     parser.add_argument("--no-backfill", action="store_true", help="draft no notes from past sessions")
+    parser.add_argument("--cron", action="store_true", help="import full transcripts every day, by cron")
 
 
 def _remove_unfinished_writes() -> None:
@@ -58,9 +72,35 @@ def _show_obstacles() -> None:
         print(f"{message}\n  hint: {hint}")
 
 
+def _backfill() -> None:
+    try:
+        import_.import_privately(Options(), Shelf())
+    except (VaultlineError, OSError) as error:
+        print(f"Past sessions were not all imported: {error}\n  hint: run `vaultline import`")
+
+
+def _offer_cron(args: argparse.Namespace) -> None:
+    question = "Import full transcripts into your private vault every day at 22:00, by cron?"
+    if cron.may_offer() and not args.cron:
+        if args.yes or not console.has_terminal():
+            print("To import full transcripts every day, run `vaultline install --cron`.")
+        elif console.ask(question, "--cron"):
+            args.cron = True
+        else:
+            cron.decline()
+    if args.cron:
+        cron.add()
+        print("The daily import is in your crontab.")
+    else:
+        cron.refresh()
+
+
 def run(args: argparse.Namespace) -> int:
     _register()
     _show_rehearsal()
+    if not args.no_backfill:
+        _backfill()
+    _offer_cron(args)
     _show_obstacles()
     print(
         f"Installed. Start Claude Code as usual; notes go to {folders.with_tilde(folders.private_vault())}."

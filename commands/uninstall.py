@@ -7,7 +7,7 @@ import os
 
 from vault_commands import console
 from vault_core.system import folders, locks
-from vault_installer import launchers, settings, slash_commands
+from vault_installer import cron, launchers, settings, slash_commands
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,6 +27,8 @@ def run(args: argparse.Namespace) -> int:
         print(f"Removed the hooks and slash commands from {folders.with_tilde(folders.claude())}.")
     else:
         print(f"Vaultline is not registered in {folders.with_tilde(folders.claude())}.")
+    if cron.remove():
+        print("Removed the daily import from your crontab.")
     print("Your notes are untouched.")
     # Left in place, as an open session or another CLAUDE_CONFIG_DIR may still use them.
     if paths := _own_paths():

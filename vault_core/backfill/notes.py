@@ -50,7 +50,9 @@ def update(
         draft = None
     if dry_run:
         return "written" if draft and _is_news(record, draft) else outcome
-    return "written" if _keep(record, stored, draft, shelf) else outcome
+    outcome = "written" if _keep(record, stored, draft, shelf) else outcome
+    past.name = record.name or past.name  # another project may have taken the plain name meanwhile
+    return outcome
 
 
 def _keep(record: Record, stored: Record | None, draft: Draft | None, shelf: Shelf) -> bool:

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from vault_core.scope import checkout, registry
 from vault_core.scope.checkout import Checkout
+from vault_core.session.saving import NESTED_WORKTREE
 from vault_core.system import files, folders
 
-_WORKTREES = "/.claude/worktrees/"
 _TRUNKS = ("main", "master", "trunk", "develop", "dev")
 
 
@@ -32,7 +32,8 @@ class Origins:
             return folders.home()
         if os.path.isdir(cwd):
             return cwd
-        cwd = cwd.partition(_WORKTREES)[0]
+        if (nested := NESTED_WORKTREE.match(cwd)) and not os.path.isdir(nested[1]):
+            return nested[1]
         if checkout.find(cwd).git_dir:
             return cwd
         return self._listing_worktree(cwd) or self._deleted_repository(cwd, branch)

@@ -25,7 +25,7 @@ from vault_core.system import folders
 from vault_core.system.errors import VaultlineError
 from vault_core.vault import page
 
-_WORKTREE = re.compile(r".*/\.claude/worktrees/[^/]+")
+NESTED_WORKTREE = re.compile(r"(.+)/\.(?:claude/)?worktrees/[^/]+")
 
 
 def read(record: Record, *, has_begun: bool = False) -> Reading:
@@ -45,8 +45,8 @@ def draft_of(record: Record, reading: Reading) -> Draft | None:
     # The transcript's paths are those of its own day, before any move.
     was_here = not reading.cwd or folders.is_within(reading.cwd, root)
     then = root if was_here else checkout.find(reading.cwd).root
-    worktree = _WORKTREE.match(reading.cwd)  # git knows nothing of it once it is removed
-    draft = compose(reading, worktree[0] if worktree else then)
+    worktree = NESTED_WORKTREE.match(reading.cwd)  # git knows nothing of it once it is removed
+    draft = compose(reading, worktree[0] if worktree and worktree[1] == then else then)
     if draft:
         record.absent = [path for path in draft.files if not os.path.lexists(os.path.join(root, path))]
     return draft
