@@ -1,0 +1,119 @@
+"""Bring ck's projects into the vault. ck's own files are not changed.
+
+It can be run again: new sessions are added, and notes that you have edited or deleted stay so.
+All of it goes to your private vault. For a shared project you are then asked about the team's,
+and only --share answers that. A claude-memory-skills vault needs no migration.
+
+examples:
+  vaultline migrate --dry-run
+  vaultline migrate --yes
+"""
+
+import argparse
+import os
+import sys
+from contextlib import nullcontext
+
+from vault_commands import console, history
+from vault_core.predecessors import ck, migration
+from vault_core.predecessors.migration import Outcome
+from vault_core.redact import redact
+from vault_core.session import work
+from vault_core.system import folders, locks
+from vault_core.system.errors import VaultlineError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--dry-run", action="store_true", help="show what would be written, and write nothing")
+    add("--share", action="store_true", help="copy what was migrated to shared projects' team vaults")
+    console.add_yes(parser)
+    console.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    sources, damaged = ck.find()
+    with console.quiet_if(args.json):
+        if not sources and not damaged:
+            print("There is no data from ck. A claude-memory-skills vault is read in place, as it is.")
+        try:
+            if args.dry_run or not args.yes:
+                outcomes = _migrate(sources, damaged, dry_run=True)
+                if not args.dry_run and any(outcome.written for outcome in outcomes):
+                    console.confirm("Migrate them?", args.yes)
+            if not args.dry_run:
+                outcomes = _migrate(sources, damaged, dry_run=False)
+            shared = [outcome for outcome in outcomes if _offer_to_team(outcome, args)]
+        finally:
+            for path, why in damaged.items():
+                print(f"Could not migrate {_shown(path)}: {_shown(why)}", file=sys.stderr)
+    if args.json:
+        console.print_json(
+            {
+                "dry_run": args.dry_run,
+                "projects": [_facts(outcome, outcome in shared) for outcome in outcomes],
+                "failed": [{"path": path, "why": redact(why)} for path, why in damaged.items()],
+            }
+        )
+    return 1 if damaged else 0
+
+
+def _shown(text: str) -> str:
+    return history.line(redact(folders.with_tilde(text)))
+
+
+def _migrate(sources: list[ck.Source], damaged: dict[str, str], *, dry_run: bool) -> list[Outcome]:
+    outcomes = []
+    for source in sources:
+        try:
+            with nullcontext() if dry_run else work.exclusive():
+                outcomes.append(migration.migrate(source, dry_run=dry_run))
+        except locks.BusyError:
+            raise
+        except (VaultlineError, OSError) as error:
+            damaged[source.key] = str(error)
+        else:
+            _report(outcomes[-1], "would write" if dry_run else "wrote")
+    return outcomes
+
+
+def _report(outcome: Outcome, verb: str) -> None:
+    source, project = outcome.source, outcome.project
+    facts = [f"v{source.context.version}", console.count(len(source.context.sessions), "session")]
+    facts += [] if os.path.isdir(source.folder) else ["its folder is gone"]
+    files = console.count(len(outcome.written), "file")
+    result = f"{verb} {files} for {project.name} in {_shown(str(project.vault))}" if outcome.written else ""
+    kept = f"; left {len(outcome.kept)} that you have edited, deleted or shared" * bool(outcome.kept)
+    print(f"{_shown(source.key)} ({', '.join(facts)}): {result or 'nothing new'}{kept}.")
+
+
+def _offer_to_team(outcome: Outcome, args: argparse.Namespace) -> bool:
+    """True if the team was given the notes."""
+    if not (team := outcome.team):
+        return False
+    if args.dry_run:
+        print(f"{team.name} is shared. Its team gets none of this unless you agree, or pass --share.")
+    if args.dry_run or not (unshared := migration.unshared(outcome)):
+        return False
+    print(f"{team.name} is shared, so its briefs come from {_shown(str(team.vault))}, which lacks:")
+    console.print_some([_shown(str(note.source.vault / note.path)) for note in unshared])
+    question = "Give these, and ck's description of the project, to the team for everyone to read?"
+    if not (args.share or console.ask(question, "--share")):
+        return False
+    with work.exclusive():
+        migration.share(outcome)
+    print(f"Shared {console.count(len(unshared), 'note')}.")
+    return True
+
+
+def _facts(outcome: Outcome, shared: bool) -> dict[str, object]:
+    return {
+        "source": redact(outcome.source.key),
+        "version": outcome.source.context.version,
+        "sessions": len(outcome.source.context.sessions),
+        "project": outcome.project.name,
+        "vault": outcome.project.vault,
+        "written": outcome.written,
+        "kept": outcome.kept,
+        "shared": shared,
+    }

@@ -1,0 +1,1 @@
+"""Brings ck's data into the vault. A claude-memory-skills vault needs nothing: it is read in place."""

@@ -1,0 +1,38 @@
+"""What `init` and `migrate` put on a project's page. Callers that write hold the queue lock."""
+
+from vault_core.brief import build
+from vault_core.note import document as documents
+from vault_core.note import markdown
+from vault_core.session import notefile, outbox
+from vault_core.system import files
+from vault_core.system.errors import VaultlineError
+from vault_core.vault import layout, page
+from vault_core.vault.layout import Project
+
+# By "name", which is the page's title, or by section: "goal", "description", "stack" and "constraints".
+About = dict[str, str | list[str]]
+
+
+def _document(project: Project) -> documents.Document:
+    data = notefile.read(project, project.page) or b""
+    if b"\0" in data or data.decode(errors="replace").encode() != data:
+        raise VaultlineError(f"{project.vault / project.page} is not UTF-8", "save it as UTF-8")
+    return documents.parse(files.decode(data))
+
+
+def read(project: Project) -> About:
+    """What the page says, without the title that it was made with."""
+    title = markdown.unescape(_document(project).title)
+    about = {"name": "" if title == project.name else title, **vars(page.read(project))}
+    return {key: value for key, value in about.items() if value}
+
+
+def write(project: Project, changes: About) -> None:
+    """Change these parts of a page that exists, and have it committed."""
+    outbox.add(project.vault, [project.page], due=True)
+    document = _document(project)
+    if "name" in changes:
+        document.title = markdown.escape(str(changes["name"] or project.name))
+        layout.write(project.vault, project.page, documents.render(document).encode())
+    page.update(project, sections={key: value for key, value in changes.items() if key != "name"})
+    build.refresh(project)
