@@ -12,6 +12,7 @@ import argparse
 from pathlib import Path
 
 from vault_commands import console, history, place
+from vault_core.native_memory import topic
 from vault_core.note.properties import Properties
 from vault_core.scope import checkout, registry
 from vault_core.session import forgetting, marks, privacy, work
@@ -74,6 +75,8 @@ def run(args: argparse.Namespace) -> int:
     console.confirm(f"Remove {console.count(len(found) + page, 'file')} from {vault}?", args.yes)
     with work.exclusive():
         forgetting.forget(project, found, page=page)
+        if problem := topic.refresh(project, place.folder()):
+            print(problem)
     print(f"Removed {console.count(len(found) + page, 'file')}, from Vaultline's caches too.")
     if total > len(found):
         print(f"Kept {console.count(total - len(found), 'note')} by teammates; --everyone removes those too.")

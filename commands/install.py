@@ -14,6 +14,7 @@ from vault_core.backfill.shelf import Shelf
 from vault_core.system import files, folders, locks
 from vault_core.system.errors import VaultlineError
 from vault_installer import (
+    claude_md,
     client,
     cron,
     entries,
@@ -22,6 +23,7 @@ from vault_installer import (
     rehearsal,
     settings,
     slash_commands,
+    team_layout,
 )
 
 
@@ -95,12 +97,26 @@ def _offer_cron(args: argparse.Namespace) -> None:
         cron.refresh()
 
 
+def _describe_team_layout(args: argparse.Namespace) -> None:
+    if not (layout := team_layout.find(os.getcwd())):
+        return
+    path = folders.with_tilde(layout.path)
+    question = f"Tell Claude about this vault and the repositories beside it, in {path}?"
+    try:
+        agreed = args.yes or claude_md.has_section(layout.path) or console.ask(question, "--yes")
+        if agreed and claude_md.put_section(layout.path, layout.section):
+            print(f"Described the vault and the repositories beside it in {path}.")
+    except (VaultlineError, OSError) as error:
+        print(f"{path} is left as it is: {error}")
+
+
 def run(args: argparse.Namespace) -> int:
     _register()
     _show_rehearsal()
     if not args.no_backfill:
         _backfill()
     _offer_cron(args)
+    _describe_team_layout(args)
     _show_obstacles()
     print(
         f"Installed. Start Claude Code as usual; notes go to {folders.with_tilde(folders.private_vault())}."

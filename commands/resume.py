@@ -12,10 +12,13 @@ import argparse
 from dataclasses import asdict
 
 from vault_commands import console, history, place
+from vault_core.brief import architecture
 from vault_core.brief import briefing as briefings
+from vault_core.brief.architecture import Architecture
 from vault_core.brief.briefing import Briefing, Dated
 from vault_core.session import publishing
 from vault_core.system import folders
+from vault_core.vault import portfolio
 from vault_core.vault.summary import Summary
 
 FETCH_SECONDS = 3
@@ -30,11 +33,12 @@ def run(args: argparse.Namespace) -> int:
     project = place.project(args.project)
     publishing.fetch_soon(project.vault, FETCH_SECONDS)
     briefing = briefings.gather(project)
+    code = architecture.read(portfolio.folder_of(project) if args.project else place.scope().folder)
     place.showing([project.vault])
     if args.json:
-        console.print_json(asdict(briefing))
-    elif briefing.notes or briefing.goal or briefing.description:
-        print("\n".join(_lines(briefing)))
+        console.print_json({**asdict(briefing), "architecture": code and asdict(code)})
+    elif briefing.notes or briefing.goal or briefing.description or code:
+        print("\n".join(_lines(briefing, code)))
     else:
         print(
             f"There are no notes for {project.name} yet. `vaultline list` shows the projects that have some."
@@ -42,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _lines(briefing: Briefing) -> list[str]:
+def _lines(briefing: Briefing, code: Architecture | None) -> list[str]:
     is_team = len({note.author for note in briefing.notes} - {""}) > 1
 
     def dated(items: list[Dated]) -> list[str]:
@@ -64,6 +68,7 @@ def _lines(briefing: Briefing) -> list[str]:
         *history.section("Dead ends", dated(briefing.dead_ends), 8),
         *history.section("Constraints", briefing.constraints, 12),
         *history.section("Done last time", latest.done if latest and latest.left_off else [], 6),
+        *history.section("Architecture, from Graphify", code.lines() if code else [], 3),
         *history.section(f"Notes in {folders.with_tilde(briefing.vault)}", map(_entry, briefing.notes), 5),
         "",
         history.END,

@@ -16,6 +16,7 @@ import uuid
 
 from vault_commands import console, place
 from vault_core.brief import build
+from vault_core.native_memory import topic
 from vault_core.session import marks, saving, work
 from vault_core.session import record as records
 from vault_core.system import files, folders
@@ -53,6 +54,8 @@ def run(args: argparse.Namespace) -> int:
             if record.ended:
                 work.retire(record)
         build.refresh(record.place)
+        if problem := topic.refresh(record.place, record.folder, create=True):
+            print(problem, file=sys.stderr)
     path = os.path.join(record.vault, record.note)
     if args.json:
         console.print_json({"path": path, "project": record.name, "shared": record.shared})

@@ -21,6 +21,11 @@ class Architecture:
     hubs: list[str]
     most_connected: list[str]
 
+    def lines(self) -> list[str]:
+        lists = {"Hubs": self.hubs, "Most connected": self.most_connected}
+        labelled = (f"{label}: {', '.join(names)}" for label, names in lists.items() if names)
+        return [*filter(None, (self.summary, *labelled))]
+
 
 def wanted(folder: str) -> bool | None:
     """The marker's answer to the Graphify question, if it has one."""
