@@ -44,29 +44,24 @@ def since(card: "Fields", checkout: Checkout, branch: str, head: str) -> str:
     return ", ".join(fact for fact in facts if fact)
 
 
+def _log(checkout: Checkout, *selection: str) -> list[list[str]] | None:
+    """Each commit's side of a range, hash, author date and subject. None when git could not tell in time."""
+    options = ("--left-right", "--format=%m %H %at %s.", f"-{2 * _MOST}")
+    output = checkout.git("log", *options, *selection, "--", seconds=_SECONDS)
+    return None if output is None else [line.split(" ", 3) for line in output.split("\n") if line]
+
+
 def _commits(card: "Fields", checkout: Checkout, head: str) -> tuple[list[str], bool]:
     """The commits that the session did not see, and whether some that it did are missing from HEAD."""
-    log = ("log", "--format=%m%H %at %s", f"-{2 * _MOST + 1}")
-    span = f"{card['commit']}...{head}"
-    output = card["commit"] and checkout.git(*log, "--left-right", span, "--", seconds=_SECONDS)
-    by_date = output is None or not card["commit"]  # it was never recorded, is gone, or is too far back
-    if by_date:
-        since = f"--since=@{int(card['updated']) + 1}"
-        output = card["updated"] and checkout.git(*log, since, head, "--", seconds=_SECONDS)
-    rows = [
-        (line[0], *line[1:].split(" ", 2)[:2], line.partition(" ")[2])
-        for line in (output or "").split("\n")
-        if line
-    ]
+    # By date first, as that stops early, where a range walks the whole way back to the note's commit.
+    later = _log(checkout, f"--since=@{int(card['updated']) + 1}", head) if card["updated"] else []
+    later = [row for row in later or () if int(row[2] or 0) > card["updated"]]
+    rows = _log(checkout, f"{card['commit']}...{head}") if card["commit"] and len(later) <= _MOST else None
     # A rebase changes hashes, but keeps each commit's author date and subject.
-    old = {same for side, _, _, same in rows if side == "<"}
-    new = [
-        commit
-        for side, commit, date, same in rows
-        if side != "<" and same not in old and commit[:7] not in card["commits"]
-        if not by_date or int(date or 0) > card["updated"]
-    ]
-    return new, by_date or bool(old - {same for side, _, _, same in rows if side != "<"})
+    old = [row[2:] for row in rows or () if row[0] == "<"]
+    here = later if rows is None else [row for row in rows if row[0] != "<"]
+    new = [row[1] for row in here if row[2:] not in old and row[1][:7] not in card["commits"]]
+    return new, rows is None or len(old) > sum(row[2:] in old for row in here)
 
 
 def _is_merged(card: "Fields", checkout: Checkout, branch: str, new: list[str], missing: bool) -> bool:
