@@ -15,11 +15,11 @@ from pathlib import Path
 from vault_commands import console
 from vault_core.redact import without_credentials
 from vault_core.scope import checkout, enrol, registry, target
-from vault_core.session import health, outbox, privacy, work
+from vault_core.session import afterwards, health, outbox, privacy, work
 from vault_core.sync import exchange
 from vault_core.system import folders
 from vault_core.system.errors import VaultlineError
-from vault_core.vault import portfolio, scaffold
+from vault_core.vault import portfolio
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,6 +37,8 @@ def run(args: argparse.Namespace) -> int:
         for record in privacy.held() if args.release else ():
             privacy.release(record)
         outbox.add_own_edits()
+    while afterwards.do_next(wait=120):
+        pass
     published, received = [], []
     for vault in portfolio.vaults():
         sent, fetched = work.exchange(vault, wait=60)
@@ -66,7 +68,8 @@ def _set_personal_remote(given: str, answered: bool) -> None:
             raise VaultlineError("that remote is a team vault's", "use a repository that only you can read")
         console.confirm(f"Push all your private notes to {without_credentials(url)}, from now on?", answered)
         with work.exclusive(wake=False):
-            outbox.add(vault, scaffold.prepare(vault), due=True)
+            outbox.make_vault(vault)
+            outbox.add(vault, [], due=True)
         exchange.connect(vault, url)
     with work.exclusive(wake=False):
         enrol.set_personal_remote(str(vault), given.lower() != "off")

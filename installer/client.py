@@ -2,17 +2,15 @@
 
 import os
 import re
-import shutil
 
-from vault_core.system import folders, posix
+from vault_core.system import claude, posix
 
 Version = tuple[int, ...]
 
 
 def version() -> Version:
     """Empty when Claude Code is not found, as when only an editor's extension brings it."""
-    places = [*os.get_exec_path(), os.path.join(folders.home(), ".local/bin"), folders.claude("local")]
-    program = shutil.which("claude", path=os.pathsep.join(places))
+    program = claude.program()
     printed = program and posix.Capture([program, "--version"], dict(os.environ)).output(15)
     found = re.search(r"(\d+)\.(\d+)\.(\d+)", printed or "")
     return tuple(map(int, found.groups())) if found else ()

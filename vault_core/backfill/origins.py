@@ -1,16 +1,14 @@
 """The project of a session whose folder is gone."""
 
 import os
-import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from vault_core.native_memory.folder import slug
 from vault_core.scope import checkout, registry
 from vault_core.scope.checkout import Checkout
 from vault_core.session.saving import NESTED_WORKTREE
 from vault_core.system import files, folders
-
-_TRUNKS = ("main", "master", "trunk", "develop", "dev")
 
 
 class Origins:
@@ -66,11 +64,11 @@ class Origins:
             one.main
             for one in self._checkouts
             if any(name.startswith(os.path.basename(one.main)) for name in names)
-            if branch not in _TRUNKS and one.commit_of(f"refs/heads/{branch}")
+            if branch not in checkout.TRUNKS and one.commit_of(f"refs/heads/{branch}")
         ]
         return found[0] if len(found) == 1 else ""
 
 
 def _has_memory(folder: str) -> bool:
     """Claude Code keeps its own memory under the name of a repository's root."""
-    return os.path.isdir(folders.claude("projects", re.sub(r"[^A-Za-z0-9]", "-", folder), "memory"))
+    return os.path.isdir(folders.claude("projects", slug(folder), "memory"))

@@ -3,11 +3,10 @@
 import os
 
 from vault_core.brief import text
-from vault_core.scope.checkout import Checkout
+from vault_core.scope.checkout import TRUNKS, Checkout
 
 _MOST = 100
 _SECONDS = 0.08
-_TRUNKS = ("main", "master", "trunk", "develop", "dev")
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -66,7 +65,7 @@ def _commits(card: "Fields", checkout: Checkout, head: str) -> tuple[list[str], 
 
 def _is_merged(card: "Fields", checkout: Checkout, branch: str, new: list[str], missing: bool) -> bool:
     """A branch that merely started from the note's holds its commits too, so only a trunk counts."""
-    if branch not in _TRUNKS or card["branch"] in _TRUNKS or ".." in card["branch"]:
+    if branch not in TRUNKS or card["branch"] in TRUNKS or ".." in card["branch"]:
         return False
     tip = checkout.commit_of(f"refs/heads/{card['branch']}")
     if tip and not tip.startswith(card["commit"]) and tip[:7] not in card["commits"]:

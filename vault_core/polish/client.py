@@ -2,13 +2,12 @@
 
 import json
 import os
-import shutil
 import subprocess
 
 from pydantic import BaseModel, Field, ValidationError
 
 from vault_core.polish.wording import Wording
-from vault_core.system import folders, posix
+from vault_core.system import claude, folders, posix
 from vault_core.system.errors import VaultlineError
 
 SECONDS = 90
@@ -45,16 +44,11 @@ class Report(BaseModel):
             raise VaultlineError("the model's answer did not have the form of a note") from None
 
 
-def program() -> str | None:
-    places = [*os.get_exec_path(), os.path.join(folders.home(), ".local/bin"), folders.claude("local")]
-    return shutil.which("claude", path=os.pathsep.join(places))
-
-
 def ask(digest: str, model: str) -> Report:
-    if not (claude := program()):
+    if not (program := claude.program()):
         raise VaultlineError("`claude` is not on PATH")
     argv = [
-        claude, "-p", "--safe-mode", "--model", model, "--effort", "low", "--tools", "",
+        program, "-p", "--safe-mode", "--model", model, "--effort", "low", "--tools", "",
         "--system-prompt", INSTRUCTIONS, "--no-session-persistence", "--max-budget-usd", MAX_DOLLARS,
         "--output-format", "json", "--json-schema", json.dumps(Wording.model_json_schema()),
     ]  # fmt: skip

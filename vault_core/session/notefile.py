@@ -12,7 +12,7 @@ from vault_core.session import outbox
 from vault_core.session.record import Record
 from vault_core.system import files
 from vault_core.system.errors import VaultlineError
-from vault_core.vault import catalog, layout, page, scaffold
+from vault_core.vault import catalog, layout, page
 from vault_core.vault.layout import Project
 
 
@@ -56,9 +56,8 @@ def free_path(project: Project, session_id: str, started: datetime | None) -> st
 def prepare(scope: Scope, vault: str) -> Project:
     """Make the vault and the project's page if they are new, to be committed with the first note."""
     project = Project(Path(vault), enrol.claim_name(scope, vault))
-    # Queued ahead, so that no kill leaves them uncommitted for good.
-    scaffold.prepare(project.vault, lambda added: outbox.add(project.vault, added))
-    if not (project.vault / project.page).exists():
+    outbox.make_vault(project.vault)
+    if not (project.vault / project.page).exists():  # queued ahead, so that no kill leaves it uncommitted
         outbox.add(project.vault, [project.page])
     if page.update(project, scope.remote):
         outbox.add(project.vault, [project.page])

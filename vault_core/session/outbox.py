@@ -14,7 +14,7 @@ from vault_core.session import record as records
 from vault_core.sync import repository
 from vault_core.system import files, folders, quickjson
 from vault_core.system.errors import VaultlineError
-from vault_core.vault import layout, portfolio
+from vault_core.vault import layout, portfolio, scaffold
 
 MAX_FILE_BYTES = 64 * 1024 * 1024
 
@@ -46,6 +46,10 @@ def add(vault: Path, paths: Iterable[str], *, due: bool = False) -> None:
     changed = Outbox(box.vault, sorted({*box.paths, *paths}), box.due or due)
     if changed != box:
         _save(changed)
+
+
+def make_vault(vault: Path) -> None:
+    scaffold.prepare(vault, lambda added: add(vault, added))
 
 
 def drop(vault: Path, path: str) -> None:

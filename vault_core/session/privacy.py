@@ -14,7 +14,7 @@ from vault_core.session import record as records
 from vault_core.session.record import Record
 from vault_core.system import files, folders
 from vault_core.system.errors import VaultlineError
-from vault_core.vault import layout, scaffold
+from vault_core.vault import layout
 
 
 def version_of(data: bytes) -> str:
@@ -85,7 +85,7 @@ def _keep_own_words(record: Record, data: bytes) -> str:
     if not (parts := _own_words(data)):
         return ""
     vault = Path(folders.private_vault())
-    outbox.add(vault, scaffold.prepare(vault))
+    outbox.make_vault(vault)
     words = documents.Document(title=f"Withdrawn from {record.note}", preamble=parts.pop("preamble", ""))
     for key, text in parts.items():
         heading = f"## {documents.HEADINGS[key]}" if key in documents.HEADINGS else ""

@@ -53,21 +53,16 @@ _FILES = {
 }
 
 
-def prepare(vault: Path, queue: Callable[[list[str]], None] | None = None) -> list[str]:
-    """Make the vault if it is new, and return the paths that were added. Safe to repeat after a kill.
-
-    `queue` gets the paths while a repeat would still return them.
-    """
+def prepare(vault: Path, queue: Callable[[list[str]], None]) -> None:
+    """Make the vault if it is new, and `queue` what was added. Safe to repeat after a kill."""
     files.make_folder(vault)
     repository.create(vault)
     if (vault / "chats").exists():
-        return []
+        return
     added = []
     if repository.is_vault_repository(vault):  # in someone else's repository we add only notes
         added = [path for path, text in _FILES.items() if files.read(vault / path) in (None, text.encode())]
     for path in added:
         layout.write(vault, path, _FILES[path].encode())
-    if queue:
-        queue(added)
+    queue(added)
     (vault / "chats").mkdir(exist_ok=True)
-    return added

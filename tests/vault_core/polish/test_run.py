@@ -39,7 +39,7 @@ def test_a_slow_model_holds_nothing_up_and_brings_no_forgotten_note_back(machine
         assert time.monotonic() < deadline
         time.sleep(0.02)
     assert "The cart is fixed now." in machine.git(machine.vault, "log", "-p")
-    machine.cli(*(["forget", session.id, "--yes"] if forget else ["sync"]), cwd=shop)
+    machine.cli(*(["forget", session.id, "--yes"] if forget else ["on", "--project"]), cwd=shop)
     (machine.home / "go").touch()
     machine.settle()
     assert ["# Polished" in note.read_text() for note in machine.notes()] == ([] if forget else [True])
