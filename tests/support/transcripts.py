@@ -5,6 +5,10 @@ import uuid
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from vault_core.draft.compose import compose
+from vault_core.draft.reading import catch_up
+
+SAMPLES = Path(__file__).parent.parent / "samples"
 REFUSED = "The user doesn't want to proceed with this tool use. The tool use was rejected."
 
 
@@ -152,3 +156,6 @@ class Transcript:
             fork.raw(json.loads(line) | {"sessionId": fork.session_id})
         fork._parent = self._parent
         return fork
+
+    def draft(self, **options):
+        return compose(catch_up(self.path, **options), self.cwd)

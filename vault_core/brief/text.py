@@ -14,8 +14,8 @@ _SENTENCE_ENDS = (". ", "! ", "? ", "。", "！", "？", "। ")
 _CLAUSE_ENDS = ("; ", " — ", " – ", " - ", ", ", " (", ": ", "、", "，", "；", "（")
 _ABBREVIATIONS = ("e.g", "i.e", " vs", " cf")
 _DANGLING = (
-    "a", "an", "the", "and", "or", "but", "of", "to", "in", "on", "for", "with", "by", "at", "as", "that", "is",
-    "are", "from", "so", "if",
+    "a", "an", "the", "and", "or", "but", "of", "to", "in", "on", "for", "with", "by", "at", "as", "that",
+    "is", "are", "from", "into", "so", "if",
 )  # fmt: skip
 _JOINERS = "\u200c\u200d"  # spelling in Persian and Indic scripts, and part of emoji
 _TAG_WORDS = (
@@ -45,16 +45,14 @@ def inert(text: str) -> str:
         first, *rest = text.split("\x1b[")
         text = first + "".join(part.lstrip("0123456789;?")[1:] for part in rest)
         text = "".join(c if c.isprintable() or c in _JOINERS else " " * c.isspace() for c in text)
+    if "<" in text:
+        first, *rest = text.split("<")
+        text = first + "".join(_untagged(part) for part in rest)
     words = text.split()
     if "/" in text:
         words = [_quoted(word) if word[0] == "/" else word for word in words]
     text = " ".join(words)
-    if text.startswith(("/", "!")):
-        text = f"`{words[0]}`{text[len(words[0]) :]}"
-    if "<" not in text:
-        return text
-    first, *rest = text.split("<")
-    return first + "".join(_untagged(part) for part in rest)
+    return f"`{words[0]}`{text[len(words[0]) :]}" if text.startswith(("/", "!")) else text
 
 
 def _quoted(word: str) -> str:

@@ -8,7 +8,7 @@ from vault_core.draft.state import Commit, Reading
 from vault_core.draft.story import Story
 
 PROSE_LIMIT = 3000
-_MOST_STEPS, _MOST_DECISIONS, _MOST_DEAD_ENDS, _MOST_DONE = 6, 6, 4, 10
+_MOST_STEPS, _MOST_DECISIONS, _MOST_DEAD_ENDS, _MOST_DONE = 6, 8, 4, 10
 _MOST_FILES, _MOST_COMMITS = 30, 30
 _SAME = 0.7  # of a line's terms are in another line
 
@@ -93,7 +93,7 @@ def _fill(draft: Draft, story: Story) -> None:
     kept += page.take([line for lines in reversed(pieces) for line in lines[1:]], _MOST_DONE - len(kept))
     order = [prose.capitalised(line.removesuffix("!")) for lines in pieces for line in lines]
     draft.done = [prose.finished(line) for line in sorted(kept, key=order.index)]
-    link = story.reading.pull_request
+    link = next((e.turn.pull_request for e in reversed(story.exchanges) if e.turn.pull_request), "")
     if link and link not in " ".join([draft.left_off, *draft.done]):
         draft.done += page.take([f"Pull request: {link}"], 1)
 
@@ -128,7 +128,7 @@ def _commits(story: Story) -> list[str]:
     made = [commit for exchange in (story.earlier, *story.exchanges) for commit in exchange.turn.commits]
     kept: list[tuple[Commit, str]] = []
     for commit in sorted(made, key=lambda commit: commit.time):
-        subject = " ".join(story.earlier.local(commit.message.text).partition("\n")[0].split())
+        subject = prose.plain(story.earlier.local(commit.message.text).partition("\n")[0])
         if commit.amends and kept:
             kept.pop()
         kept = [entry for entry in kept if entry[0].sha != commit.sha or not commit.sha]

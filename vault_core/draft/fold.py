@@ -46,7 +46,7 @@ def apply(reading: Reading, event: events.Event) -> None:
         case events.Titled():
             _titled(reading, event)
         case events.PullRequest():
-            reading.pull_request = _name(event.url)
+            _current(reading).pull_request = _name(event.url)
         case events.Briefed():
             reading.briefed = list(dict.fromkeys([*reading.briefed, *echoes.of_brief(event.text)]))[-64:]
         case events.Rewound():
@@ -188,6 +188,8 @@ def _ran(turn: Turn, ran: events.Ran) -> None:
     for deed in () if ran.failed else deeds:
         if deed != "commit":
             _did(turn, deed)
+    if "pull_request" in deeds and not ran.by_subagent:
+        turn.pull_request = _name(shell.pull_request(ran.output)) or turn.pull_request
     if ran.by_subagent or not (names := shell.checks(command)):
         return
     if ran.failed and ("commit" in deeds or ran.output.startswith(("Exit code 126", "Exit code 127"))):

@@ -22,13 +22,13 @@ def goal(story: Story) -> str:
     asked = _without_warm_up(asked)
     later: list[str] = []
     known = cues.terms(_opening(story, asked[0], 200))
-    for subject in [*map(_subject, _weighty(asked)), _recapped_subject(story)]:
+    for subject in [_recapped_subject(story), *map(_subject, _weighty(asked))]:
         if subject and cues.share(terms := cues.terms(subject), known) < 0.5:
             later.append(subject.rstrip(".。"))
             known |= terms
     # The brief shows only the start of the goal, so the opening makes room when the session moved on.
     opening = _opening(story, asked[0], 120 if later else 220)
-    return prose.joined([opening, f"Then: {'; '.join(later[-2:])}" * bool(later)], _LONGEST_GOAL)
+    return prose.joined([opening, f"Then: {'; '.join(later[:2])}" * bool(later)], _LONGEST_GOAL)
 
 
 def _opening(story: Story, episode: Episode, limit: int) -> str:
@@ -61,14 +61,11 @@ def title(story: Story, goal: str) -> str:
     plans = (requests.heading_of(plan) for exchange in story.exchanges for plan in exchange.texts("plan"))
     said = list(prose.split(goal.partition(" Then: ")[0])) or [""]
     first = next((text for text in said if "request" in cues.of(text) and len(cues.terms(text)) > 2), said[0])
+    change = _first_change(story.episodes)
     is_plain = len(first) <= _LONGEST_TITLE and not first.endswith("?")
-    chosen = (
-        renamed
-        or _client_title(story)
-        or next(plans, "")
-        or (not is_plain and _first_change(story.episodes))
-        or first
-    )
+    if is_plain or (cues.length(first) > 6 and not cues.terms(change) & cues.terms(first)):
+        change = ""
+    chosen = renamed or _client_title(story) or next(plans, "") or change or first
     return shorten(prose.fit(chosen, _LONGEST_TITLE), _LONGEST_TITLE).rstrip(".。") or "Session"
 
 
@@ -97,7 +94,12 @@ def _subject(episode: Episode) -> str:
     heading = requests.heading_of(plans[-1] if plans else first.prompt * (len(first.prompt) > 400))
     # With no plain request in it, a long prompt is most often a pasted failure.
     is_repair = len(first.prompt) > 300 or any(exchange.removals for exchange in episode.exchanges)
-    subject = heading or requests.plainest(first.asked) or ("" if is_repair else _first_change([episode]))
+    is_pasted = len(first.prompt) > 1200
+    subject = (
+        heading
+        or ("" if is_pasted else requests.plainest(first.asked))
+        or ("" if is_repair else _first_change([episode]))
+    )
     subject = prose.fit(subject, 110)
     return "" if subject.endswith("…") else subject
 

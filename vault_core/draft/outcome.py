@@ -32,7 +32,7 @@ def report(exchange: Exchange, *, is_latest: bool) -> list[Sentence]:
     """A reply's statements, in order. Of an earlier reply, only those that time does not undo."""
     kept: list[Sentence] = []
     for sentence in exchange.reply:
-        if not is_statement(sentence) or is_planned(sentence):
+        if not is_statement(sentence) or is_planned(sentence) or sentence.is_row:
             continue
         if not is_latest and ("passing" in sentence.cues or "next" in sentence.cues):
             continue
@@ -82,8 +82,7 @@ def done(story: Story) -> list[list[str]]:
     found: list[tuple[float, list[str]]] = []
     worked = _pieces_of_work(story)[-24:]
     for position, exchange in enumerate(worked, 1):
-        removals = [removal for later in story.after(exchange)[:8] for removal in later.removals]
-        if lines := [line for line in _results(exchange) if not any(r.undoes(line) for r in removals)]:
+        if lines := [line for line in _results(exchange) if not story.is_undone(line, exchange.turn.number)]:
             weight = (
                 min(len(exchange.files), 4)
                 + bool(exchange.turn.commits)
@@ -111,9 +110,9 @@ def _results(exchange: Exchange) -> list[str]:
         return []  # a commit or a push of earlier work, which Commits shows
     said = [s for s in report(exchange, is_latest=False) if not s.is_nested and "leaning" not in s.cues]
     said = [s for s in said if len(cues.terms(s.text)) >= 2 and cues.length(s.text) >= 3]
-    lead = [s for s in said[:1] if not s.is_item and (s.block == 0 or "result" in s.cues)]
+    lead = [s for s in said[:1] if not s.is_item and ((s.block == 0 and not s.before) or "result" in s.cues)]
     if exchange.replies and cues.is_english(exchange.replies[-1]):
-        lead = [s for s in lead if "result" in s.cues or "passing" not in exchange.reply[-1].cues]
+        lead = [s for s in lead if "result" in s.cues or not (made or "passing" in exchange.reply[-1].cues)]
         details = [s for s in said if _is_result(s) and s not in lead]
     else:
         details = [s for s in said if s not in lead and not s.before]
@@ -123,18 +122,23 @@ def _results(exchange: Exchange) -> list[str]:
             longer = f"{lines[-1].rstrip('.')}; {sentence.text}"
             lines[-1] = longer if len(longer) <= _LONGEST_LINE else lines[-1]
         elif sentence:
-            lines.append(_with_explanation(sentence, exchange.reply))
-    is_vague = not lines or len(cues.terms(lines[0])) < 3
-    return [*(made if is_vague else ()), *lines][: 1 + _MOST_DETAILS]
+            lines.append(explained(sentence, exchange.reply))
+    if made and (not lines or (lead and not _is_specific(lead[0]))):
+        lines = [*made, *lines[1:]]  # "All review comments addressed" says less than the commit does
+    return lines[: 1 + _MOST_DETAILS]
 
 
-def _with_explanation(sentence: Sentence, reply: list[Sentence]) -> str:
+def explained(sentence: Sentence, reply: list[Sentence]) -> str:
     """A few words that head an item say little without the sentence after them."""
     text = under_heading(sentence)
     following = next((s for s in reply if s.before is sentence and is_statement(s)), None)
-    if following and len(text) < 45 and not following.cues & {"passing", "next"}:
+    if following and len(text) < 60 and not following.cues & {"passing", "next"}:
         return f"{prose.finished(text)} {prose.fit(following.text, _LONGEST_LINE - len(text))}"
     return prose.fit(text, _LONGEST_LINE)
+
+
+def _is_specific(sentence: Sentence) -> bool:
+    return "`" in sentence.text or any(map(str.isdigit, sentence.text)) or len(cues.terms(sentence.text)) > 6
 
 
 def _is_result(sentence: Sentence) -> bool:
@@ -143,11 +147,11 @@ def _is_result(sentence: Sentence) -> bool:
     if (
         sentence.before
         or "you" in cues.words(sentence.text)[:3]
-        or sentence.introduces
-        and ": " not in sentence.text
+        or (sentence.introduces
+        and ": " not in sentence.text)
     ):
         return False
-    is_specific = sentence.is_item or "`" in sentence.text or any(map(str.isdigit, sentence.text))
+    is_specific = sentence.is_item or _is_specific(sentence)
     return _needs_heading(sentence) or (
         "result" in sentence.cues and (is_specific or "".join(first).endswith("ed"))
     )

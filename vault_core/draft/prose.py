@@ -9,7 +9,9 @@ from typing import Literal
 from vault_core.brief.text import shorten
 from vault_core.draft import cues, phrases
 
-_MARKER = re.compile(r"(#{1,6}) ++|([-*+•・]|\d{1,2}[.)])\s++(?:\[([ xX])\] )?|(?=[✅✓✔❌☐])")
+_MARKER = re.compile(
+    r"(#{1,6}) ++|([-*+•・]|\d{1,2}[.)]|(?:[✅✓✔] )?\*\*\d{1,2}[.)](?=.*\*\* ?[-–—:]))\s++(?:\[([ xX])\] )?|(?=[✅✓✔❌☐])"
+)
 _BOLD_LINE = re.compile(r"\*\*[^*]{2,90}\*\*(?: ?\([^()]{0,80}\))?[:：]?")
 _LINK = re.compile(r"!?\[([^\[\]]{1,200})\]\([^()\s]{1,500}\)")
 _EMPHASIS = re.compile(r"(`[^`]*+`)|\*\*|(?<![\w*/.])\*(?=\w)([^*`]{1,80})(?<=\S)\*(?![\w*])")
@@ -42,7 +44,7 @@ _LONGEST_LIST = 230
 
 @dataclass(slots=True)
 class Block:
-    kind: Literal["heading", "text", "item", "code", "other"]
+    kind: Literal["heading", "text", "item", "row", "code", "other"]
     text: str
     is_nested: bool = False
     is_unticked: bool = False
@@ -59,6 +61,7 @@ class Sentence:
     is_unticked: bool = False
     introduces: bool = False  # it ended in a colon
     is_folded: bool = False  # an item that the sentence before its list has taken in
+    is_row: bool = False  # a table's row that explains itself: good for a reason, and for nothing else
     before: "Sentence | None" = None  # in the same paragraph
     cues: set[str] = field(default_factory=set)
 
@@ -73,9 +76,9 @@ def sentences(markdown: str, *, wrapped: bool = False) -> list[Sentence]:
     for index, block in enumerate(blocks):
         if block.kind == "heading":
             heading, lead_in = plain(block.text).rstrip(":："), ""
-        if block.kind not in ("text", "item"):
+        if block.kind not in ("text", "item", "row"):
             continue
-        is_item = block.kind == "item"
+        is_item = block.kind != "text"
         lead_in = lead_in if is_item else ""
         before = None
         for text in split(plain(block.text)):
@@ -85,7 +88,7 @@ def sentences(markdown: str, *, wrapped: bool = False) -> list[Sentence]:
             hints = cues.of(text)
             sentence = Sentence(text, index, lead_in or heading, is_item, block.is_nested, block.is_unticked)
             sentence.introduces, sentence.before, sentence.cues = introduces, before, hints
-            sentence.is_folded = block.is_folded and before is None
+            sentence.is_folded, sentence.is_row = block.is_folded and before is None, block.kind == "row"
             if introduces:
                 lead_in = lead_in if is_item else text[:-1]
                 is_told = not hints & {"announcement", "narration", "offer", "next_heading"}
@@ -128,6 +131,9 @@ def _runs_on(last: Block, line: str, wrapped: bool) -> bool:
 
 
 def _block(line: str, is_indented: bool) -> Block:
+    if line[0] == "|" and len(cells := [cell.strip() for cell in line.strip("|").split(" | ")]) > 1:
+        if cues.length(cells[-1]) >= 8:
+            return Block("row", f"{cells[0]}: {cells[-1]}")
     if line[0] in "|>│├└┌─═" or line.count(" | ") > 1 or not line.strip("-*_= "):
         return Block("other", line)
     if marker := _MARKER.match(line):
@@ -159,6 +165,8 @@ def _completed(lead_in: str, following: list[Block], is_item: bool, *, fold: boo
 
 def plain(markdown: str) -> str:
     """Without links, emphasis and pictures. Code spans stay."""
+    if not markdown.isprintable():
+        markdown = _CONTROL.sub("", markdown)
     if "](" in markdown:
         markdown = _LINK.sub(r"\1", markdown)
     if "*" in markdown:

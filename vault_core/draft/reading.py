@@ -73,7 +73,7 @@ def _still_holds(reading: Reading, transcript: Path, off: Sequence[Span], forked
 
 def _forget_retellings(reading: Reading) -> None:
     """Titles, recaps and summaries may repeat what was said off the record."""
-    reading.titles, reading.pull_request = {}, ""
+    reading.titles = {}
     for turn in reading.turns:
         turn.words = [words for words in turn.words if words.kind not in fold.RETELLINGS]
 
@@ -84,7 +84,10 @@ def _turn_of(reply: Reply, reading: Reading, off: Sequence[Span]) -> Turn | None
     if not reading.turns:
         return None
     turn = reading.turns[-1]
-    # The reply of an earlier turn is in the transcript by now, or was never meant to be read.
+    same = (turn for turn in reversed(reading.turns) if turn.prompt_id == reply.prompt_id)
+    if reply.prompt_id and not off and (own := next(same, None)):
+        return own
+    # With any span, only the running turn is known not to have crossed one.
     is_running = turn.number == cursor.turn and not (cursor.is_hidden or cursor.is_ours)
     if not is_running or any(end is None or end >= cursor.offset for _, end in off):
         return None

@@ -30,7 +30,7 @@ _FOR_DEAD_END = {
     "reason": 0.5,
     "next": -2,
 }
-_MOST_OF_A_TURN = 2
+_MOST_OF_A_TURN = 3
 _ENOUGH = 3.0
 
 
@@ -46,7 +46,7 @@ def decisions(story: Story) -> list[Reason]:
         found += [*_chosen_by_user(exchange), *_from_commits(exchange)]
     for exchange in story.searched:
         found += [*_stated(exchange, story), *_picked(exchange, story)]
-    return _best(found)
+    return [reason for reason in _best(found)[:16] if not story.is_undone(reason.text, reason.turn)]
 
 
 def dead_ends(story: Story) -> list[Reason]:
@@ -84,16 +84,18 @@ def _chosen_by_user(exchange: Exchange) -> Iterator[Reason]:
     number = exchange.turn.number
     for answer in exchange.texts("answer"):
         question, _, choice = answer.partition("\n")
-        question = [*prose.split(prose.plain(question))][-1:]
+        asked = list(prose.split(prose.plain(question)))
+        question = next((text for text in reversed(asked) if text.endswith(("?", "？"))), "".join(asked[-1:]))
         if question and (choice := _RECOMMENDED.sub("", prose.plain(choice))):
-            yield Reason(f"{prose.fit(question[0], 120)} → {prose.fit(choice, 110)}", 4.2, number)
+            yield Reason(f"{prose.fit(question, 120)} → {prose.fit(choice, 130)}", 4.2, number)
     for objection in exchange.texts("objection"):
         said = requests.gist(objection, 160)
-        is_rule = cues.of(objection) & {"constraint", "contrast", "negative"} or not cues.is_english(said)
-        if is_rule and cues.length(said) >= 3:
+        hints = cues.of(objection) & {"constraint", "contrast", "negative"}
+        if (hints or not cues.is_english(said)) and cues.length(said) >= 3:
             yield Reason(f"User: {said}", 4.2, number)
     for sentence in exchange.asked if not requests.heading_of(exchange.prompt) else ():
-        if "constraint" in sentence.cues and not sentence.is_question() and cues.length(sentence.text) >= 4:
+        is_rule = "constraint" in sentence.cues or {"request", "contrast"} <= sentence.cues
+        if is_rule and not sentence.is_question() and cues.length(sentence.text) >= 4:
             yield Reason(f"User: {prose.capitalised(prose.fit(sentence.text, 180))}", 5, number)
 
 
@@ -167,9 +169,11 @@ def _stated(exchange: Exchange, story: Story) -> Iterator[Reason]:
             if not (exchange.worked or is_weighing or said is plans or sentence.cues & {"choice", "advice"}):
                 continue
             if weight >= _ENOUGH and _is_claim(sentence) and "abandoned" not in sentence.cues:
-                yield Reason(
-                    prose.impersonal(outcome.in_context(sentence, _LONGEST)), weight, exchange.turn.number
+                is_label = sentence.is_item and not sentence.before and len(sentence.text) < 60
+                text = (
+                    outcome.explained(sentence, said) if is_label else outcome.in_context(sentence, _LONGEST)
                 )
+                yield Reason(prose.impersonal(text), weight, exchange.turn.number)
 
 
 def _is_under(sentence: Sentence, cue: str) -> bool:
@@ -209,23 +213,21 @@ def _given_up(exchange: Exchange) -> Iterator[Reason]:
 
 
 def _taken_out(exchange: Exchange, story: Story) -> Iterator[Reason]:
-    """Something that this session added was removed again."""
+    """Something that this session added was removed again, or the other way round."""
     earlier = [e for e in story.exchanges[: story.exchanges.index(exchange)] if e.edited or e.subjects][-6:]
-    for removal in exchange.removals:
-        added = (
-            line
-            for e in earlier
-            for line in (*e.subjects, *(s.text for s in e.reply if "addition" in s.cues))
+    lines = [
+        line for e in earlier for line in (*e.subjects, *(s.text for s in e.reply if "addition" in s.cues))
+    ]
+    if removal := next((r for r in exchange.removals if any(map(r.undoes, lines))), None):
+        said = (*exchange.asked[:4], *exchange.remarks[:4])
+        faults = (
+            s for s in said if s.cues & {"negative", "obstacle"} and not s.cues & {"leaning", "request"}
         )
-        if any(removal.undoes(line) for line in added):
-            said = (*exchange.asked, *exchange.remarks)
-            why = next((s.text for s in said if s.cues & {"negative", "obstacle"} and _is_claim(s)), "")
-            yield Reason(
-                f"Tried, then removed: {removal.name}. {prose.fit(why, 150)}".strip(),
-                4.6,
-                exchange.turn.number,
-            )
-            return
+        why = next(
+            (prose.capitalised(s.text) for s in faults if _is_claim(s) and s.text.endswith((".", "。"))), ""
+        )
+        what = "Removed, then put back" if removal.is_restored else "Tried, then dropped"
+        yield Reason(f"{what}: {removal.name}. {prose.fit(why, 150)}".strip(), 4.6, exchange.turn.number)
 
 
 def _complained_of(exchange: Exchange, story: Story) -> Iterator[Reason]:
@@ -237,11 +239,13 @@ def _complained_of(exchange: Exchange, story: Story) -> Iterator[Reason]:
     if tried is None:
         return
     said = [s for s in (*exchange.remarks, *exchange.reply) if _is_claim(s) and cues.length(s.text) >= 6]
+    said = [s for s in said if "cause" in s.cues or not s.cues & {"leaning", "result"}]
     cause = next((s for s in said if "cause" in s.cues), said[0] if said else None)
     about = cues.terms(f"{exchange.request} {cause.text if cause else ''}")
     changes = [s for s in outcome.report(tried, is_latest=False) if len(cues.terms(s.text)) >= 2][:14]
     changes = [s for s in changes if "result" in s.cues] or changes[:1]
-    if attempt := max(changes, key=lambda s: len(about & cues.terms(s.text)), default=None):
+    attempt = max(changes, key=lambda s: len(about & cues.terms(s.text)), default=None)
+    if attempt and (len(tried.reply) <= 3 or len(about & cues.terms(attempt.text)) >= 1 + (len(changes) > 3)):
         text = prose.fit(prose.impersonal(attempt.text), 120).rstrip(".。")
         why = prose.fit(cause.text, 140) if cause else ""
         yield Reason(

@@ -12,10 +12,11 @@ _MENTION = re.compile(r"(?<!\S)@(?=[\w./-]{1,200}[./])")
 _URL = re.compile(r"https?://[^\s<>`\"]++")
 _NUMBERED = re.compile(r"/(pull|issues?|merge_requests|browse|tickets?)/([A-Z]{0,10}-?\d+)")
 _MACHINE_LINE = re.compile(
-    r"\s*+(?:at \S++ ?\(|File \"|Traceback|\[?\d{2,4}[-:/]\d\d[-:/]\d\d|[{}\[\]$]|\"[\w-]++\":|</?\w++[ >]|\S++:\d++[: ]"
-    r"|(?:--- )?(?:FAIL|ERROR|WARN|INFO|DEBUG)|npm (?:ERR|error)|(?:import|from|def|const|function) \S++ ?[=({]).*"
+    r"\s*+(?:at \S++ ?\(|File \"|Traceback|\[?\d{2,4}[-:/]\d\d[-:/]\d\d|[{}\]$]|\[(?!private|redacted)|\"[\w-]++\":|</?\w++[ >]|\S++:\d++[: ]"
+    r"|(?:--- )?(?:FAIL|ERROR|WARN|INFO|DEBUG)|\w*[Ee]rror: |npm (?:ERR|error)|(?:import|from|def|const|function) \S++ ?[=({]).*"
     r"|.*[{};]\s*$"
 )
+_ERROR = re.compile(r"^[ \t]*+((?:[\w.]*?(?:[Ee]rror|Exception)|ERROR|FAILED|FAIL)\b.{5,300})", re.MULTILINE)
 _PLAN_HEADING = re.compile(r"^#{1,2} (.{4,200})", re.MULTILINE)
 _PLAN_LABEL = re.compile(r"(?:implementation )?plan ?[:：—–-] *", re.IGNORECASE)
 _POLITE = re.compile(
@@ -38,15 +39,18 @@ def sentences(prompt: str) -> list[Sentence]:
     own = "\n".join(parts[::2])
     text = _ATTACHED.sub("", own if own.strip() else "\n".join(parts))
     text = _MENTION.sub("", _URL.sub(lambda url: _short_link(url[0]), text))
-    lines = [line.lstrip("❯› ") for line in text.split("\n", 5 * _MOST_LINES)[: 5 * _MOST_LINES]]
-    lines = [
-        line
-        for line in lines
-        if line.startswith(("[private]", "[redacted]")) or not _MACHINE_LINE.match(line)
-    ]
+    lines = _without_logs([line.lstrip("❯› ").removesuffix("\\") for line in text.split("\n")])
     if len(lines) > _MOST_LINES:
         del lines[_MOST_LINES - 5 : -5]
     return prose.sentences("\n".join(_with_examples(lines)))
+
+
+def _without_logs(lines: list[str]) -> list[str]:
+    """Where several lines are a program's, so are those between them."""
+    pasted = [index for index, line in enumerate(lines) if _MACHINE_LINE.match(line)]
+    if len(pasted) >= 2 and "```" not in "".join(lines):
+        return [*lines[: pasted[0]], "", *lines[pasted[-1] + 1 :]]
+    return [line for line in lines if not _MACHINE_LINE.match(line)]
 
 
 def _with_examples(lines: list[str]) -> list[str]:
@@ -77,6 +81,8 @@ def gist(prompt: str, limit: int) -> str:
     if len(prompt) > 400 and (heading := heading_of(prompt)):
         return prose.finished(prose.fit(heading, limit))
     said = [s for s in sentences(prompt) if not (cues.is_assent(s.text) or s.is_folded or _is_pointer(s))]
+    if not said and not cues.is_assent(prompt) and (errors := _ERROR.findall(prompt)):
+        return prose.finished(f"Look into: {prose.fit(prose.plain(errors[-1]), limit - 12)}")
     texts = [tidy(sentence.text) for sentence in said]
     if sum(map(len, texts)) + 2 * len(texts) <= limit:
         return prose.joined(texts, limit)

@@ -4,20 +4,25 @@ import re
 from typing import NamedTuple
 
 _LONGEST = 1 << 16
+# Where a command begins: after a separator, any variables and wrappers, and the program's folder.
 _START = (
-    r"(?:^|[;&|(\n])[ \t]*+(?:\w++=\S*+ |(?:time|sudo|env|xvfb-run|timeout \w++) )*+(?:[\w.~/-]{0,200}/)?"
+    r"(?:^|[;&|(\n])[ \t]*+(?:\w++=\S*+ |(?:time|sudo|env|xvfb-run|timeout \w++) )*+"
+    r"(?:'[^'\n]{0,200}/|\"[^\"\n]{0,200}/|[\w.~/-]{0,200}/)?"
 )
-_LAUNCHER = (
-    r"(?:(?:npx|bunx|uvx|(?:uv|poetry|pipenv|pdm|hatch) run|(?:pnpm|bundle|yarn) exec|python[\d.]* -m) )?"
+_LAUNCHERS = r"npx|bunx|uvx|(?:uv|poetry|pipenv|pdm|hatch) run|(?:pnpm|bundle|yarn) exec|python[\d.]* -m"
+_CHECKERS = (
+    r"pytest|unittest|tox|nox|mypy|pyright|ruff check|flake8|jest|vitest|mocha|tsc|eslint|playwright test"
+    r"|rspec|rubocop|phpunit|phpstan|ctest|golangci-lint|xcodebuild|manage\.py test"
 )
-_GOALS = r"(?:test|check|lint|build|typecheck|type-check|verify|ci|e2e|spec|clippy|vet|compile|analyze)"
+_RUNNERS = (
+    r"npm|pnpm|yarn|bun|deno|go|cargo|make|just|mise|task|mix|dotnet|swift|mvnw?|gradlew?|rake|rails"
+    r"|composer|turbo|nx|zig|bazel|sbt|stack|cabal|flutter|dart"
+)
+_GOALS = r"test|check|lint|build|typecheck|type-check|verify|e2e|spec|clippy|vet|compile|analyze"
+_FLAGS = r"(?: --?[\w-]++(?:[ =][@\w./-]++)??){0,3}"
 _CHECK = re.compile(
-    rf"{_START}{_LAUNCHER}("
-    r"pytest|unittest|tox|nox|mypy|pyright|ruff check|flake8|jest|vitest|mocha|tsc|eslint|playwright test|rspec"
-    r"|rubocop|phpunit|phpstan|ctest|golangci-lint|xcodebuild|manage\.py test"
-    r"|(?:npm|pnpm|yarn|bun|deno|go|cargo|make|just|mise|task|mix|dotnet|swift|mvnw?|gradlew?|rake|rails|composer"
-    rf"|turbo|nx|zig|bazel|sbt|stack|cabal|flutter|dart)(?: run)?(?: --?[\w-]++(?:[ =][@\w./-]++)??){{0,3}} {_GOALS}"
-    r"[\w:-]{0,30}+)(?![\w./-])"
+    rf"{_START}(?:(?:{_LAUNCHERS}) )?"
+    rf"({_CHECKERS}|(?:{_RUNNERS})(?: run)?{_FLAGS} (?:{_GOALS})[\w:-]{{0,30}}+)(?![\w./-])"
 )
 _GIT = r"git(?: -[Cc] \S++)*+"
 DEEDS = {
@@ -25,26 +30,26 @@ DEEDS = {
     "push": rf"{_GIT} push",
     "merge": rf"(?:gh pr|glab mr|{_GIT}) merge(?!-)",
     "pull_request": r"(?:gh pr|glab mr) create",
-    "publish": r"(?:gh|glab) (?:pr|mr|issue|release) (?:edit|comment|close|create|review)|\w++ (?:publish|deploy)\b",
-    "write": rf"sed -i|perl -p?i|{_GIT} (?:mv|rm|apply|revert|cherry-pick)|(?:cat|echo|printf) [^|;&>\n]{{0,200}}+>>? ?(?![/&$ ])",
+    "publish": r"(?:gh|glab) (?:pr|mr|issue|release) (?:edit|comment|close|create|review)"
+    r"|\w++ (?:publish|deploy)\b",
+    "write": rf"sed -i|perl -p?i|{_GIT} (?:mv|rm|apply|revert|cherry-pick)"
+    r"|(?:cat|echo|printf) [^|;&>\n]{0,200}+>>?+ ?+(?![/&$])",
     "recall": r"vaultline['\"]? (?:resume|search|info|list|why|status|draft)",
 }
-_DEED = re.compile(
-    f"{_START}['\"]?(?:" + "|".join(f"(?P<{name}>{form})" for name, form in DEEDS.items()) + ")"
-)
-# Most commands are none of these, and a plain search says so many times faster.
-_HINT = re.compile(r"git |gh |glab |sed -i|perl -|>|vaultline")
-_HEREDOC = re.compile(r"<<-? ?['\"]?(\w{1,40})['\"]?[^\n]*+\n")
+_DEED = re.compile(f"{_START}(?:" + "|".join(f"(?P<{name}>{form})" for name, form in DEEDS.items()) + ")")
+_HEREDOC = re.compile(r"<<-? ?['\"]?(\w{1,40})['\"]?[^\n]{0,500}+\n")
 _MESSAGE = re.compile(r""" (?:-[a-z]{0,4}m|--message)[ =]?(?:"((?:[^"\\]++|\\.)*+)"|'([^']*+)')""", re.DOTALL)
 _COMMIT = re.compile(rf"{_GIT} commit\b")
 _COMMITTED = re.compile(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.*)", re.MULTILINE)
+_PULL_REQUEST = re.compile(r"^https://\S{1,200}/(?:pull|merge_requests)/\d+$", re.MULTILINE)
 _FAILED = re.compile(
-    r"^(?:FAILED|FAIL|--- FAIL|error(?:\[\w+\])?:|BUILD FAILED|Found [1-9]\d* errors?)|\b[1-9]\d* (?:failed|failing|fail)\b"
-    r"|\berror TS\d",
+    r"^(?:FAIL|--- FAIL|error(?:\[\w+\])?:|BUILD FAILED|Found [1-9]\d* errors?)"
+    r"|\b[1-9]\d*+ (?:failed|failing|fail)\b|\berror TS\d",
     re.MULTILINE,
 )
 _FAILED_TEST = re.compile(
-    r"^[ \t]*+(?:FAILED|FAIL:?|--- FAIL:|ERROR:|\(fail\)) ++(?![(\[])([\w./:\[\]-]{3,100})(?!\S)|^test (\S{3,100}) \.\.\. FAILED",
+    r"^[ \t]*+(?:FAILED|FAIL:?|--- FAIL:|ERROR:|\(fail\)) ++(?![(\[])([\w./:\[\]-]{3,100})(?!\S)"
+    r"|^test (\S{3,100}) \.\.\. FAILED",
     re.MULTILINE,
 )
 
@@ -67,8 +72,6 @@ def without_heredocs(command: str) -> str:
 
 
 def deeds(command: str) -> list[str]:
-    if not _HINT.search(command):
-        return []
     is_experiment = "/tmp" in command or "mktemp" in command
     found = (deed.lastgroup or "" for deed in _DEED.finditer(command))
     return [deed for deed in found if not (deed == "write" and is_experiment)]
@@ -81,7 +84,14 @@ def checks(command: str) -> list[str]:
 def has_failed(command: str, output: str, failed: bool) -> bool:
     """A pipe hides the exit code, so then the output has to tell."""
     is_masked = "|" in command or ";" in command
-    return bool(_FAILED.search(output[-3000:])) if is_masked else failed
+    tail = output[-3000:]
+    might = "FAIL" in tail or "fail" in tail or "error" in tail  # many times faster than the pattern
+    return bool(might and _FAILED.search(tail)) if is_masked else failed
+
+
+def pull_request(output: str) -> str:
+    found = _PULL_REQUEST.search(output)
+    return found[0] if found else ""
 
 
 def failed_test(output: str) -> str:

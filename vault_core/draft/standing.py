@@ -1,10 +1,13 @@
 """How the session ended: its status, where it left off, and what is in the way."""
 
+import re
+
 from vault_core.draft import cues, outcome, prose, requests
 from vault_core.draft.model import Status
 from vault_core.draft.prose import Sentence
 from vault_core.draft.story import Exchange, Story
 
+_MESSAGE = re.compile(r'"message": ?"([^"]{1,300})"')
 _LONGEST = 520
 _FULL_REPORT = 900  # characters of a reply that tells of more than a commit or a push
 _RECENT = 3  # requests, beyond which nothing is taken to be still in the way
@@ -54,7 +57,7 @@ def left_off(story: Story) -> str:
         if latest.subjects and cues.share(cues.terms(_subject(latest)), cues.terms(parts[-1])) < 0.5:
             parts.append(f"Last commit: {_subject(latest)}")
         return prose.joined(parts, _LONGEST)
-    closing = outcome.opening(said, 45, 170)
+    closing = outcome.opening([s for s in said if not s.is_item] or said, 45, 170)
     lasting = [s for s in recap if not s.cues & {"passing", "next"}]
     before = outcome.opening(lasting or outcome.report(work, is_latest=False), 130, 260)
     if cues.share(cues.terms(before), cues.terms(closing)) >= 0.7:
@@ -98,8 +101,10 @@ def _unfinished(story: Story) -> list[str]:
         parts.append(f"Stopped in mid-turn, after edits to {_named(last)}")
     elif last.turn.commits:
         parts.append(f"Stopped in mid-turn, after the commit “{_subject(last)}”")
+    elif last.request and not last.turn.calls and len(story.exchanges) > 1:
+        parts.append("The last request got no answer")  # Next steps has it
     elif request := story.episodes[-1].request if last.by_user else "":
-        parts.append(f"Stopped before finishing “{prose.fit(request, 110).rstrip('.')}”")
+        parts.append(f"Stopped while working on “{prose.fit(request, 110).rstrip('.')}”")
     return parts + [prose.fit(remark, 180) for remark in remarks[-1:]]
 
 
@@ -119,12 +124,19 @@ def _named(exchange: Exchange) -> str:
     return ", ".join(f"`{name}`" for name in names[:2]) + more
 
 
+def _readable(error: str) -> str:
+    """An API error's body is JSON, of which only the message is for people."""
+    start, brace, body = prose.plain(error).partition(" {")
+    message = _MESSAGE.search(body)
+    advice = body.rpartition("}")[2].strip(" ·") if brace else ""
+    return prose.joined([start, message[1] if message else "", advice], 200)
+
+
 def blockers(story: Story) -> list[str]:
     found = failing_checks(story)
     last = story.exchanges[-1]
     if last.ending == "error":
-        error = prose.plain(last.texts("error")[-1]).partition(" {")[0] if last.texts("error") else ""
-        found.append(f"The last request failed: {prose.fit(error, 140)}")
+        found += [f"The last request failed. {_readable(error)}" for error in last.texts("error")]
     recent = [exchange for episode in story.episodes[-_RECENT:] for exchange in episode.exchanges][-6:]
     for exchange in recent:
         later = cues.terms(" ".join(text for e in story.after(exchange) for text in (e.prompt, *e.replies)))

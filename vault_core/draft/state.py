@@ -45,6 +45,7 @@ class Turn(Struct):
     commits: list[Commit] = []
     checks: dict[str, Check] = {}
     deeds: list[str] = []  # such as `push`: see shell.DEEDS
+    pull_request: str = ""
     calls: int = 0
     ending: Ending = "open"
 
@@ -67,7 +68,6 @@ class Reading(Struct):
     earlier: Turn = field(default_factory=lambda: Turn(0))  # what lasts of the turns between those
     tasks: dict[str, Task] = {}
     titles: dict[str, Words] = {}  # by source: `user`, `client`, or either with ` inherited`
-    pull_request: str = ""
     briefed: list[str] = []  # checksums of what our own briefs said
     unplaced_reply: str = ""  # checksum of the latest reply that came with no prompt id
 

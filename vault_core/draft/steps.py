@@ -1,6 +1,7 @@
 """Next steps: what was still open when the session ended."""
 
 import re
+from textwrap import dedent
 
 from vault_core.draft import cues, echoes, outcome, prose, requests, standing
 from vault_core.draft.prose import Sentence
@@ -12,7 +13,7 @@ _LABEL = re.compile(
 )
 _OFFER = re.compile(
     r"(?:(?:do you )?want me to|would you like(?: me)? to|shall i|should i|happy to|if you(?:'d like| want| like),"
-    r" i can|i can also|say the word (?:to|and i'll))(?: also)?[ :]+",
+    r" i can|i can also|say the word (?:to|and i'll)|let me know if you(?:'d like| want) me to)(?: also)?[ :]+",
     re.IGNORECASE,
 )
 _OFFER_TAIL = re.compile(r",? (?:or (?:would|do) you\b.*|if you(?:'d like| want| like)\b.*|next|now)$", re.I)
@@ -23,6 +24,7 @@ _PLAN_STEP = re.compile(r"^(?:#{2,4} (?:(?:Step |Phase )?\d+[.:)]) |\d+\. )(.+)"
 _DETAIL = re.compile(" [—–-] ")
 _PENDING = re.compile(r"Pending Tasks[:*]*+(.{3,1500}?)(?:\n\n|\n[#*]*+ ?\d\. |\Z)", re.DOTALL)
 _NOTHING = re.compile(r"(?:None|No|Nothing|All)\b", re.IGNORECASE)
+_IMPLIED = {"not pushed": "Push (not pushed yet)", "not committed": "Commit (not committed yet)"}
 # A step that names one of these is closed by the deed.
 _CLOSED_BY = {
     "commit": r"commit(?!s)|コミット|提交",
@@ -53,7 +55,8 @@ def _unfinished(story: Story) -> list[str]:
         return [prose.fit(f"{lead}: {'; '.join(steps[:4]) or requests.heading_of(plan)}".rstrip(": "), 260)]
     asides = [requests.gist(aside, _LONGEST) for aside in last.texts("aside") if not cues.is_assent(aside)]
     if last.request or asides:
-        return [f"Finish: {request}" for request in (last.request, *asides[-2:]) if request]
+        unmet = [request for request in (last.request, *asides[-2:]) if request]
+        return [f"{'Answer' if request.endswith(('?', '？')) else 'Finish'}: {request}" for request in unmet]
     if last.by_user and len(episode.exchanges) > 1 and (offers := _open_in(episode.exchanges[-2])):
         return offers[-1:]  # the user had just agreed to it
     return []
@@ -90,7 +93,7 @@ def _summarised(story: Story) -> list[str]:
     for exchange in story.exchanges[-3:]:
         found = _PENDING.search(exchange.last_word("summary"))
         if found and not story.is_stale(exchange) and not story.reading.forked:
-            said = [s for s in exchange.parse(found[1]) if not s.before and not s.is_nested]
+            said = [s for s in exchange.parse(dedent(found[1])) if not s.before and not s.is_nested]
             briefed = story.reading.briefed
             said = [s for s in said if not echoes.is_echo(s.text, briefed, after_work=False)]
             return [prose.fit(s.text, _LONGEST) for s in said if not _NOTHING.match(s.text)]
@@ -112,7 +115,7 @@ def _open_in(exchange: Exchange, later: list[Exchange] | None = None) -> list[st
     reply = exchange.reply
     found = []
     has_list = False
-    for sentence in reply:
+    for sentence in (sentence for sentence in reply if not sentence.is_row):
         is_closing = sentence.block >= reply[-1].block - 1 and not sentence.is_item
         if outcome.is_planned(sentence):
             is_offered = "offer" in cues.of_heading(sentence.heading)
@@ -123,13 +126,16 @@ def _open_in(exchange: Exchange, later: list[Exchange] | None = None) -> list[st
                 has_list = True
         elif sentence.introduces and sentence.cues & {"next_heading", "offer"} and "`" not in sentence.text:
             continue  # its items follow
-        elif "pleasantry" in sentence.cues and "next" not in sentence.cues:
+        elif "pleasantry" in sentence.cues and not (
+            _OFFER.match(sentence.text) or _LABEL.match(sentence.text)
+        ):
             continue
         elif "offer" in sentence.cues or (sentence.is_question() and is_closing):
             if not later and not (has_list and sentence.is_question()):
                 found.append(_offered(sentence, reply))
         elif _is_open_end(sentence, is_closing, bool(later)):
-            found.append(_unlabelled(outcome.in_context(sentence, _LONGEST) or sentence.text))
+            step = _IMPLIED.get(" ".join(cues.words(sentence.text)).removesuffix(" yet"))
+            found.append(step or _unlabelled(outcome.in_context(sentence, _LONGEST) or sentence.text))
     return [step for step in found if step]
 
 

@@ -8,6 +8,7 @@ from vault_core.draft import cues, echoes, paths, prose, requests
 from vault_core.draft.prose import Sentence
 from vault_core.draft.removals import Removal, among
 from vault_core.draft.state import Reading, Turn
+from vault_core.redact import redact
 
 _HOME = re.compile(r"(?<![\w.~/])/(?:home|Users)/[\w.-]++/")
 _ROUTINE_COMMANDS = ("commit", "push", "pr", "ship", "save", "compact", "clear", "exit")
@@ -29,7 +30,7 @@ class Exchange:
         # After `vaultline resume` or a search, a turn that changes nothing only retells old notes.
         self.retells = "recall" in self.deeds and not self.worked
         self.replies, self.ending = self.texts("reply"), turn.ending
-        if late := self.local(turn.late_reply):
+        if (late := self.local(turn.late_reply)) and late not in self.texts("reply", "text"):
             self.replies = [*(reply for reply in self.replies if reply not in late), late]
             self.ending = "replied" if self.ending == "open" else self.ending
 
@@ -118,7 +119,7 @@ class Episode:
 
 class Story:
     def __init__(self, reading: Reading, root: str) -> None:
-        self.reading = reading
+        self.reading, root = reading, redact(root)  # as the paths in the reading are
         self.earlier = Exchange(reading.earlier, root, [])
         turns = (turn for turn in reading.turns if _has_content(turn))
         self.exchanges = [Exchange(turn, root, reading.briefed) for turn in turns]
@@ -130,6 +131,10 @@ class Story:
 
     def after(self, exchange: Exchange) -> list[Exchange]:
         return self.exchanges[self.exchanges.index(exchange) + 1 :]
+
+    def is_undone(self, line: str, turn: int) -> bool:
+        later = [exchange for exchange in self.exchanges if exchange.turn.number > turn and exchange.worked]
+        return any(removal.undoes(line) for exchange in later[:8] for removal in exchange.removals)
 
     def is_stale(self, exchange: Exchange) -> bool:
         """Whether the work has moved on since."""

@@ -1,5 +1,6 @@
 """A transcript as a stream of events: this session's own turns that are on the record, and nothing else."""
 
+import os
 import zlib
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -50,10 +51,21 @@ def advance(path: Path, cursor: Cursor, off: Sequence[Span] = ()) -> Iterator[Ev
     """The events after the cursor, which moves on. `Rewound` takes back earlier ones."""
     if file := lines.open_file(path):
         with file:
+            if file.seek(0, os.SEEK_END) < cursor.offset and (off or not _find_later_work(file, cursor)):
+                return
             yield from _Reader(path, file, cursor, off).read()
             cursor.fingerprint = lines.fingerprint(file, cursor.offset)
             cursor.off = within(off, cursor.offset)
         yield from subagents.catch_up(path, cursor)
+
+
+def _find_later_work(file: BinaryIO, cursor: Cursor) -> bool:
+    """A transcript that was deleted or cut short in mid-session grows again from where it then ended."""
+    for start, _, record in lines.read(file):
+        if record and record.message and cursor.updated and (time := record.time()) and time > cursor.updated:
+            cursor.offset, cursor.calls = start, {}
+            return True
+    return False
 
 
 def was_replaced(path: Path, cursor: Cursor) -> bool:
@@ -61,7 +73,7 @@ def was_replaced(path: Path, cursor: Cursor) -> bool:
     if not cursor.offset or (file := lines.open_file(path)) is None:
         return False
     with file:
-        if file.seek(0, 2) >= cursor.offset:
+        if file.seek(0, os.SEEK_END) >= cursor.offset:
             return lines.fingerprint(file, cursor.offset) != cursor.fingerprint
     first = next((record.session_id for record in lines.head(path) if record.session_id), None)
     return bool(first and cursor.session_id and first != cursor.session_id)
@@ -81,9 +93,10 @@ class _Reader:
 
     def read(self) -> Iterator[Event]:
         cursor = self.cursor
-        for start, cursor.offset, record in lines.read(self.file, cursor.offset):
+        for start, end, record in lines.read(self.file, cursor.offset):
+            cursor.offset = end
             if self.off:
-                self._mind_spans(start, cursor.offset)
+                self._mind_spans(start, end)
             if record is None:
                 continue
             if not cursor.cwd or not cursor.session_id:
@@ -116,6 +129,7 @@ class _Reader:
             yield from self._assistant(record, offset)
         elif any(block.type == "tool_result" for block in blocks):
             if self._is_heard():
+                self.timestamp = record.timestamp or self.timestamp
                 yield from self._results(record)
         elif not record.is_sidechain:
             yield from self._user(record)
@@ -141,8 +155,8 @@ class _Reader:
                 if not record.is_sidechain:
                     yield Called(call.tool, call.subject())
             elif block.type == "text" and not record.is_sidechain and block.text.strip():
-                kind = "error" if record.is_api_error_message else "text"
-                yield Said(kind, block.text, message.stop_reason != "tool_use")  # type: ignore[arg-type]
+                ends_turn = message.stop_reason != "tool_use"
+                yield Said("error" if record.is_api_error_message else "text", block.text, ends_turn)
 
     def _results(self, record: Record) -> Iterator[Event]:
         cursor = self.cursor
@@ -220,6 +234,14 @@ class _Reader:
             }
             yield Rewound(number)
 
+    def _aside(self, record: Record, text: str) -> Event | None:
+        if not text or typed.is_background(text) or text.startswith(f"/{_OURS}"):
+            return None
+        if not self.cursor.is_ours:
+            return Said("aside", text)
+        self.cursor.is_ours = False  # real work begins in the middle of our command
+        return next(self._turn(record, text), None)
+
     def _bookkeeping(self, record: Record) -> Event | None:
         cursor = self.cursor
         if attachment := record.attachment:
@@ -227,9 +249,8 @@ class _Reader:
                 return None if self.is_off else Briefed(text_of(attachment.content))
             is_human = string(attachment.origin, "kind") in ("", "human")
             is_typed = attachment.type == "queued_command" and attachment.command_mode in (None, "prompt")
-            if is_typed and is_human and not cursor.is_hidden and not cursor.is_ours:
-                text = typed.joined(attachment.prompt)
-                return Said("aside", text) if text and not typed.is_background(text) else None
+            if is_typed and is_human and not cursor.is_hidden:
+                return self._aside(record, typed.joined(attachment.prompt))
         elif record.pr_url:
             # The link is repeated for the rest of the session, so it may come from a turn that was off.
             return PullRequest(record.pr_url) if self._is_heard() and not self.off else None

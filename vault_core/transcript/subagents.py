@@ -76,7 +76,8 @@ def _read(transcript: Path, cursor: Cursor, name: str, agent: Subagent, depth: i
         return
     with file:
         calls = Calls(file, agent.calls)
-        for offset, agent.offset, record in lines.read(file, agent.offset):
+        for offset, end, record in lines.read(file, agent.offset):
+            agent.offset = end
             for block in record.blocks() if record else ():
                 if block.type == "tool_use":
                     calls.add(block, offset)

@@ -13,6 +13,7 @@ from vault_core.transcript.records import Block, Record, decode, safe_name, stri
 EDITORS = frozenset({"Edit", "Write", "MultiEdit", "NotebookEdit"})
 AGENTS = frozenset({"Agent", "Task"})
 _REFUSED = ("The user doesn't want to", "[Request interrupted by user")
+_CLARIFYING = "The user wants to clarify"  # the client's words, in the place of the user's
 _OBJECTION = "the user said:\n"
 
 
@@ -33,6 +34,7 @@ class Input(Struct, gc=False):
 class Outcome(Struct, rename="camel", gc=False):
     agent_id: str = ""
     answers: Any = None
+    questions: Any = None
     plan: str | None = None
     task: Any = None
     git_operation: Any = None
@@ -93,14 +95,13 @@ def conversation(call: Call, result: Block, record: Record) -> Iterator[Event]:
             objection = (
                 string(record.user_feedback) or output.partition(_OBJECTION)[2].partition("\n\nNote:")[0]
             )
-            yield Said("objection", objection) if objection.strip() else Interrupted()
+            if not objection.startswith(_CLARIFYING):
+                yield Said("objection", objection) if objection.strip() else Interrupted()
     elif call.tool == "ExitPlanMode":
         if plan := outcome_of(record).plan or given.plan:
             yield Said("plan", plan)
     elif call.tool.endswith("AskUserQuestion"):
-        if isinstance(answers := outcome_of(record).answers, dict):
-            for question, answer in answers.items():
-                yield Said("answer", f"{' '.join(question.split())}\n{string(answer)}")
+        yield from _answers(outcome_of(record))
     elif call.tool == "TodoWrite" and isinstance(given.todos, list):
         todos = enumerate(given.todos)
         yield TaskList([Task(str(n), string(todo, "content"), string(todo, "status")) for n, todo in todos])
@@ -108,3 +109,22 @@ def conversation(call: Call, result: Block, record: Record) -> Iterator[Event]:
         yield Task(string(outcome_of(record).task, "id") or result.tool_use_id, given.subject, "pending")
     elif call.tool == "TaskUpdate":
         yield Task(str(given.taskId), given.subject, given.status)
+
+
+def _answers(outcome: Outcome) -> Iterator[Event]:
+    """A label such as "Option B" means little without the description that the user saw beside it."""
+    described = {
+        (string(question, "question"), string(option, "label")): string(option, "description")
+        for question in _entries(outcome.questions)
+        for option in _entries(question.get("options"))
+    }
+    for question, answer in outcome.answers.items() if isinstance(outcome.answers, dict) else ():
+        description = described.get((question, string(answer)))
+        yield Said(
+            "answer",
+            f"{' '.join(question.split())}\n{string(answer)}" + f": {description}" * bool(description),
+        )
+
+
+def _entries(value: object) -> list[dict[str, object]]:
+    return [entry for entry in value if isinstance(entry, dict)] if isinstance(value, list) else []
