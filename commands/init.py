@@ -15,6 +15,7 @@ import shutil
 from pathlib import Path
 
 from vault_commands import console, history, place
+from vault_core.note import plain
 from vault_core.redact import redact
 from vault_core.scope import enrol, naming
 from vault_core.scope.resolve import Scope
@@ -48,11 +49,7 @@ def run(args: argparse.Namespace) -> int:
     if scope.is_no_project():
         raise VaultlineError("this folder is not a project", "run it in a project's folder")
     values = {key: getattr(args, key) for key in ("name", "goal", "description")}
-    given: About = {
-        key: redact(os.fsencode(value).decode(errors="replace")).strip()
-        for key, value in values.items()
-        if value is not None
-    }
+    given: About = {key: plain.cleaned(value).strip() for key, value in values.items() if value is not None}
     project = _project(scope, str(given.get("name", "")))
     detected, faults = detection.detect(scope.folder)
     kept = describing.read(project)

@@ -93,16 +93,19 @@ def _offer_to_team(outcome: Outcome, args: argparse.Namespace) -> bool:
         return False
     if args.dry_run:
         print(f"{team.name} is shared. Its team gets none of this unless you agree, or pass --share.")
-    if args.dry_run or not (unshared := migration.unshared(outcome)):
+        return False
+    unshared, about = migration.unshared(outcome), migration.unshared_about(outcome)
+    # Once notes have been shared, a part that is missing from the team's page was taken out there.
+    if not unshared and (outcome.source.context.sessions or not about):
         return False
     print(f"{team.name} is shared, so its briefs come from {_shown(str(team.vault))}, which lacks:")
     console.print_some([_shown(str(note.source.vault / note.path)) for note in unshared])
-    question = "Give these, and ck's description of the project, to the team for everyone to read?"
-    if not (args.share or console.ask(question, "--share")):
+    console.print_some([f"the project's {key}" for key in about])
+    if not (args.share or console.ask("Give these to the team, for everyone to read?", "--share")):
         return False
     with work.exclusive():
         migration.share(outcome)
-    print(f"Shared {console.count(len(unshared), 'note')}.")
+    print(f"Shared {console.count(len(unshared), 'note')}{' and the page' * bool(about)}.")
     return True
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from vault_core.brief import text as texts
 from vault_core.note import document as documents
-from vault_core.note import lists, markdown
+from vault_core.note import lists, markdown, plain
 from vault_core.redact import redact
 from vault_core.session.describing import About
 from vault_core.system import files, folders
@@ -106,8 +106,7 @@ def _read(path: str, faults: list[str]) -> str:
 
 
 def _markdown(path: str, faults: list[str]) -> str:
-    """Redacted whole, as a secret or a <private> part can span lines."""
-    return _COMMENT.sub("", redact(_read(path, faults)))
+    return _COMMENT.sub("", plain.cleaned(_read(path, faults)))
 
 
 def _from_manifests(folder: str, faults: list[str]) -> About:
@@ -124,7 +123,7 @@ def _from_manifests(folder: str, faults: list[str]) -> About:
     about: About = {"stack": stack + [label for package, label in _NOTABLE.items() if package in used]}
     for key in ("name", "description"):
         values = (getattr(manifest, key) for manifest in manifests)
-        about[key] = next((redact(value) for value in values if value and isinstance(value, str)), "")
+        about[key] = next((plain.cleaned(value) for value in values if value and isinstance(value, str)), "")
     return about
 
 
@@ -157,7 +156,7 @@ def _from_claude_md(folder: str, faults: list[str]) -> About:
 
 
 def _line(text: str) -> str:
-    return texts.shorten(" ".join("".join(c if c.isprintable() else " " for c in text).split()), _MAX_CHARS)
+    return texts.shorten(" ".join(text.split()), _MAX_CHARS)
 
 
 def detect(folder: str) -> tuple[About, list[str]]:

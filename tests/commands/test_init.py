@@ -1,6 +1,10 @@
 import json
+import os
+import pty
+import subprocess
 
 from support import secrets
+from support.machine import BIN
 from support.sessions import opening
 
 MARKER = ".claude/vault-scope.json"
@@ -103,3 +107,20 @@ def test_a_shared_projects_page_is_announced_and_published(team):
 def test_home_is_no_project(machine):
     assert "not a project" in machine.cli("init", "--yes", check=False).stderr
     assert not (machine.home / "CLAUDE.md").exists()
+
+
+def test_at_a_terminal_graphify_is_asked_about_once(machine, shop):
+    def converse(answers):
+        ours, theirs = pty.openpty()
+        os.write(ours, answers)
+        options = {"stdin": theirs, "stdout": theirs, "stderr": theirs, "cwd": shop, "timeout": 60}
+        subprocess.run([BIN / "vaultline", "init"], check=True, **options)
+        os.write(theirs, b"END")
+        shown = b""
+        while not shown.endswith(b"END"):
+            shown += os.read(ours, 4096)
+        os.close(ours), os.close(theirs)
+        return shown
+
+    assert b"Set up Graphify?" in converse(b"y\nn\n")
+    assert b"Graphify" not in converse(b"y\n")

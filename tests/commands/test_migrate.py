@@ -47,7 +47,14 @@ def test_v2_reaches_the_brief_and_resume_with_every_field(machine, shop):
     assert machine.git(machine.vault, "status", "--porcelain") == ""
 
 
-@pytest.mark.parametrize("saved", [ck.V1, "\ufeff" + ck.V1.replace("\n", "\r\n").replace("\n- ", "\n* ")])
+@pytest.mark.parametrize(
+    "saved",
+    [
+        ck.V1,
+        ck.V1.replace("I Left Off", "I\xa0Left\xa0Off").replace("Tech S", "Tech\xa0S"),
+        "\ufeff" + ck.V1.replace("\n", "\r\n").replace("\n- ", "\n* "),
+    ],
+)
 def test_v1_is_split_into_its_sessions(machine, shop, saved):
     ck.write_v1(machine, shop, saved)
     machine.cli("migrate", "--yes")
@@ -208,3 +215,19 @@ def test_kills_between_writes_lose_and_double_nothing(machine, shop, first):
 def test_without_ck_there_is_nothing_to_do(machine):
     assert "no data from ck" in machine.cli("migrate").stdout
     assert not machine.vault.exists()
+
+
+def test_a_vault_that_was_lost_whole_is_filled_again(machine, shop):
+    ck.write_v2(machine, shop, [FULL])
+    machine.cli("migrate", "--yes")
+    machine.settle()
+    machine.vault.rename(machine.home / "lost")
+    machine.cli("migrate", "--yes")
+    assert "payment flow\nLeft off: Halfway through step 3" in opening(machine, shop).brief
+
+
+def test_terminal_codes_hide_no_secret_and_lone_surrogates_spoil_nothing(machine, shop):
+    token = secrets.github_token()
+    ck.write_v2(machine, shop, [ck.session(1, leftOff=f"Set {token[:9]}\x1b[0m{token[9:]} \ud83d👩‍💻")])
+    machine.cli("migrate", "--yes")
+    assert machine.json("info", cwd=shop)["left_off"] == "Set [redacted] 👩‍💻"

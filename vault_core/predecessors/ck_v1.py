@@ -4,9 +4,9 @@ import re
 from typing import Any
 
 from vault_core.note import document as documents
-from vault_core.note import lists, markdown
+from vault_core.note import lists, markdown, plain
 from vault_core.predecessors.context import Context
-from vault_core.redact import redact
+from vault_core.system.errors import VaultlineError
 
 _SESSION = re.compile(
     r"^[\s#*_-]*Session\s+#?(\d{1,6})\s*\(([^)\n]*)\)[*_]*:?[*_]*[ \t]*", re.I | re.MULTILINE
@@ -38,8 +38,9 @@ def _decisions(body: str) -> list[object]:
 
 
 def parse(text: str, meta: dict[str, Any]) -> Context:
-    # Redacted whole, as a secret or a <private> part can span items.
-    document = documents.parse(redact(text))
+    document = documents.parse(plain.cleaned(text))
+    if not any(section.key in _USED for section in document.sections):
+        raise VaultlineError("CONTEXT.md has none of ck's headings")
     sessions = _sessions(document.body("left_off"), meta.get("lastUpdated"))
     sessions[-1] |= {
         "summary": meta.get("lastSessionSummary"),

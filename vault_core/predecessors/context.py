@@ -14,7 +14,7 @@ def as_text(value: object) -> str:
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         value = "\n".join(value)
     text = "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return text.encode(errors="replace").decode().strip()
+    return text.strip()
 
 
 def _as_list(value: object) -> object:

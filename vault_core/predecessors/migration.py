@@ -12,6 +12,7 @@ from pathlib import Path
 from vault_core.brief import build
 from vault_core.note import document as documents
 from vault_core.note.document import Document
+from vault_core.note.drafted import Seen
 from vault_core.predecessors import notes
 from vault_core.predecessors.ck import Source
 from vault_core.redact import redact
@@ -68,10 +69,15 @@ class _Migration:
         self.outcome = Outcome(source, self.project, team)
         self.author = saving.user_of(self.project.vault)
         self.paths = {front.session_id: path for path, front in forgetting.contents(self.project).items()}
+        self.is_new_vault = not (self.project.vault / "chats").is_dir()
         self.is_prepared = False
 
     def record(self, note_id: str) -> Record:
-        return records.load(note_id) or Record(
+        if record := records.load(note_id):
+            if self.is_new_vault and record.place == self.project:  # lost whole, not deleted note by note
+                record.note, record.seen = "", Seen()
+            return record
+        return Record(
             id=note_id, folder=self.scope.folder, project=self.scope.key, bound=True, ended=True,
             vault=str(self.project.vault), name=self.project.name,
         )  # fmt: skip
@@ -172,14 +178,17 @@ def unshared(outcome: Outcome) -> list[switching.Missing]:
     return [note for note in missing if note.session_id in private]
 
 
+def unshared_about(outcome: Outcome) -> About:
+    """What the team's page lacks. Only as it stands on the private page, where the user may have cut it."""
+    ours, theirs = describing.read(outcome.project), describing.read(outcome.team or outcome.project)
+    stated = notes.about(outcome.source.context)
+    return {key: value for key, value in stated.items() if ours.get(key) == value and key not in theirs}
+
+
 def share(outcome: Outcome) -> None:
-    """Copy the notes, and what the team's page lacks of ck's description of the project."""
     scope, team = _scope(outcome.source, dry_run=False), outcome.team
     if not (team and scope.shared and scope.vault == str(team.vault)):
         raise VaultlineError(f"{outcome.project.name} has changed its scope meanwhile", "migrate again")
     notefile.prepare(scope, scope.vault)
-    # From the private page, so that what the user has taken out of it stays out.
-    ours, theirs = describing.read(outcome.project), describing.read(team)
-    stated = notes.about(outcome.source.context)
-    describing.write(team, {k: v for k, v in stated.items() if ours.get(k) == v and k not in theirs})
+    describing.write(team, unshared_about(outcome))
     switching.copy(unshared(outcome), scope, running=False)

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from vault_core.brief import text as texts
-from vault_core.note import dates, drafted, front_matter, markdown
+from vault_core.note import dates, drafted, front_matter, markdown, plain
 from vault_core.note.document import Document, Section
 from vault_core.predecessors.ck import Source
 from vault_core.predecessors.context import Context, Decision, Session, as_text
-from vault_core.redact import redact, without_credentials
+from vault_core.redact import without_credentials
 from vault_core.session.describing import About
 
 SECOND = timedelta(seconds=1)
@@ -44,16 +44,12 @@ def moments(context: Context) -> list[datetime]:
     return found[::-1]
 
 
-def _clean(text: str) -> str:
-    return "".join(c for c in redact(text) if c.isspace() or c.isprintable() or c in "\u200c\u200d")
-
-
 def _list(items: list[str]) -> str:
-    return markdown.bullets([markdown.escape(_clean(item)) for item in items if item])
+    return markdown.bullets([markdown.escape(plain.cleaned(item)) for item in items if item])
 
 
 def _lines(text: str) -> str:
-    lines = [line.strip().removeprefix("- ") for line in _clean(text).splitlines() if line.strip()]
+    lines = [line.strip().removeprefix("- ") for line in plain.cleaned(text).splitlines() if line.strip()]
     return _list(lines) if len(lines) > 1 else markdown.escape("".join(lines))
 
 
@@ -71,7 +67,7 @@ def _decision(decision: Decision) -> str:
 def _blank(note_id: str, project: str, title: str, facts: Mapping[str, object]) -> Document:
     note = drafted.blank(note_id, project)
     note.front = front_matter.update(note.front, facts)
-    note.title = markdown.escape(texts.shorten(" ".join(_clean(title).split()), 100))
+    note.title = markdown.escape(texts.shorten(" ".join(plain.cleaned(title).split()), 100))
     return note
 
 
@@ -103,7 +99,7 @@ def of_project(source: Source, project: str, author: str) -> Document:
 
 def about(context: Context) -> About:
     def line(text: str) -> str:
-        return " ".join(_clean(text).split())
+        return " ".join(plain.cleaned(text).split())
 
     found: About = {
         "name": line(context.display_name or context.name),
