@@ -17,7 +17,8 @@ from vault_core.system.errors import VaultlineError
 from vault_core.transcript import lines
 
 _FIELDS = (
-    "title", "goal", "left_off", "next_steps", "done", "decisions", "dead_ends", "blockers", "files", "commits",
+    "title", "goal", "left_off", "next_steps", "done", "decisions", "dead_ends", "blockers",
+    "files", "commits",
 )  # fmt: skip
 
 

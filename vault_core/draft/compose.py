@@ -54,7 +54,7 @@ class _Page:
 
     def __init__(self, room: int) -> None:
         self.room = room
-        self.said: list[set[str]] = []
+        self.said: list[frozenset[str]] = []
 
     def mention(self, text: str) -> None:
         self.said += [cues.terms(part) for part in (text, *prose.split(text))]
@@ -66,6 +66,9 @@ class _Page:
                 break
             terms = cues.terms(line)
             is_new = terms and all(cues.share(terms, other) < same for other in self.said)
+            is_new = is_new and all(
+                cues.share(cues.terms(other), terms) < same for other in taken if len(other) > 70
+            )
             if is_new and len(line) + 2 <= self.room - reserve:
                 taken.append(prose.capitalised(line.removesuffix("!")))
                 self.room -= len(line) + 2
@@ -82,10 +85,11 @@ def _fill(draft: Draft, story: Story) -> None:
         step for step in found if cues.share(cues.terms(step), lead) < 0.9 or len(cues.terms(step)) < 4
     ] or found
     draft.next_steps = [step.rstrip(".") for step in page.take(found, _MOST_STEPS, 1200)]
-    draft.left_off = _without(draft.left_off, draft.next_steps)
     draft.blockers = page.take(standing.blockers(story), 3)
     draft.dead_ends = _in_order(page, reasons.dead_ends(story), _MOST_DEAD_ENDS, max(900, page.room - 800))
     draft.decisions = _in_order(page, reasons.decisions(story), _MOST_DECISIONS, 550)
+    filed = [*draft.next_steps, *draft.blockers, *draft.dead_ends]
+    draft.left_off = _without(draft.left_off, filed)
     page.mention(draft.left_off)
     pieces = outcome.done(story) if story.worked() else outcome.findings(story)
     headlines = [lines[0] for lines in reversed(pieces)]
@@ -98,15 +102,16 @@ def _fill(draft: Draft, story: Story) -> None:
         draft.done += page.take([f"Pull request: {link}"], 1)
 
 
-def _without(left_off: str, next_steps: list[str]) -> str:
-    """A sentence that became a step is not said twice, unless it is all that there is."""
-    said = list(prose.split(left_off))
-    rest = [text for text in said if not any(_is_same(text, step) for step in next_steps)]
-    return " ".join(rest) if rest and rest[0] == said[0] else left_off
+def _without(left_off: str, filed: list[str]) -> str:
+    """A sentence that has a section of its own is not said twice, unless it opens the paragraph."""
+    first, *rest = list(prose.split(left_off)) or [""]
+    elsewhere = [cues.terms(line) for line in filed]
+    kept = [text for text in rest if not any(_is_same(cues.terms(text), other) for other in elsewhere)]
+    return left_off if kept == rest else " ".join([first, *kept])
 
 
-def _is_same(sentence: str, step: str) -> bool:
-    return step.lower() in sentence.lower() and len(sentence) < len(step) + 16
+def _is_same(sentence: frozenset[str], line: frozenset[str]) -> bool:
+    return len(sentence - line) <= 2 and len(sentence & line) >= max(2, len(sentence) // 2)
 
 
 def _in_order(page: _Page, found: list[reasons.Reason], most: int, reserve: int) -> list[str]:

@@ -12,7 +12,9 @@ _HIRAGANA = re.compile("[\u3040-\u309f]+")
 _ASSENT = frozenset(phrases.ASSENT.split())
 _STOP_WORDS = frozenset(phrases.STOP_WORDS.split())
 
-_ENGLISH = frozenset({"the", "and", "with", "this", "that", "now", "are", "it", "to", "of", "is"})
+_ENGLISH = frozenset(
+    {"the", "and", "with", "this", "that", "now", "are", "it", "to", "for", "from", "you", "added", "fixed"}
+)
 
 Table = list[tuple[str, str]]
 
@@ -54,7 +56,9 @@ def is_unspaced(text: str) -> bool:
 def is_english(text: str) -> bool:
     """Where the phrase lists are thin, the lack of a cue means nothing."""
     found = words(text[:600])
-    return not is_unspaced(text[:600]) and (len(found) < 8 or not _ENGLISH.isdisjoint(found))
+    return not is_unspaced(text[:600]) and (
+        len(found) < 8 or len(_ENGLISH.intersection(found)) > len(found) // 40
+    )
 
 
 def length(text: str) -> int:
@@ -73,18 +77,21 @@ def is_assent(text: str) -> bool:
     return all(word in _ASSENT or word.isdigit() for word in words(text))
 
 
-def terms(text: str) -> set[str]:
+@lru_cache(maxsize=2048)
+def terms(text: str) -> frozenset[str]:
     """What a text is about: its words without their endings, or pairs of characters."""
-    found = set()
+    found: set[str] = set()
     if is_unspaced(text):
         for run in _UNSPACED.findall(_HIRAGANA.sub(" ", text)):
             found.update(run[index : index + 2] for index in range(len(run) - 1))
         text = _UNSPACED.sub(" ", text)
     kept = (word for word in words(text) if (len(word) > 2 or word.isdigit()) and word not in _STOP_WORDS)
-    return found | {word.removesuffix("ing").removesuffix("ed").rstrip("se")[:12] or word for word in kept}
+    return frozenset(found) | {
+        word.removesuffix("ing").removesuffix("ed").rstrip("se")[:12] or word for word in kept
+    }
 
 
-def share(part: set[str], whole: set[str]) -> float:
+def share(part: frozenset[str], whole: frozenset[str]) -> float:
     """How much of `part` is in `whole`."""
     return len(part & whole) / len(part) if part else 0.0
 

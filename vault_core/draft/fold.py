@@ -13,8 +13,9 @@ _TURNS_WITH_REMARKS = 16
 MOST_FILES, MOST_COMMITS, MOST_TASKS, MOST_CHECKS = 200, 40, 60, 12
 _MOST_OF_A_KIND = {"text": 24, "answer": 8, "aside": 6, "objection": 4, "reply": 3}
 _LONGEST = {"prompt": 5000, "reply": 8000, "plan": 6000, "proposal": 6000, "summary": 8000}
-_LONGEST_OTHER = 1500
-_LONGEST_RAW = 40_000
+_LONGEST_OTHER = 1800
+_LONGEST_RAW, _LONGEST_RAW_PROMPT = 40_000, 200_000  # longer texts are redacted and cut at once
+_LONGEST_REDACTED, _MARGIN = 1_000_000, 50_000
 _LONGEST_NAME = 1000
 RETELLINGS = ("recap", "summary")
 _LASTING = ("answer", "objection")
@@ -81,16 +82,20 @@ def clip(kind: str, text: str) -> str:
 
 
 def _seal(words: Words) -> None:
-    text = redact(words.text)
-    # A closing reply may yet turn out to be a remark, so both are cut alike.
-    kind = "reply" if words.kind == "text" else words.kind
-    words.text = shell.failed_test(text) if kind == "failure" else clip(kind, text)
+    if len(words.text) > _LONGEST_REDACTED:
+        # A secret that this cut splits lies at the very end, which is thrown away.
+        text = redact(words.text[:_LONGEST_REDACTED])[:-_MARGIN]
+    else:
+        text = redact(words.text)
+    if words.kind == "text":
+        text = clip("reply", text)  # as it would have been, had a read ended just after it
+    words.text = shell.failed_test(text) if words.kind == "failure" else clip(words.kind, text)
     words.is_raw = False
 
 
 def _words(kind: str, text: str) -> Words:
     words = Words(kind, text)
-    if len(text) > _LONGEST_RAW:
+    if len(text) > (_LONGEST_RAW_PROMPT if kind == "prompt" else _LONGEST_RAW):
         _seal(words)
     return words
 
@@ -166,6 +171,7 @@ def _called(turn: Turn, called: events.Called) -> None:
         if words.kind != "reply":
             break
         words.kind = "text"
+        words.text = words.text if words.is_raw else clip("text", words.text)
     if len(turn.words) > _MOST_OF_A_KIND["text"]:
         _trim(turn, "text")
     if called.tool in ("Skill", "SlashCommand") and called.subject.lstrip("/").startswith("vault:"):

@@ -9,9 +9,11 @@ from vault_core.draft.story import Episode, Story
 _LONGEST_GOAL = 420
 _LONGEST_TITLE = 72
 _RECAPPED = re.compile(
-    r"(?:(?:The |Your |Our )?[Gg]oal(?: is| was|:)(?: to)? |(?:You|We|I)(?:'re|'m| are| were| was) (?=\w+ing )|(?=[A-Z]\w+ing ))"
+    r"(?:(?:The |Your |Our )?[Gg]oal(?: is| was|:)(?: to)? |(?:You|We|I)(?:'re|'m| are| were"
+    r"| was) (?=\w+ing )|(?=[A-Z]\w+ing ))"
     r"(.{10,200}?)(?:[:;.] | — |\.$)"
 )
+_WISH = re.compile(r"\b(?:I|we)(?: want| need|'d like| would like) to ", re.IGNORECASE)
 _INTENT = re.compile(r"Primary Request and Intent\W*+(.{10,1200}?)(?:\n\W*\d\. |$)", re.DOTALL)
 
 
@@ -37,7 +39,13 @@ def _opening(story: Story, episode: Episode, limit: int) -> str:
     request = episode.request if first.turn.command else requests.gist(first.prompt, limit)
     if request.endswith("…") or not (_is_clear(episode) or request.endswith("?")):
         request = episode.request
-    if title and not _is_clear(episode) and cues.share(cues.terms(title), cues.terms(request)) < 0.7:
+    is_obscure = len(cues.terms(request)) < 3 or len(first.prompt) > 300 or requests.points_back(request)
+    if (
+        title
+        and is_obscure
+        and not _is_clear(episode)
+        and cues.share(cues.terms(title), cues.terms(request)) < 0.7
+    ):
         return prose.joined([title, next(prose.split(request), "")], limit + 20)
     return request
 
@@ -61,6 +69,8 @@ def title(story: Story, goal: str) -> str:
     plans = (requests.heading_of(plan) for exchange in story.exchanges for plan in exchange.texts("plan"))
     said = list(prose.split(goal.partition(" Then: ")[0])) or [""]
     first = next((text for text in said if "request" in cues.of(text) and len(cues.terms(text)) > 2), said[0])
+    if wish := _WISH.search(first):
+        first = prose.capitalised(first[wish.end() :])
     change = _first_change(story.episodes)
     is_plain = len(first) <= _LONGEST_TITLE and not first.endswith("?")
     if is_plain or (cues.length(first) > 6 and not cues.terms(change) & cues.terms(first)):

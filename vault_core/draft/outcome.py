@@ -23,6 +23,13 @@ def is_statement(sentence: Sentence) -> bool:
     return cues.length(sentence.text) >= (4 if is_bare_lead_in else 3 if sentence.is_item else 1)
 
 
+def is_under(sentence: Sentence, cue: str) -> bool:
+    """It is an item below a short heading that has the cue."""
+    return (
+        sentence.is_item and cue in cues.of_heading(sentence.heading) and cues.length(sentence.heading) <= 4
+    )
+
+
 def is_planned(sentence: Sentence) -> bool:
     heading = cues.of_heading(sentence.heading)
     return sentence.is_unticked or (sentence.is_item and bool(heading & {"next_heading", "offer"}))
@@ -33,6 +40,8 @@ def report(exchange: Exchange, *, is_latest: bool) -> list[Sentence]:
     kept: list[Sentence] = []
     for sentence in exchange.reply:
         if not is_statement(sentence) or is_planned(sentence) or sentence.is_row:
+            continue
+        if is_under(sentence, "dead_end_heading") or is_under(sentence, "blocked"):
             continue
         if not is_latest and ("passing" in sentence.cues or "next" in sentence.cues):
             continue
@@ -45,7 +54,8 @@ def report(exchange: Exchange, *, is_latest: bool) -> list[Sentence]:
             continue
         if not sentence.is_folded:
             kept.append(sentence)
-    return [sentence for sentence in kept if cues.terms(sentence.text)] or kept
+    telling = [sentence for sentence in kept if cues.terms(sentence.text)]
+    return telling if telling or exchange.files else kept
 
 
 def _is_filler(sentence: Sentence, exchange: Exchange) -> bool:
@@ -80,7 +90,7 @@ def _needs_heading(item: Sentence) -> bool:
 def done(story: Story) -> list[list[str]]:
     """What the weightiest and latest pieces of work came to, in order: each a headline, then details."""
     found: list[tuple[float, list[str]]] = []
-    worked = _pieces_of_work(story)[-24:]
+    worked = _pieces_of_work(story)[-20:]
     for position, exchange in enumerate(worked, 1):
         if lines := [line for line in _results(exchange) if not story.is_undone(line, exchange.turn.number)]:
             weight = (
@@ -123,7 +133,9 @@ def _results(exchange: Exchange) -> list[str]:
             lines[-1] = longer if len(longer) <= _LONGEST_LINE else lines[-1]
         elif sentence:
             lines.append(explained(sentence, exchange.reply))
-    if made and (not lines or (lead and not _is_specific(lead[0]))):
+    if made and (
+        not lines or (lead and not _names_something(lead[0]) and len(cues.terms(lead[0].text)) <= 6)
+    ):
         lines = [*made, *lines[1:]]  # "All review comments addressed" says less than the commit does
     return lines[: 1 + _MOST_DETAILS]
 
@@ -137,8 +149,8 @@ def explained(sentence: Sentence, reply: list[Sentence]) -> str:
     return prose.fit(text, _LONGEST_LINE)
 
 
-def _is_specific(sentence: Sentence) -> bool:
-    return "`" in sentence.text or any(map(str.isdigit, sentence.text)) or len(cues.terms(sentence.text)) > 6
+def _names_something(sentence: Sentence) -> bool:
+    return "`" in sentence.text or any(map(str.isdigit, sentence.text))
 
 
 def _is_result(sentence: Sentence) -> bool:
@@ -147,11 +159,10 @@ def _is_result(sentence: Sentence) -> bool:
     if (
         sentence.before
         or "you" in cues.words(sentence.text)[:3]
-        or (sentence.introduces
-        and ": " not in sentence.text)
+        or (sentence.introduces and ": " not in sentence.text)
     ):
         return False
-    is_specific = sentence.is_item or _is_specific(sentence)
+    is_specific = sentence.is_item or _names_something(sentence)
     return _needs_heading(sentence) or (
         "result" in sentence.cues and (is_specific or "".join(first).endswith("ed"))
     )
@@ -160,9 +171,8 @@ def _is_result(sentence: Sentence) -> bool:
 def findings(story: Story) -> list[list[str]]:
     """For a session that changed nothing, the answers are the result."""
     answered = [exchange for exchange in story.exchanges[:-1] if exchange.turn.calls]
-    return [
-        [text] for exchange in answered[-5:] if (text := opening(report(exchange, is_latest=False), 80, 220))
-    ]
+    answers = (opening(report(exchange, is_latest=False), 80, 220) for exchange in answered[-5:])
+    return [[answer] for answer in answers if len(cues.terms(answer)) >= 4]
 
 
 def in_context(sentence: Sentence, limit: int = 240) -> str:

@@ -45,7 +45,7 @@ def is_scratch(path: str) -> bool:
 
 
 def likely_root(cwd: str, edited: Iterable[str]) -> str:
-    """For a folder that is gone: a session that began in `shop/src` and edited `shop/README.md` was in `shop`."""
+    """For a folder that is gone: a session in `shop/src` that edited `shop/README.md` was in `shop`."""
     parts = cwd.split("/")
     outside = [path for path in edited if not path.startswith(f"{cwd}/")]
     for depth in range(len(parts) - 1, max(len(parts) - 4, 3), -1):

@@ -10,7 +10,8 @@ from vault_core.brief.text import shorten
 from vault_core.draft import cues, phrases
 
 _MARKER = re.compile(
-    r"(#{1,6}) ++|([-*+•・]|\d{1,2}[.)]|(?:[✅✓✔] )?\*\*\d{1,2}[.)](?=.*\*\* ?[-–—:]))\s++(?:\[([ xX])\] )?|(?=[✅✓✔❌☐])"
+    r"(#{1,6}) ++|([-*+•・]|\d{1,2}[.)]"
+    r"|(?:[✅✓✔] )?\*\*\d{1,2}[.)](?=.*\*\* ?[-–—:]))\s++(?:\[([ xX])\] )?|(?=[✅✓✔❌☐])"
 )
 _BOLD_LINE = re.compile(r"\*\*[^*]{2,90}\*\*(?: ?\([^()]{0,80}\))?[:：]?")
 _LINK = re.compile(r"!?\[([^\[\]]{1,200})\]\([^()\s]{1,500}\)")
@@ -22,8 +23,8 @@ _CONTROL = re.compile(
 _BOUNDARY = re.compile(r"`[^`]*+`|\([^()]{0,200}+\)|「[^「」]{0,200}+」|([.!?।][\"'”’]?(?= )|[。！？])")
 _ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|etc|cf|approx|incl|z\.B|bzw|[A-Z])|\.\.)$")
 _INTERJECTION = re.compile(
-    "(?:(?:"
-    + re.sub(r"\s*\n\s*", "", phrases.INTERJECTIONS)
+    "(?:¡?(?:"
+    + re.sub(r",\s+", "|", phrases.INTERJECTIONS)
     + r")(?:[!.,:]++(?: |$)|[！。、，]| [—–-]++ ))++",
     re.I,
 )
@@ -40,6 +41,7 @@ _COLONS = (":", "：")
 _STOPS = (".", "!", "?", "…", "。", "！", "？", "।")
 _LONGEST_LINE = 3000
 _LONGEST_LIST = 230
+_MOST_BLOCKS, _MOST_SENTENCES = 75, 18  # of a text, and of a block: beyond these the middle is skipped
 
 
 @dataclass(slots=True)
@@ -73,6 +75,7 @@ def sentences(markdown: str, *, wrapped: bool = False) -> list[Sentence]:
     """`wrapped` is for text whose lines were broken to fit a width, as in a commit message."""
     found: list[Sentence] = []
     blocks, heading, lead_in = list(_blocks(markdown, wrapped)), "", ""
+    del blocks[_MOST_BLOCKS * 2 // 3 : -_MOST_BLOCKS // 3]
     for index, block in enumerate(blocks):
         if block.kind == "heading":
             heading, lead_in = plain(block.text).rstrip(":："), ""
@@ -81,7 +84,9 @@ def sentences(markdown: str, *, wrapped: bool = False) -> list[Sentence]:
         is_item = block.kind != "text"
         lead_in = lead_in if is_item else ""
         before = None
-        for text in split(plain(block.text)):
+        texts = list(split(plain(block.text)))
+        del texts[_MOST_SENTENCES * 2 // 3 : -_MOST_SENTENCES // 3]
+        for text in texts:
             introduces = text.endswith(_COLONS)
             if not (text := without_interjection(text)):
                 continue
@@ -131,9 +136,9 @@ def _runs_on(last: Block, line: str, wrapped: bool) -> bool:
 
 
 def _block(line: str, is_indented: bool) -> Block:
-    if line[0] == "|" and len(cells := [cell.strip() for cell in line.strip("|").split(" | ")]) > 1:
-        if cues.length(cells[-1]) >= 8:
-            return Block("row", f"{cells[0]}: {cells[-1]}")
+    cells = [cell.strip() for cell in line.strip("|").split(" | ")] if line[0] == "|" else []
+    if len(cells) > 1 and cues.length(cells[-1]) >= 8:
+        return Block("row", f"{cells[0]}: {cells[-1]}")
     if line[0] in "|>│├└┌─═" or line.count(" | ") > 1 or not line.strip("-*_= "):
         return Block("other", line)
     if marker := _MARKER.match(line):
@@ -190,7 +195,9 @@ def split(paragraph: str) -> Iterator[str]:
 
 def without_interjection(text: str) -> str:
     found = _INTERJECTION.match(text)
-    return capitalised(text[found.end() :]) if found else text
+    rest = text[found.end() :] if found else ""
+    is_only_code = rest.startswith("`") and " " not in rest
+    return capitalised(rest) if found and not is_only_code else text
 
 
 def capitalised(text: str) -> str:

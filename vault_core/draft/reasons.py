@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from vault_core.draft import cues, outcome, prose, requests
@@ -41,9 +42,11 @@ class Reason(NamedTuple):
 
 
 def decisions(story: Story) -> list[Reason]:
-    found = []
+    found: list[Reason] = []
     for exchange in (story.earlier, *story.exchanges):
-        found += [*_chosen_by_user(exchange), *_from_commits(exchange)]
+        found += _chosen_by_user(exchange)
+    for exchange, message in story.commits:
+        found += _from_commit(exchange, message)
     for exchange in story.searched:
         found += [*_stated(exchange, story), *_picked(exchange, story)]
     return [reason for reason in _best(found)[:16] if not story.is_undone(reason.text, reason.turn)]
@@ -53,8 +56,8 @@ def dead_ends(story: Story) -> list[Reason]:
     found: list[Reason] = []
     for exchange in story.searched:
         found += [*_given_up(exchange), *_complained_of(exchange, story), *_taken_out(exchange, story)]
-    for exchange in (story.earlier, *story.exchanges):
-        for sentence in _commit_sentences(exchange):
+    for exchange, message in story.commits:
+        for sentence in _body(exchange, message):
             if sentence.cues & {"abandoned", "reversal"} and (text := outcome.in_context(sentence, _LONGEST)):
                 found.append(Reason(text, 5, exchange.turn.number))
     return _best(found)
@@ -118,27 +121,18 @@ def _picked(exchange: Exchange, story: Story) -> Iterator[Reason]:
         yield Reason(chosen, 4.5, answer.turn.number)
 
 
-def _commit_sentences(exchange: Exchange) -> Iterator[Sentence]:
-    for commit in exchange.turn.commits[-6:]:
-        yield from _body(exchange, commit.message.text)
-
-
 def _body(exchange: Exchange, message: str) -> list[Sentence]:
     return prose.sentences(exchange.local(_TRAILER.sub("", message.partition("\n")[2])), wrapped=True)
 
 
-def _from_commits(exchange: Exchange) -> Iterator[Reason]:
+def _from_commit(exchange: Exchange, message: str) -> Iterator[Reason]:
     """In any language, a commit's body says why. With no cue, its first sentence is taken to."""
-    for commit in exchange.turn.commits[-6:]:
-        body = [
-            s for s in _body(exchange, commit.message.text) if outcome.is_statement(s) and not s.introduces
-        ]
-        argued = [s for s in body if _weight(s, _FOR_DECISION) >= 1.5 and "abandoned" not in s.cues]
-        for sentence in sorted(argued, key=lambda s: -_weight(s, _FOR_DECISION))[:1]:
-            weight = 2 + _weight(sentence, _FOR_DECISION)
-            yield Reason(_with_subject(commit.message.text, sentence), weight, exchange.turn.number)
-        if not argued and body and not body[0].is_item:
-            yield Reason(_with_subject(commit.message.text, body[0]), _ENOUGH, exchange.turn.number)
+    body = [s for s in _body(exchange, message) if outcome.is_statement(s) and not s.introduces]
+    argued = [s for s in body if _weight(s, _FOR_DECISION) >= 1.5 and "abandoned" not in s.cues]
+    if best := max(argued, key=lambda sentence: _weight(sentence, _FOR_DECISION), default=None):
+        yield Reason(_with_subject(message, best), 2 + _weight(best, _FOR_DECISION), exchange.turn.number)
+    elif body and not body[0].is_item:
+        yield Reason(_with_subject(message, body[0]), _ENOUGH, exchange.turn.number)
 
 
 def _with_subject(message: str, sentence: Sentence) -> str:
@@ -164,8 +158,14 @@ def _stated(exchange: Exchange, story: Story) -> Iterator[Reason]:
     ):
         for sentence in said:
             weight = _weight(sentence, _FOR_DECISION) + bonus + (accepted and "advice" in sentence.cues) * 1.5
-            if sentence.is_item and not sentence.before and _is_under(sentence, "decision_heading"):
+            if not sentence.before and outcome.is_under(sentence, "decision_heading"):
                 weight += 3
+            if (
+                "reason" in sentence.cues
+                and "result" not in sentence.cues
+                and not cues.is_english(sentence.text)
+            ):
+                weight += _FOR_DECISION["result"]  # whose verbs the lists know only in English
             if not (exchange.worked or is_weighing or said is plans or sentence.cues & {"choice", "advice"}):
                 continue
             if weight >= _ENOUGH and _is_claim(sentence) and "abandoned" not in sentence.cues:
@@ -174,10 +174,6 @@ def _stated(exchange: Exchange, story: Story) -> Iterator[Reason]:
                     outcome.explained(sentence, said) if is_label else outcome.in_context(sentence, _LONGEST)
                 )
                 yield Reason(prose.impersonal(text), weight, exchange.turn.number)
-
-
-def _is_under(sentence: Sentence, cue: str) -> bool:
-    return cues.length(sentence.heading) <= 4 and cue in cues.of_heading(sentence.heading)
 
 
 def _is_claim(sentence: Sentence) -> bool:
@@ -193,23 +189,24 @@ def _is_claim(sentence: Sentence) -> bool:
 def _given_up(exchange: Exchange) -> Iterator[Reason]:
     """An approach is called off outright, or a setback is followed by a change of course."""
     said = [*exchange.remarks, *exchange.reply]
-    for sentence, following in zip(said, [*said[1:], None], strict=False):
-        if not sentence.cues & {"abandoned", "reversal", "obstacle", "negative"} or not _is_claim(sentence):
+    for sentence, following in pairwise([*said, None]):
+        if sentence is None or not _is_claim(sentence):
             continue
-        weight = _weight(sentence, _FOR_DEAD_END) + 3 * ("reversal" in sentence.cues and exchange.edited)
-        text = outcome.in_context(sentence, _LONGEST)
-        if (
-            following
-            and following.before is sentence
-            and "change_of_course" in following.cues
-            and text
-            and "change_of_course" not in sentence.cues
-        ):
-            weight += 3.1
-            course = _NARRATION.sub("Went on to ", following.text)
-            text = f"{prose.finished(prose.fit(text, 150))} {prose.fit(course, 110)}"
-        if exchange.turn.calls or "abandoned" in sentence.cues:
+        if not sentence.before and outcome.is_under(sentence, "dead_end_heading"):
+            yield Reason(outcome.explained(sentence, said), 5, exchange.turn.number)
+        setbacks = {"abandoned", "reversal", "obstacle", "negative"} if exchange.turn.calls else {"abandoned"}
+        if sentence.cues & setbacks and (text := outcome.in_context(sentence, _LONGEST)):
+            weight = _weight(sentence, _FOR_DEAD_END) + 3 * ("reversal" in sentence.cues and exchange.edited)
+            if following and (course := _new_course(sentence, following)):
+                weight, text = weight + _ENOUGH, f"{prose.finished(prose.fit(text, 150))} {course}"
             yield Reason(prose.impersonal(text), weight, exchange.turn.number)
+
+
+def _new_course(setback: Sentence, following: Sentence) -> str:
+    if following.before is not setback or "change_of_course" not in following.cues - setback.cues:
+        return ""
+    course = prose.fit(_NARRATION.sub("Went on to ", following.text), 110)
+    return course if "change_of_course" in cues.of(course) else ""
 
 
 def _taken_out(exchange: Exchange, story: Story) -> Iterator[Reason]:

@@ -16,7 +16,7 @@ _RESTORED = re.compile(rf"\b(?:restored?|(?:add|added|put) back) {_NAME}", re.IG
 
 class Removal(NamedTuple):
     name: str
-    terms: set[str]
+    terms: frozenset[str]
     is_restored: bool
 
     def undoes(self, line: str) -> bool:

@@ -12,16 +12,20 @@ _MENTION = re.compile(r"(?<!\S)@(?=[\w./-]{1,200}[./])")
 _URL = re.compile(r"https?://[^\s<>`\"]++")
 _NUMBERED = re.compile(r"/(pull|issues?|merge_requests|browse|tickets?)/([A-Z]{0,10}-?\d+)")
 _MACHINE_LINE = re.compile(
-    r"\s*+(?:at \S++ ?\(|File \"|Traceback|\[?\d{2,4}[-:/]\d\d[-:/]\d\d|[{}\]$]|\[(?!private|redacted)|\"[\w-]++\":|</?\w++[ >]|\S++:\d++[: ]"
-    r"|(?:--- )?(?:FAIL|ERROR|WARN|INFO|DEBUG)|\w*[Ee]rror: |npm (?:ERR|error)|(?:import|from|def|const|function) \S++ ?[=({]).*"
+    r"\s*+(?:at \S++ ?\(|File \"|Traceback|\[?\d{2,4}[-:/]\d\d[-:/]\d\d|[{}\]$]|\[(?!private"
+    r"|redacted)|\"[\w-]++\":|</?\w++[ >]|\S++:\d++[: ]"
+    r"|(?:--- )?(?:FAIL|ERROR|WARN|INFO|DEBUG)|\w*[Ee]rror: |npm (?:ERR|error)|(?:import|from|def"
+    r"|const|function) \S++ ?[=({]).*"
     r"|.*[{};]\s*$"
 )
 _ERROR = re.compile(r"^[ \t]*+((?:[\w.]*?(?:[Ee]rror|Exception)|ERROR|FAILED|FAIL)\b.{5,300})", re.MULTILINE)
 _PLAN_HEADING = re.compile(r"^#{1,2} (.{4,200})", re.MULTILINE)
 _PLAN_LABEL = re.compile(r"(?:implementation )?plan ?[:：—–-] *", re.IGNORECASE)
 _POLITE = re.compile(
-    r"(?:(?:ok|okay|yes|yep|hey|hi|so|now|and|also|please|let'?s|help me|(?:can|could|would) (?:you|we)(?! be\b| like\b)"
-    r"|i(?: want| need|'d like) you to|(?:do you think )?(?:it would be|would it be|is it) possible to|but|fine),? )++",
+    r"(?:(?:ok|okay|yes|yep|hey|hi|so|now|and|also|please|let'?s|help me|(?:can|could|would) (?:you"
+    r"|we)(?! be\b| like\b)"
+    r"|i(?: want| need|'d like) you to|(?:do you think )?(?:it would be|would it be"
+    r"|is it) possible to|but|fine),? )++",
     re.IGNORECASE,
 )
 _POINTERS = frozenset({"this", "that", "it", "these", "those", "them"})
@@ -77,7 +81,7 @@ def _short_link(url: str) -> str:
 
 
 def gist(prompt: str, limit: int) -> str:
-    """A pasted plan's heading; else the sentences that ask for something, after the one that sets the scene."""
+    """A pasted plan's heading; else the opening sentence and those that ask for something."""
     if len(prompt) > 400 and (heading := heading_of(prompt)):
         return prose.finished(prose.fit(heading, limit))
     said = [s for s in sentences(prompt) if not (cues.is_assent(s.text) or s.is_folded or _is_pointer(s))]
@@ -103,10 +107,12 @@ def plainest(said: list[Sentence]) -> str:
         asks = [tidy(s.text) for s in said if not s.is_item and _opens_with_request(s)]
     else:
         asks = [text for text in asks[:1] if cues.length(text) >= 6 and not text.endswith(("?", "？"))]
-    asks = [
-        text for text in asks if len(cues.terms(text)) >= 2 and _POINTERS.isdisjoint(cues.words(text)[:3])
-    ]
+    asks = [text for text in asks if len(cues.terms(text)) >= 2 and not points_back(text)]
     return max(asks, key=lambda text: min(len(cues.terms(text)), 6), default="")
+
+
+def points_back(text: str) -> bool:
+    return not _POINTERS.isdisjoint(cues.words(text)[:3])
 
 
 def _opens_with_request(sentence: Sentence) -> bool:

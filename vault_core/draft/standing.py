@@ -141,9 +141,7 @@ def blockers(story: Story) -> list[str]:
     for exchange in recent:
         later = cues.terms(" ".join(text for e in story.after(exchange) for text in (e.prompt, *e.replies)))
         for sentence in exchange.reply:
-            is_listed = (
-                sentence.is_item and not sentence.before and "blocked" in cues.of_heading(sentence.heading)
-            )
+            is_listed = not sentence.before and outcome.is_under(sentence, "blocked")
             if (is_listed or "blocked" in sentence.cues) and "negated" not in sentence.cues:
                 text = outcome.in_context(sentence)
                 is_current = exchange is last or (

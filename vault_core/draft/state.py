@@ -13,7 +13,7 @@ Ending = Literal["open", "replied", "interrupted", "error"]
 class Words(Struct):
     """A text and who said it: a kind of `events.Said`, or `prompt`, `reply`, `commit` or `failure`.
 
-    Most texts are dropped again before a read ends, so they stay raw until then and only the rest is redacted.
+    Most texts are dropped again before a read ends, so only those that are left then are redacted.
     """
 
     kind: str

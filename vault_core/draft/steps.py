@@ -12,14 +12,14 @@ _LABEL = re.compile(
     r"(?:next(?: steps?| action| up)?|still open|todo|remaining|note)(?: is to|:| [—–-]) ", re.I
 )
 _OFFER = re.compile(
-    r"(?:(?:do you )?want me to|would you like(?: me)? to|shall i|should i|happy to|if you(?:'d like| want| like),"
-    r" i can|i can also|say the word (?:to|and i'll)|let me know if you(?:'d like| want) me to)(?: also)?[ :]+",
+    r"(?:(?:do you )?want me to|would you like(?: me)? to|shall i|should i|happy to"
+    r"|if you(?:'d like| want| like),"
+    r" i can|i can also|say the word (?:to|and i'll)|let me know if you(?:'d like"
+    r"| want) me to)(?: also)?[ :]+",
     re.IGNORECASE,
 )
 _OFFER_TAIL = re.compile(r",? (?:or (?:would|do) you\b.*|if you(?:'d like| want| like)\b.*|next|now)$", re.I)
-_VAGUE = frozenset(
-    {"proceed", "ahead", "continu", "start", "tackl", "apply", "fix", "implement", "next", "help"}
-)
+_VAGUE = cues.terms("offered proceed ahead continue start tackle apply fix implement next help")
 _PLAN_STEP = re.compile(r"^(?:#{2,4} (?:(?:Step |Phase )?\d+[.:)]) |\d+\. )(.+)", re.MULTILINE)
 _DETAIL = re.compile(" [—–-] ")
 _PENDING = re.compile(r"Pending Tasks[:*]*+(.{3,1500}?)(?:\n\n|\n[#*]*+ ?\d\. |\Z)", re.DOTALL)
@@ -162,14 +162,14 @@ def _offered(sentence: Sentence, reply: list[Sentence]) -> str:
     if opening := _OFFER.match(text):
         text = prose.capitalised(_OFFER_TAIL.sub("", text[opening.end() :].rstrip("?.!")))
         text = f"{prose.fit(text, _LONGEST)} (offered)"
-    points_back = {"that", "this", "it", "these", "those", "them"} & set(cues.words(text)[:5])
-    if cues.terms(text) - _VAGUE - {"offer"} and not (points_back and cues.length(text) < 7):
+    has_subject = bool(cues.terms(text) - _VAGUE)
+    if has_subject and not (requests.points_back(text) and cues.length(text) < 7):
         return prose.fit(text, _LONGEST + 10)
     earlier = [s for s in reply[: reply.index(sentence)] if outcome.is_statement(s)]
     subject = sentence.before or next((s for s in reversed(earlier) if "advice" in s.cues), None)
     if subject and subject in earlier:
         return f"{prose.finished(prose.fit(subject.text, 160))} {text}"
-    return text if cues.terms(text) - _VAGUE - {"offer"} else ""
+    return text if has_subject else ""
 
 
 def _unlabelled(step: str) -> str:

@@ -12,6 +12,7 @@ from vault_core.redact import redact
 
 _HOME = re.compile(r"(?<![\w.~/])/(?:home|Users)/[\w.-]++/")
 _ROUTINE_COMMANDS = ("commit", "push", "pr", "ship", "save", "compact", "clear", "exit")
+_COMMITS = 24
 _CHARACTERS = 70_000  # of replies and remarks that are searched for reasons, the latest first
 
 
@@ -73,7 +74,7 @@ class Exchange:
         said = (
             [s.text for s in self.reply if "removal" in s.cues and not s.is_question()] if self.edited else []
         )
-        return among([*self.subjects, *said])
+        return among([*self.subjects[-4:], *said[:6]])
 
     @cached_property
     def subjects(self) -> list[str]:
@@ -142,6 +143,14 @@ class Story:
 
     def worked(self) -> bool:
         return any(exchange.worked for exchange in (self.earlier, *self.exchanges))
+
+    @cached_property
+    def commits(self) -> list[tuple[Exchange, str]]:
+        """The latest messages, each with its turn."""
+        made = (
+            (e, commit.message.text) for e in (self.earlier, *self.exchanges) for commit in e.turn.commits
+        )
+        return list(made)[-_COMMITS:]
 
     @cached_property
     def searched(self) -> list[Exchange]:

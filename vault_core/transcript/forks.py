@@ -1,6 +1,7 @@
 """Recognises the history that a fork copied from its parent."""
 
 import os
+from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
@@ -15,10 +16,8 @@ _MESSAGES = ("user", "assistant")
 
 
 class Opening(NamedTuple):
-    """A transcript's first message."""
-
-    uuid: str
-    time: float
+    path: Path
+    time: float  # of its first message
 
 
 class History:
@@ -73,37 +72,34 @@ def _relatives(path: Path) -> list[Path]:
     first = next((record for record in lines.head(path) if record.type in _MESSAGES), None)
     if first is None or not first.uuid or not (time := first.time()):
         return []
-    found = []
-    for entry in os.scandir(path.parent):
-        name = entry.name
-        if name == path.name or not name.endswith(".jsonl") or name.startswith("agent-"):
-            continue
-        try:
-            opening = _opening(entry.path, entry.inode())
-            # A fork of a compacted session opens with a summary from the middle of its parent.
-            may_hold = (
-                first.is_compact_summary and opening.time <= time.timestamp() <= entry.stat().st_mtime + 1
-            )
-            if opening.uuid == first.uuid or (may_hold and _holds(entry.path, first.uuid)):
-                found.append(Path(entry.path))
-        except (OSError, LookupError):
-            continue
-    return sorted(sibling for sibling in found if safe_name(sibling.stem))[:_MOST_RELATIVES]
+    try:
+        openings = _openings(path.parent, path.parent.stat().st_mtime_ns)
+    except OSError:
+        return []
+    found = [opening.path for opening in openings.get(first.uuid, ())]
+    if first.is_compact_summary:  # a fork of a compacted session opens in the middle of its parent
+        older = (o.path for same in openings.values() for o in same if o.time < time.timestamp())
+        found += [sibling for sibling in older if _holds(sibling, first.uuid, time.timestamp())]
+    return sorted(sibling for sibling in found if sibling.name != path.name)[:_MOST_RELATIVES]
 
 
-@lru_cache(maxsize=1 << 14)
-def _opening(path: str, inode: int) -> Opening:
-    """Cached, as a bulk import asks once for every pair of files. The error keeps a miss out of the cache."""
-    for record in lines.head(Path(path)):
-        if record.type in _MESSAGES and record.uuid and (time := record.time()):
-            return Opening(record.uuid, time.timestamp())
-    raise LookupError(path)
+@lru_cache(maxsize=8)
+def _openings(folder: Path, changed: int) -> dict[str, list[Opening]]:
+    """The folder's transcripts by their first message. Cached, as a bulk import asks once for each."""
+    found: dict[str, list[Opening]] = {}
+    for path in folder.glob("*.jsonl"):
+        if safe_name(path.stem) and not path.name.startswith("agent-"):
+            with suppress(OSError):
+                first = next((record for record in lines.head(path) if record.type in _MESSAGES), None)
+                if first and first.uuid and (time := first.time()):
+                    found.setdefault(first.uuid, []).append(Opening(path, time.timestamp()))
+    return found
 
 
-def _holds(path: str, uuid: str) -> bool:
+def _holds(path: Path, uuid: str, written: float) -> bool:
     wanted, tail = uuid.encode(), b""
-    with open(path, "rb") as file:
-        while chunk := file.read(_CHUNK):
+    with suppress(OSError), open(path, "rb") as file:
+        while os.fstat(file.fileno()).st_mtime + 1 >= written and (chunk := file.read(_CHUNK)):
             if wanted in tail + chunk:
                 return True
             tail = chunk[-len(wanted) :]

@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from vault_core.transcript.records import RECORD, Record, decode, string
 
-LONGEST_LINE = 16 << 20  # room for a prompt with several screenshots
+LONGEST_LINE = 8 << 20  # room for a prompt with screenshots
 _CHUNK = 1 << 18
 _SAMPLE = 2048
 _HEAD_LINES = 500

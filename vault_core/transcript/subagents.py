@@ -57,7 +57,7 @@ def _folder(transcript: Path) -> Path:
 
 
 def _stopped(transcript: Path, call_id: str) -> str:
-    """A subagent that was interrupted leaves no name in the transcript, only the call's id beside its file."""
+    """An interrupted subagent leaves no name in the transcript, only the call's id beside its file."""
     for meta in _folder(transcript).glob("agent-*.meta.json"):
         if file := lines.open_file(meta):
             with file:

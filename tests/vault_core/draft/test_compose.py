@@ -73,7 +73,8 @@ def test_commits_are_read_from_results(t):
 
 
 def test_done_holds_results_and_not_praise(t):
-    reply = "I've added a size chart.\n\n**Removed:**\n- The old `sizes.html`\n- The unused stylesheet\n\nIt all feels lovely now!"
+    reply = "I've added a size chart.\n\n**Removed:**\n- The old `sizes.html`\n- The unused stylesheet"
+    reply += "\n\nIt all feels lovely now!"
     t.prompt("Add a size chart").edit("a.py").reply(reply).prompt("Fix the footer").edit("b.py")
     t.bash("gh pr create", "https://example.com/acme/shop/pull/7")
     assert t.reply("Fixed the footer links.").draft().done == [
@@ -99,7 +100,8 @@ def test_in_a_session_of_research_the_answers_are_what_was_done(t):
 def test_a_long_session_fits_the_budget_and_repeats_nothing(t):
     for n in range(60):
         words = " ".join(f"w{n}x{k}" for k in range(14))
-        reply = f"Added `{n}` {words}. I chose a{n} because {words.replace('w', 'v')}.\n\nNext: {words.replace('w', 'u')}."
+        reply = f"Added `{n}` {words}. I chose a{n} because {words.replace('w', 'v')}."
+        reply += f"\n\nNext: {words.replace('w', 'u')}."
         t.prompt(f"Add part {n}").remark(f"Tried {words.replace('w', 'y')} but it didn't work.").edit(
             f"{n}.py"
         ).reply(reply)

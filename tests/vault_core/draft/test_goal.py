@@ -83,3 +83,7 @@ def test_the_users_name_for_the_session_wins_unless_it_was_carried_over(t):
 def test_a_transcript_that_starts_at_a_compaction_takes_its_goal_from_it(t):
     t.compact("1. Primary Request and Intent:\n   Move billing to cents.\n\n2. Files: many").edit("a.py")
     assert t.reply("Converted the totals.").draft().goal == "Move billing to cents."
+
+
+def test_a_title_is_the_wish_without_its_preamble(t):
+    assert built(t, "It has been years, but I want to revive the blog").draft().title == "Revive the blog"

@@ -129,6 +129,12 @@ def test_every_kept_text_is_redacted_before_it_is_cut(t):
     assert b"hush" not in kept
 
 
+def test_a_text_too_long_to_redact_whole_keeps_only_its_start(t):
+    t.prompt("Read this. " + "word " * 210_000 + "<private>" + "word " * 9000 + "hush")
+    kept = dumps(catch_up(t.path))
+    assert b"Read this." in kept and b"hush" not in kept
+
+
 class TestOff:
     def test_nothing_of_an_off_turn_is_kept(self, t):
         start = (

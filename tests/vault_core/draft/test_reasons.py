@@ -100,3 +100,18 @@ def test_a_reversed_decision_is_dropped(work):
     work.reply("I chose Redis streams because they are fast.").prompt("Too many servers").edit("coupon.py")
     draft = work.reply("Jobs now use a table instead of Redis streams.").draft()
     assert draft.decisions == ["Jobs now use a table instead of Redis streams."]
+
+
+def test_items_under_a_dead_ends_heading_are_filed_there_alone(work):
+    draft = work.reply("Split the parser.\n\n### What didn't work\n- A scanner loses positions").draft()
+    assert (draft.left_off, draft.dead_ends) == ("Split the parser.", ["A scanner loses positions."])
+
+
+def test_what_was_removed_and_put_back_is_a_dead_end(work):
+    work.commit("abc1234", "Remove the login check").reply("Done.").prompt("Guests can pay now").edit(
+        "pay.py"
+    )
+    assert (
+        "Removed, then put back: the login check."
+        in work.reply("Restored the login check.").draft().dead_ends
+    )

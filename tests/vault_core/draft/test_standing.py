@@ -7,7 +7,8 @@ def work(t):
 
 
 def test_left_off_has_no_cheer_tables_code_or_offers(work):
-    reply = "Perfect! ✅ I've added **coupons** to [cart.py](cart.py:3).\n\n| a | b |\n|--|--|\n\n```\nx = 1\n```\nShall I push?"
+    reply = "Perfect! ✅ I've added **coupons** to [cart.py](cart.py:3).\n\n"
+    reply += "| a | b |\n|--|--|\n\n```\nx = 1\n```\nShall I push?"
     assert work.reply(reply).draft().left_off == "Added coupons to cart.py."
 
 
@@ -82,3 +83,8 @@ def test_a_stated_blocker_is_kept_and_a_denied_one_is_not(work):
         "Added coupons. The rollout is blocked on the tax key. There are no blockers in CI."
     ).draft()
     assert draft.blockers == ["The rollout is blocked on the tax key."]
+
+
+def test_left_off_does_not_repeat_a_step(work):
+    draft = work.reply("Added the coupon form. You'll need to restart the worker.").draft()
+    assert (draft.left_off, len(draft.next_steps)) == ("Added the coupon form.", 1)

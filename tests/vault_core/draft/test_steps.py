@@ -1,6 +1,6 @@
 import pytest
 
-PLAN = "# Plan: Offline mode\n\n## Steps\n\n### 1. Cache the catalogue locally\n\n### 2. Queue orders while offline\n"
+PLAN = "# Plan: Offline mode\n\n### 1. Cache the catalogue locally\n### 2. Queue orders while offline\n"
 
 
 @pytest.fixture

@@ -138,7 +138,7 @@ def test_first_cwd_is_where_the_session_began(t):
         b'{"type": 7}',
         b'{"type": "user", "message": "text"}',
         b'{"type": "user", "message": {"content": [null, 3]}}',
-        b'{"type": "assistant", "timestamp": [], "cwd": {}, "message": {"content": [{"type": "tool_use", "input": 3}]}}',
+        b'{"type": "assistant", "cwd": {}, "message": {"content": [{"type": "tool_use", "input": 3}]}}',
         b'{"type": "something-new", "content": {}}',
         b'{"type": "user", "x": ' + b"[" * 200_000 + b"]" * 200_000 + b"}",
         b'{"type": "user", "message": {"content": "' + b"x" * lines.LONGEST_LINE + b'"}}',
