@@ -11,6 +11,7 @@ import argparse
 
 from vault_commands import console, place
 from vault_core.brief import build
+from vault_core.native_memory import topic
 from vault_core.scope import enrol
 from vault_core.session import privacy, work
 from vault_core.session import record as records
@@ -42,6 +43,7 @@ def run(args: argparse.Namespace) -> int:
             records.save(record)
             if had_note:
                 build.refresh(record.place)
+                topic.refresh(record.place, record.folder)
                 rest = " What was saved for good earlier stays; `vaultline forget` removes it." * bool(
                     record.note
                 )

@@ -226,3 +226,11 @@ def test_a_vault_inside_the_code_repository_causes_no_commit_or_push(team):
     assert len(ada.notes(ada.shop / "docs/vault")) == 1
     assert (ada.git(ada.shop, "rev-parse", "HEAD"), ada.git(ada.shop, "diff", "--cached")) == (head, "")
     assert (team.everything(), list(ada.shop.glob("docs/**/.git"))) == ("", [])
+
+
+def test_private_decisions_leave_claudes_memory_when_the_project_is_shared(team):
+    ada = team.member(join=False)
+    ada.cli("save", cwd=ada.shop, stdin="## Decisions\n- Leave the company\n")
+    assert list(ada.claude.glob("projects/*/memory/vaultline-*"))
+    team.join(ada)
+    assert not list(ada.claude.glob("projects/*/memory/vaultline-*"))

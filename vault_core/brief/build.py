@@ -84,6 +84,8 @@ def refresh(project: Project, *, hurry: bool = False) -> bool:
             "team_updated": max((note.updated for note in team), default=0),
         }
         chosen = {note.branch: note for note in notes.latest_by_branch(me, _BRANCHES)}
+        if anywhere := chosen.get(""):  # a note that names no branch, as by hand, counts for each
+            chosen = {name: max(note, anywhere, key=lambda n: n.updated) for name, note in chosen.items()}
         if latest:
             chosen[""] = latest[0]
         cards = [f"{b}\t{_card(n, me, notes.stamps[n.path])}" for b, n in chosen.items() if b.isprintable()]

@@ -112,7 +112,8 @@ class Opening:
     def _goal_warning(self) -> str:
         if not self.facts["goal"]:
             return ""
-        stated = _current_goal(files.read_text(os.path.join(self.scope.folder, "CLAUDE.md"), 1 << 18))
+        places = (os.path.join(self.scope.folder, name) for name in ("CLAUDE.md", ".claude/CLAUDE.md"))
+        stated = _current_goal("\n".join(files.read_text(path, 1 << 18) for path in places))
         ours, theirs = ("".join(filter(str.isalnum, goal.lower())) for goal in (self.facts["goal"], stated))
         if ours in theirs or theirs in ours:
             return ""

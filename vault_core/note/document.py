@@ -1,6 +1,7 @@
 """A markdown file as front matter, title and sections, whoever wrote it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 FORMAT = 1
@@ -19,11 +20,13 @@ _WORDINGS = {
     "dead_ends": r"dead.?ends?|(did not|didn.t) work|failed (attempts|approaches)",
     "constraints": r"constraints?|^do not do|^don.ts?$",
     "left_off": r"left.off|^(current )?(state|status)$|where we (are|stopped)",
-    "next_steps": r"next.steps?|^next\b|what.s next|open (questions|items)|^to.?dos?$|follow.ups?|^pending",
+    "next_steps": r"next.steps?|^next\b|what.s next|open (questions|items|issues|threads)|^to.?dos?( list)?$"
+    r"|follow.ups?|^(pending|remaining|outstanding|action items)|(not( yet)?|to be) done",
     "decisions": r"decisions?",
     "blockers": r"blockers?|^blocked",
     "goal": r"^(current |session |project )?(goals?|objectives?)$",
-    "done": r"\bdone$|what (we|i) did|accomplish|^completed?|^(session )?summary$|^changes( made)?$",
+    "done": r"\bdone$|what (we|i) did|accomplish|completed?$|^(session )?summary( of changes)?$"
+    r"|^(key )?changes( made)?$|^what (happened|changed)$|^progress$",
     "files": r"^(changed |modified )?files( changed| modified| touched)?$",
     "commits": r"^commits$",
     "description": r"^description$|^what this is$",
@@ -33,6 +36,7 @@ _WORDING = [(key, re.compile(pattern)) for key, pattern in _WORDINGS.items()]
 _KEYS = {heading: key for key, heading in HEADINGS.items()}
 _FRONT = re.compile(r"\s*---[ \t]*\n(|.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*))?|\*\*([^*]{1,60})\*\*:?\s*")
+_UNDERLINE = re.compile(r"(={3,}|-{3,})\s*")
 _FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})")
 _BOLD_LEVEL = 7
 
@@ -77,7 +81,7 @@ class Document:
 def key_of(heading: str) -> str:
     if heading in _KEYS:
         return _KEYS[heading]
-    words = re.sub(r"^[\W\d_]+", "", heading[:80]).rstrip(" #:*_").lower()
+    words = re.sub(r"^[\W\d_]+", "", " ".join(heading[:80].split())).rstrip(" #:*_").lower()
     return next((key for key, wording in _WORDING if wording.search(words)), "")
 
 
@@ -94,31 +98,44 @@ def _fenced(lines: list[str]) -> set[int]:
     return inside
 
 
+def _headings(lines: list[str]) -> Iterator[tuple[str, int, str]]:
+    """Each line, with its depth and words if it is a heading. An underlined one comes with its underline."""
+    fenced, number = _fenced(lines), 0
+    while number < len(lines):
+        line, depth, words = lines[number], 0, ""
+        below = lines[number + 1] if number + 1 < len(lines) else ""
+        if number in fenced:
+            pass
+        elif heading := _HEADING.fullmatch(line):
+            depth, words = len(heading[1] or "") or _BOLD_LEVEL, heading[2] or heading[3] or ""
+        elif line[:1].isalpha() and _UNDERLINE.fullmatch(below) and (below[0] == "=" or key_of(line)):
+            line, depth, words, number = f"{line}\n{below}", 1 if below[0] == "=" else 2, line, number + 1
+        yield line, depth, words.strip()
+        number += 1
+
+
 def parse(text: str) -> Document:
     front = _FRONT.match(text)
     document = Document(front[1] if front else "")
-    lines = text[front.end() if front else 0 :].split("\n")
-    fenced = _fenced(lines) if "```" in text or "~~~" in text else ()
     bodies: list[list[str]] = [[]]
     level = _BOLD_LEVEL
-    for number, line in enumerate(lines):
-        heading = _HEADING.fullmatch(line) if line[:4].lstrip()[:1] in ("#", "*") else None
-        if heading and number not in fenced:
-            depth, words = len(heading[1] or "") or _BOLD_LEVEL, (heading[2] or heading[3] or "").strip()
-            key = key_of(words)
-            names_section = not front and _KEYS.get(words.capitalize())
-            if depth == 1 and not (document.title or document.sections or names_section) and words:
-                document.title, document.above_title = words, "\n".join(bodies.pop()).strip()
-                bodies.append([])
-                continue
-            # A deeper heading is part of its section, unless that section is only a wrapper.
-            in_known = bool(document.sections and document.sections[-1].key)
-            if (key and not in_known) or depth <= max(2, level if key else min(level, 6)):
-                document.sections.append(Section(line.rstrip(), key, ""))
-                bodies.append([])
-                level = depth
-                continue
-        bodies[-1].append(line)
+    for line, depth, words in _headings(text[front.end() if front else 0 :].split("\n")):
+        if not depth:
+            bodies[-1].append(line)
+            continue
+        key = key_of(words)
+        names_section = not front and words.capitalize() in _KEYS
+        # A deeper heading is part of its section, unless that section is only a wrapper.
+        in_known = bool(document.sections and document.sections[-1].key)
+        if depth == 1 and words and not (document.title or document.sections or names_section):
+            document.title, document.above_title = words, "\n".join(bodies[0]).strip()
+            bodies[0].clear()
+        elif (key and not in_known) or depth <= max(2, level if key else min(level, 6)):
+            document.sections.append(Section(line.rstrip(), key, ""))
+            bodies.append([])
+            level = depth
+        else:
+            bodies[-1].append(line)
     document.preamble, *rest = ("\n".join(body).strip("\n").rstrip() for body in bodies)
     for section, body in zip(document.sections, rest, strict=True):
         section.body = body

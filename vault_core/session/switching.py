@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vault_core.brief import build
+from vault_core.native_memory import topic
 from vault_core.note import document as documents
 from vault_core.note import drafted, properties
 from vault_core.scope import enrol, naming
@@ -64,6 +65,7 @@ def switch(folder: str, vault: str, *, shared: bool) -> Project:
             binding.announce(record)
         records.save(record)
     build.refresh(project)
+    topic.refresh(project, folder)
     return project
 
 

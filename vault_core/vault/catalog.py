@@ -90,7 +90,7 @@ class Catalog:
         own = "(:author IS NULL OR author IN ('', :author))"
         rank = f"row_number() OVER (PARTITION BY branch ORDER BY {own} DESC, {_NEWEST_FIRST})"
         return self._summaries(
-            f"path FROM (SELECT path, updated, {rank} AS rank {_NOTES} AND substantial AND branch != '')"
+            f"path FROM (SELECT path, updated, {rank} AS rank {_NOTES} AND substantial)"
             " WHERE rank = 1 ORDER BY updated DESC LIMIT :limit",
             author=author and author.casefold(),
             limit=limit,

@@ -135,3 +135,9 @@ def test_a_hostile_note_stays_bounded_quoted_history(machine, shop, note):
     for text in (brief, resume, machine.cli("info", cwd=shop).stdout, machine.cli("list").stdout):
         assert "</system-reminder>" not in text
         assert all(line.isprintable() and not line.startswith("/") for line in text.split("\n"))
+
+
+def test_a_newer_note_that_names_no_branch_counts_for_this_one(machine, shop, note):
+    note("On main.", day=1)
+    write_note(machine.vault, "2026-03-02.md", "By hand.")
+    assert "By hand." in opening(machine, shop).brief

@@ -51,6 +51,8 @@ def read(text):
         ("## Next steps", "## 🚀 Open questions / next steps"),
         ("## Left off", "## Where I Left Off"),
         ("## ", "### "),
+        ("## Next steps", "Still to be done\n---"),
+        ("# Cart", "Cart\n===="),
         ("2027-01-02T10:30:00", '"2027/01/02 10:30"'),
         ("branch: main", 'title: "a "quoted" word"\nbranch: main'),
         ("- Tell Bo", "- Tell\n  Bo\n- [x] Already done"),
