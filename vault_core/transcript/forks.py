@@ -32,7 +32,8 @@ class History:
             return True
         if self._forked_at and (time := record.time()):
             return time < self._forked_at
-        if record.turn_prompt_id and record.prompt_id and not record.is_meta:
+        is_prompt = record.prompt_source in ("typed", "sdk") or string(record.origin, "kind") == "human"
+        if is_prompt and record.turn_prompt_id and record.prompt_id:
             # A copy gets the fork's prompt id, and keeps its turn's.
             return record.turn_prompt_id != record.prompt_id
         return record.uuid in self._from_siblings()[1]
