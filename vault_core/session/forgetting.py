@@ -8,7 +8,8 @@ from vault_core.note import document as documents
 from vault_core.note import properties
 from vault_core.note.drafted import Seen
 from vault_core.note.properties import Properties
-from vault_core.session import marks, outbox, privacy, readings
+from vault_core.search import index
+from vault_core.session import holding, marks, outbox, readings, withdrawing
 from vault_core.session import record as records
 from vault_core.session.record import Record
 from vault_core.system import files
@@ -44,21 +45,25 @@ def forget(project: Project, found: dict[str, Properties], *, page: bool = False
     """The caller holds the queue lock."""
     from vault_core.sync.commit import unpublished
 
+    paths = [*found, *([project.page] if page else [])]
     # Recorded first, so that no kill can let a note come back.
     for session_id in {front.session_id for front in found.values() if marks.is_session_id(front.session_id)}:
-        _bury(records.load(session_id) or Record(id=session_id, folder=""))
-    paths = [*found, *([project.page] if page else [])]
-    if privacy.may_leave(project.vault):
+        record = records.load(session_id) or Record(id=session_id, folder="")
+        if record.place == project:  # git may have it under a name that it has since lost
+            paths += [
+                path for path in (*record.former, record.note) if path and not (project.vault / path).exists()
+            ]
+        _bury(record)
+    if withdrawing.may_leave(project.vault):
         for path in set(paths) & set(unpublished(project.vault)):
-            privacy.withdraw_from_git(project.vault, path)
+            withdrawing.from_git(project.vault, path)
     outbox.add(project.vault, paths, due=True)
     for path in paths:
         files.remove(layout.inside(project.vault, path))
-    for folder in (f"{project.notes}/{layout.IMPORTED}", project.notes):
-        if (project.vault / folder).is_dir() and not os.listdir(project.vault / folder):
-            (project.vault / folder).rmdir()
+    layout.remove_empty_folders(project)
     # Whole files, as SQLite keeps deleted text in its free pages.
     database.discard(catalog.path(project.vault))
+    database.discard(index.path(project.vault))
     for session_id in files.names(marks.news_path()):
         files.remove(marks.news_path(session_id))
     build.refresh(project)
@@ -66,7 +71,7 @@ def forget(project: Project, found: dict[str, Properties], *, page: bool = False
 
 def _bury(record: Record) -> None:
     record.deleted, record.note, record.reply, record.seen, record.absent = True, "", None, Seen(), []
-    privacy.end_hold(record)
-    records.save(record)
+    record.forgotten = True
+    holding.end(record)
     readings.discard(record.id)
     files.remove(cache.card_path(record.id))

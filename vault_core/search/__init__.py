@@ -1,0 +1,1 @@
+"""Ranked full-text search: files become passages of words in an index, which a query ranks."""
