@@ -1,13 +1,14 @@
 """Search: how often the right session comes first, and how fast.
 
-Run as `python benchmarks/search.py [--sessions FOLDER] [--notes 10000 100000] [--projects 1 50]`, in a temporary
-home. FOLDER holds transcripts and a `labels.json` of facts about each; every fact's sentence is one query.
+Run as `python benchmarks/search.py [--sessions FOLDER] [--notes 10000 100000] [--projects 1 50]`, in a
+temporary home. FOLDER holds transcripts and a `labels.json` of facts about each. Every fact is one query.
 """
 
 import argparse
 import json
 import re
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -35,9 +36,8 @@ COMMANDS = (
 
 def plant(machine, transcript):
     """Put a transcript where Claude Code would have, and return its session's id."""
-    records = [json.loads(line) for line in transcript.read_bytes().splitlines() if line.strip()]
-    cwd = next(record["cwd"] for record in records if record.get("cwd"))
-    session_id = [record["sessionId"] for record in records if record.get("sessionId")][-1]
+    text = transcript.read_text(errors="replace")
+    cwd, session_id = re.findall(r'"cwd": ?"(.*?)"', text)[0], re.findall(r'"sessionId": ?"(.*?)"', text)[-1]
     folder = machine.claude / "projects" / re.sub(r"[^A-Za-z0-9]", "-", cwd)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / f"{session_id}.jsonl").write_bytes(transcript.read_bytes())
@@ -77,12 +77,16 @@ def speed(machine, notes, projects, rounds):
 
     def seconds(argv):
         started = time.perf_counter()
-        assert machine.run(*argv, cwd=shop).stdout.count("/chats/") or argv is BARE
+        # Not `machine.run`: a wait with a timeout polls, which would slow the bare interpreter most.
+        assert b"/chats/" in subprocess.check_output(argv, cwd=shop, env=machine.env) or argv is BARE
         return time.perf_counter() - started
 
     cold = seconds([BIN / "vaultline", "search", "cache"])
     megabytes = sum(file.stat().st_size for file in machine.cache.glob("search/*")) / 1e6
-    print(f"{notes:,} notes in {projects} projects: cold build {cold:.1f} s, index {megabytes:.0f} MB")
+    print(
+        f"{notes:,} notes in {projects} projects: cold build {cold:.1f} s, index {megabytes:.0f} MB",
+        flush=True,
+    )
     flags = ["--all"] * (projects > 1)
     runs = {" ".join(args): [BIN / "vaultline", *args, *flags * (args[0] == "search")] for args in COMMANDS}
     runs |= {f"grep -ril {RARE}": ["grep", "-ril", RARE, machine.vault], "bare": BARE}

@@ -44,8 +44,7 @@ def _any_word() -> re.Pattern[str]:
 
 def find(text: str) -> Iterator[re.Match[str]]:
     # Typographic quotes and dashes are common, and need no more than the plain pattern.
-    is_plain = text.isascii() or not any(letter.isalnum() or letter > "\u02ff" and unicodedata.combining(letter)
-                                         for letter in set(text) if letter > "\x7f")  # fmt: skip
+    is_plain = text.isascii() or all(c < "\x80" or unicodedata.category(c)[0] in "PSZ" for c in set(text))
     return (_ASCII_WORD if is_plain else _any_word()).finditer(text)
 
 

@@ -1,0 +1,41 @@
+from support.sessions import note_text, write_note
+
+
+def changed(machine, day, file, body="", **properties):
+    text = note_text("Fine.", day=day, body=f"{body}\n## Files\n- `{file}`", **properties)
+    write_note(machine.vault, f"{day}.md", text)
+
+
+def days(machine, folder, file):
+    return [note["title"] for note in machine.json("why", file, cwd=folder)]
+
+
+def test_sessions_come_newest_first_with_their_reasons(machine, shop):
+    changed(
+        machine, 1, "app.py", "## Decisions\n- Cents\n## Dead ends\n- Floats\n## Commits\n- `abc1234` Fix"
+    )
+    changed(machine, 2, "app.py", author="Bo")
+    changed(machine, 3, "src/app.py")
+    text = machine.cli("why", "app.py", cwd=shop).stdout
+    assert text.index("2026-03-02 | Bo | Day 2") < text.index("2026-03-01 | Day 1")
+    assert "  Decision: Cents\n  Dead end: Floats\n  Commit: abc1234 Fix\n" in text
+    assert "Day 3" not in text
+
+
+def test_a_path_may_be_relative_absolute_or_gone(machine, shop):
+    (shop / "src").mkdir()
+    changed(machine, 1, "old/gone.py")
+    assert days(machine, shop / "src", "../old/gone.py") == ["Day 1"]
+    assert days(machine, shop, shop / "old/gone.py") == ["Day 1"]
+    assert "outside this project" in machine.cli("why", "../x.py", cwd=shop, check=False).stderr
+
+
+def test_renames_are_followed_both_ways_even_before_a_commit(machine, shop):
+    names = ("app.py", "my café.py", "cart.py", "basket.py")
+    for day, name in enumerate(names, 1):
+        changed(machine, day, name)
+        if day > 1:
+            machine.git(shop, "commit", "-qam", "Rename", "--allow-empty")
+            machine.git(shop, "mv", names[day - 2], name)
+    for name in names:
+        assert days(machine, shop, name) == ["Day 4", "Day 3", "Day 2", "Day 1"], name
