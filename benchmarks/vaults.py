@@ -56,7 +56,6 @@ def _draft(chance, started):
         return chance.choice(SENTENCES[key]).format(*nouns, **numbers)
 
     lists = {key: [sentence(key) for _ in range(chance.randint(*span))] for key, span in COUNTS.items()}
-    lists["files"] += ["app.py"] * (chance.random() < 0.02)
     return Draft(
         **{key: sentence(key) for key in ("title", "goal", "left_off")},
         **lists,
@@ -79,6 +78,8 @@ def write(vault, count, projects=("shop",), seed=0):
         started = datetime(2024, 1, 1, tzinfo=UTC) + timedelta(days=730 * number / count)
         note = drafted.blank(session_id, project)
         facts = {"author": chance.choice(AUTHORS), "commit": f"{chance.getrandbits(160):040x}"}
-        drafted.merge(note, _draft(chance, started), drafted.Seen(), **facts)
+        draft = _draft(chance, started)
+        draft.files += ["app.py"] * (number // len(projects) % 50 == 0)  # some in every project, for `why`
+        drafted.merge(note, draft, drafted.Seen(), **facts)
         path = vault / "chats" / project / f"{started:%Y-%m-%d-%H-%M}-{session_id[:8]}.md"
         path.write_text(document.render(note), encoding="utf-8")
