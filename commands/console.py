@@ -3,6 +3,7 @@
 import argparse
 import json
 import sys
+from collections.abc import Iterable
 from contextlib import AbstractContextManager, redirect_stdout
 
 from vault_core.system.errors import VaultlineError
@@ -29,6 +30,11 @@ def print_some(lines: list[str], most: int = 20) -> None:
         print(f"  {line}")
     if len(lines) > most:
         print(f"  and {len(lines) - most} more")
+
+
+def print_all(messages: Iterable[object]) -> None:
+    for message in messages:
+        print(message)
 
 
 def quiet_if(wants_json: bool) -> AbstractContextManager[object]:

@@ -15,7 +15,7 @@ from vault_commands import console, history, place
 from vault_core.native_memory import topic
 from vault_core.note.properties import Properties
 from vault_core.scope import checkout, registry
-from vault_core.session import forgetting, marks, privacy, work
+from vault_core.session import forgetting, health, marks, withdrawing, work
 from vault_core.sync import repository
 from vault_core.system import folders
 from vault_core.system.errors import VaultlineError
@@ -80,13 +80,13 @@ def run(args: argparse.Namespace) -> int:
     print(f"Removed {console.count(len(found) + page, 'file')}, from Vaultline's caches too.")
     if total > len(found):
         print(f"Kept {console.count(total - len(found), 'note')} by teammates; --everyone removes those too.")
-    print(_what_remains(project))
+    console.print_all([_what_remains(project), *health.take(withdrawing.PARTLY)])
     return 0
 
 
 def _what_remains(project: Project) -> str:
     lines = []
-    if privacy.may_leave(project.vault) and checkout.vault_remote(str(project.vault)):
+    if withdrawing.may_leave(project.vault) and checkout.vault_remote(str(project.vault)):
         lines.append("Whatever was published stays in git history, on the remote and in teammates' clones.")
     elif repository.is_vault_repository(project.vault):
         lines.append("Whatever was committed stays in this vault's git history.")

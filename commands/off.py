@@ -8,14 +8,17 @@ examples:
 """
 
 import argparse
+from pathlib import Path
 
 from vault_commands import console, place
 from vault_core.brief import build
 from vault_core.native_memory import topic
 from vault_core.scope import enrol
-from vault_core.session import privacy, work
+from vault_core.session import health, privacy, withdrawing, work
 from vault_core.session import record as records
+from vault_core.session.record import Record
 from vault_core.system import folders
+from vault_core.vault.layout import Project
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,30 +31,30 @@ def run(args: argparse.Namespace) -> int:
         if args.project:
             scope = enrol.enrol(place.folder())
             enrol.set_off(scope, True)
-            sessions = work.sessions_of(scope)
             print(f"{scope.name} is off the record until `vaultline on --project`.")
+            for record in work.sessions_of(scope):
+                _turn_off(record, with_project=record.off_with_project or not record.is_off)
+            if scope.shared and (moved := privacy.keep_unpublished(Project(Path(scope.vault), scope.name))):
+                print(f"Moved {console.count(moved, 'unpublished note')} to your private vault.")
         else:
-            sessions = [
-                work.open_session(place.session("pass --project for the whole project"), place.folder())
-            ]
+            session_id = place.session("pass --project for the whole project")
             print("This session is off the record until /vault:on.")
-        for record in sessions:
-            with_project = args.project and (record.off_with_project or not record.is_off)
-            had_note = bool(record.note)
-            kept = privacy.turn_off(record)
-            record.off_with_project = with_project
-            records.save(record)
-            if had_note:
-                build.refresh(record.place)
-                topic.refresh(record.place, record.folder)
-                rest = " What was saved for good earlier stays; `vaultline forget` removes it." * bool(
-                    record.note
-                )
-                print(
-                    f"The unpublished part of its note is withdrawn.{rest}"
-                    if rest
-                    else "Its note is withdrawn."
-                )
-            if kept:
-                print(f"Your own words from it are kept privately in {folders.with_tilde(kept)}.")
+            _turn_off(work.open_session(session_id, place.folder()), with_project=False)
+    console.print_all(health.take(withdrawing.PARTLY))
     return 0
+
+
+def _turn_off(record: Record, *, with_project: bool) -> None:
+    had_note = bool(record.note)
+    kept = privacy.turn_off(record)
+    record.off_with_project = with_project
+    records.save(record)
+    if had_note:
+        build.refresh(record.place)
+        topic.refresh(record.place, record.folder)
+    if record.note:
+        print("Its note is back to what was last published or committed; `vaultline forget` removes that.")
+    elif had_note:
+        print("Its note is withdrawn.")
+    for path in kept:
+        print(f"Your own words are kept privately in {folders.with_tilde(path)}.")

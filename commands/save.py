@@ -36,7 +36,7 @@ def _words() -> str:
     data = sys.stdin.buffer.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise VaultlineError("the text is larger than 1 MB", "save a summary of it")
-    if b"\0" in data or data.decode(errors="replace").encode() != data:
+    if not files.is_utf8(data):
         raise VaultlineError("the text is not UTF-8", "save the file as UTF-8")
     return files.decode(data)
 
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
         record.ended = record.ended or not marks.current()
         try:
             saving.save_words(record, text)
-            work.settle(record)
+            saving.settle(record)
         finally:
             records.save(record)
             if record.ended:

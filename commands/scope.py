@@ -20,7 +20,7 @@ from vault_core.redact import without_credentials
 from vault_core.scope import checkout, marker, target
 from vault_core.scope.resolve import Scope
 from vault_core.scope.target import Target
-from vault_core.session import marks, switching, work
+from vault_core.session import health, switching, withdrawing, work
 from vault_core.sync import exchange, repository
 from vault_core.system import folders
 from vault_core.system.errors import VaultlineError
@@ -75,7 +75,7 @@ def _switch(args: argparse.Namespace, *, shared: bool) -> None:
     if chosen.url:
         exchange.connect(Path(chosen.vault), chosen.url)
     with work.exclusive():
-        switching.save_running_sessions()
+        work.save_running_sessions()
         sources = _sources(folder)
         project = switching.switch(folder, chosen.vault, shared=shared)
         _write_marker(Scope(folder), project, args, shared)
@@ -84,7 +84,7 @@ def _switch(args: argparse.Namespace, *, shared: bool) -> None:
         print(
             "The vault is part of a code repository, so notes are only written there: commit them yourself."
         )
-    missing = switching.missing([source for source in sources if source.vault != project.vault], project)
+    missing = switching.missing([source for source in sources if source != project], project)
     if missing:
         print(f"The new vault lacks {console.count(len(missing), 'earlier note')}:")
         console.print_some([folders.with_tilde(str(note.source.vault / note.path)) for note in missing])
@@ -93,8 +93,9 @@ def _switch(args: argparse.Namespace, *, shared: bool) -> None:
         with work.exclusive():
             switching.copy(missing, Scope(folder))
         print(f"Copied {console.count(len(missing), 'note')}.")
-    if shared and marks.peek(marks.current()).get("bound") and not marks.peek(marks.current()).get("shared"):
-        print("This session began as private, and stays so.")
+    if shared and any(not record.shared for record in work.sessions_of(Scope(folder))):
+        print("Sessions that are open now began as private, and stay so.")
+    console.print_all(health.take(withdrawing.PARTLY))
 
 
 def _sources(folder: str) -> list[Project]:
@@ -112,7 +113,7 @@ def _preview(scope: Scope, chosen: Target, sources: list[Project], shared: bool)
         print(f"They are published to {history.line(remote)} when each session ends.")
     elif shared:
         print("That vault has no remote. Once you add one, run `vaultline scope shared` again to publish.")
-    if missing := switching.missing([source for source in sources if source.vault != project.vault], project):
+    if missing := switching.missing([source for source in sources if source != project], project):
         print(f"Earlier notes ({len(missing)}) stay where they are, unless you agree to copy them.")
 
 

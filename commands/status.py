@@ -12,7 +12,7 @@ from vault_commands import console, history, place
 from vault_core.polish import ledger
 from vault_core.scope import checkout, enrol
 from vault_core.scope.resolve import Scope
-from vault_core.session import health, jobs, marks, outbox, privacy
+from vault_core.session import health, holding, jobs, marks, outbox, withdrawing
 from vault_core.session import record as records
 from vault_core.sync import repository
 from vault_core.sync.commit import unpublished
@@ -48,7 +48,7 @@ def print_scope(facts: dict[str, Any]) -> None:
 def _unpublished(scope: Scope) -> dict[str, str]:
     vault = Path(scope.vault)
     reasons: dict[str, str] = {}
-    if privacy.may_leave(vault):
+    if withdrawing.may_leave(vault):
         if enrol.may_push(scope.vault):
             why = "committed, not yet pushed"
         else:
@@ -60,7 +60,7 @@ def _unpublished(scope: Scope) -> dict[str, str]:
         if record.uncommitted and record.vault == scope.vault and repository.is_vault_repository(vault):
             reasons[str(vault / record.note)] = "its session is still running"
     return reasons | {
-        f"{r.vault}/{r.note}": "held back until `vaultline sync --release`" for r in privacy.held()
+        f"{r.vault}/{r.note}": "held back until `vaultline sync --release`" for r in holding.held()
     }
 
 

@@ -4,7 +4,7 @@ It returns when done, and exits with 1 if anything is left.
 
 examples:
   vaultline sync
-  vaultline sync --release                                    publish held-back sessions
+  vaultline sync --release                                    publish a note that was held back
   vaultline sync --personal-remote git@example.com:me/vault   keep the private vault on two machines
   vaultline sync --personal-remote off
 """
@@ -15,7 +15,7 @@ from pathlib import Path
 from vault_commands import console
 from vault_core.redact import without_credentials
 from vault_core.scope import checkout, enrol, registry, target
-from vault_core.session import afterwards, health, outbox, privacy, work
+from vault_core.session import afterwards, edits, health, holding, outbox, privacy, withdrawing, work
 from vault_core.sync import exchange
 from vault_core.system import folders
 from vault_core.system.errors import VaultlineError
@@ -23,7 +23,9 @@ from vault_core.vault import portfolio
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--release", action="store_true", help="publish sessions that were held back")
+    held = parser.add_mutually_exclusive_group()
+    held.add_argument("--release", nargs="?", const="", metavar="NOTE", help="publish held-back notes")
+    held.add_argument("--keep-private", nargs="?", const="", metavar="NOTE", help="or keep them for yourself")
     parser.add_argument("--personal-remote", metavar="URL", help="push the private vault there, or `off`")
     console.add_yes(parser)
     console.add_json(parser)
@@ -32,11 +34,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.personal_remote:
         _set_personal_remote(args.personal_remote, args.yes)
-    with work.exclusive(wake=False):
-        work.drain(everything=True)
-        for record in privacy.held() if args.release else ():
-            privacy.release(record)
-        outbox.add_own_edits()
+    with console.quiet_if(args.json):
+        if args.release is not None or args.keep_private is not None:
+            _end_holds(args)
+        with work.exclusive(wake=False):
+            work.drain(everything=True)
+            edits.collect()
+        console.print_all(health.take(withdrawing.PARTLY))
     while afterwards.do_next(wait=120):
         pass
     published, received = [], []
@@ -55,6 +59,21 @@ def run(args: argparse.Namespace) -> int:
             print(f"Published {console.count(len(published), 'file')}, received {len(received)}.")
         print("\n".join(map(str, problems)) or "Everything is saved and in sync.")
     return 1 if problems else 0
+
+
+def _end_holds(args: argparse.Namespace) -> None:
+    work.catch_up()
+    wanted = Path(args.release or args.keep_private or "").stem
+    chosen = [record for record in holding.held() if wanted in record.note]
+    if wanted and not chosen:
+        raise VaultlineError(f"no note called {wanted!r} is held back", "`vaultline status` lists them")
+    console.print_some([folders.with_tilde(f"{record.vault}/{record.note}") for record in chosen])
+    if args.release is not None and len(chosen) > 1:
+        console.confirm(f"Publish all {len(chosen)} of these notes?", args.yes, "--yes, or name one note")
+    with work.exclusive(wake=False):
+        for record in holding.held():
+            if record.id in (other.id for other in chosen):
+                (holding.end if args.release is None else privacy.release)(record)
 
 
 def _set_personal_remote(given: str, answered: bool) -> None:

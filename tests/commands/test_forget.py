@@ -46,3 +46,12 @@ def test_a_note_forgotten_while_offline_never_leaves(team):
     team.come_back()
     ada.cli("sync")
     assert "salary" not in team.everything()
+
+
+def test_a_renamed_note_is_forgotten_under_its_old_name_too(team):
+    ada = team.member()
+    team.go_offline()
+    note = work(ada, ada.shop, "my salary").note(ada.team_vault)
+    note.rename(note.with_name("Pay.md"))
+    ada.cli("forget", "Pay", "--yes", cwd=ada.shop)
+    assert "salary" not in ada.git(ada.team_vault, "log", "-p")

@@ -58,7 +58,8 @@ def test_a_second_run_keeps_a_persons_words_unless_a_flag_replaces_them(machine,
     machine.cli("init", "--yes", cwd=shop)
     assert (page.read_text(), (shop / "CLAUDE.md").read_bytes()) == (mine, wired)
     machine.cli("init", "--yes", "--goal", f"Rotate {secrets.github_token()}", cwd=shop)
-    assert page.read_text() == mine.replace("Launch payments", "Rotate [redacted]")
+    earlier = "\n## Earlier goals\n\n- Launch payments\n"
+    assert page.read_text() == mine.replace("Launch payments", "Rotate [redacted]") + earlier
     assert "Current Goal differs: Launch payments" in opening(machine, shop).brief
 
 

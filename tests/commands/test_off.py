@@ -1,11 +1,8 @@
 import shutil
-import uuid
 
-from support.sessions import Session, begin, opening, work
+import pytest
 
-
-def salary(session):
-    return session.turn("Work out my salary.", "Your salary is fine.")
+from support.sessions import begin, opening, salary, work
 
 
 def test_off_withdraws_the_note_and_on_starts_afresh(team):
@@ -43,11 +40,13 @@ def test_resumes_and_forks_inherit_off(machine, shop):
     session.end()
     assert "off for this session" in session.start("resume").message
     salary(session).end()
-    fork = Session(machine, shop, session_id=str(uuid.uuid4()))
-    fork.start("fork")
-    fork.transcript.path.write_text(session.transcript.path.read_text().replace(session.id, fork.id))
-    salary(fork).end()
+    machine.git(shop, "worktree", "add", "-q", "../side")
+    for folder in (shop, machine.home / "side"):
+        salary(session.fork(folder)).end()
     assert machine.notes() == []
+    fork = session.fork()
+    fork.slash("on")
+    assert "Tax is added." in fork.turn("Add tax.", "Tax is added.").note().read_text()
 
 
 def test_a_project_can_be_off(machine, shop):
@@ -72,3 +71,66 @@ def test_save_is_refused_while_off(machine, shop):
 
 def test_outside_a_session_off_names_its_flag(machine, shop):
     assert "--project" in machine.cli("off", cwd=shop, check=False).stderr
+
+
+@pytest.mark.parametrize(
+    "change", [lambda note: note.rename(note.with_name("Pay.md")), lambda note: note.unlink()]
+)
+def test_off_withdraws_a_saved_goal_and_a_note_under_its_old_name(team, change):
+    ada = team.member()
+    team.go_offline()
+    session = salary(begin(ada, ada.shop))
+    session.slash("save", stdin="## Goal\nNegotiate my salary\n")
+    change(session.note(ada.team_vault))
+    session.slash("off")
+    team.come_back()
+    session.end()
+    ada.cli("sync")
+    assert "salary" not in team.everything()
+
+
+def test_what_was_published_after_a_hand_edit_outlasts_off_and_on(team):
+    ada = team.member()
+    session = work(ada, ada.shop)
+    note = session.note(ada.team_vault)
+    note.write_text(note.read_text() + "\n## Mine\n\nA correction.\n")
+    ada.cli("sync")
+    session.start("resume")
+    session.slash("off")
+    session.slash("on")
+    session.turn("Add tax.", "Tax is added.").end()
+    assert all(text in note.read_text() for text in ("cart total", "A correction.", "Tax is added."))
+
+
+def test_a_project_going_off_keeps_its_waiting_notes_private(team):
+    ada = team.member()
+    team.go_offline()
+    session = salary(begin(ada, ada.shop)).end()
+    ada.cli("off", "--project", cwd=ada.shop)
+    ada.settle()
+    team.come_back()
+    ada.cli("sync")
+    assert "salary" in session.note().read_text()
+    assert "salary" not in team.everything()
+
+
+def test_off_covers_subfolders_and_outlasts_a_new_origin(machine):
+    (machine.home / "taxes/2026").mkdir(parents=True)
+    first = machine.repository("shop", "git@example.com:acme/shop.git")
+    opening(machine, machine.repository("copy", "git@example.com:acme/shop.git"))
+    for folder in (machine.home / "taxes", first):
+        machine.cli("off", "--project", cwd=folder)
+    machine.git(first, "remote", "set-url", "origin", "git@example.com:newco/shop.git")
+    for folder in (machine.home / "taxes/2026", first):
+        salary(begin(machine, folder)).end()
+    assert machine.notes() == []
+
+
+def test_a_partial_withdrawal_is_said_once(team):
+    ada = team.member()
+    team.go_offline()
+    session = begin(ada, ada.shop)
+    session.slash("save", stdin="My salary.")
+    ada.commit(ada.team_vault, "permanent/mine.md", "Mine")
+    assert "your own `git push` would carry it" in session.slash("off").stdout
+    assert "would carry it" not in ada.cli("status", cwd=ada.shop).stdout

@@ -35,3 +35,13 @@ def test_a_save_after_a_deletion_brings_back_no_old_turn(machine, shop):
     session.note().unlink()
     session.slash("save", stdin="Only this.")
     assert "cart" not in session.turn("Add tax.", "Tax is added.").note().read_text()
+
+
+def test_a_saved_goal_spoils_nothing_on_the_page(machine, shop):
+    machine.cli("save", cwd=shop, stdin="## Goal\nLaunch in Japan\n")
+    machine.cli("save", cwd=shop, stdin="## Goal\nFix the cart\n")
+    page = machine.vault / "projects/shop.md"
+    assert "## Earlier goals\n\n- Launch in Japan" in page.read_text()
+    page.write_bytes(before := page.read_bytes() + "Café".encode("cp1252"))
+    assert "not UTF-8" in machine.cli("save", cwd=shop, stdin="## Goal\nShip\n", check=False).stderr
+    assert page.read_bytes() == before

@@ -3,7 +3,9 @@
 import json
 import shutil
 
-from support.sessions import Session, begin, opening, work
+import pytest
+
+from support.sessions import Session, begin, opening, salary, work
 
 MARKER = ".claude/vault-scope.json"
 
@@ -234,3 +236,65 @@ def test_private_decisions_leave_claudes_memory_when_the_project_is_shared(team)
     assert list(ada.claude.glob("projects/*/memory/vaultline-*"))
     team.join(ada)
     assert not list(ada.claude.glob("projects/*/memory/vaultline-*"))
+
+
+def test_a_session_that_had_the_private_brief_stays_private(team):
+    ada = team.member(join=False)
+    salary(begin(ada, ada.shop)).end()
+    session = begin(ada, ada.shop)
+    assert "stay so" in team.join(ada).stdout
+    salary(session).end()
+    assert "salary" not in team.everything()
+
+
+def test_a_shared_session_resumed_under_a_broken_marker_is_private_as_it_is_told(team):
+    ada = team.member()
+    session, marker = work(ada, ada.shop), (ada.shop / MARKER).read_text()
+    (ada.shop / MARKER).write_text("<<<<<<< HEAD\n")
+    assert "private vault" in session.start("resume").message
+    (ada.shop / MARKER).write_text(marker)
+    salary(session).end()
+    assert "salary" not in team.everything()
+
+
+@pytest.mark.parametrize("origin", [None, "git@example.com:me/secret.git"])
+def test_another_repository_in_a_shared_ones_place_inherits_no_consent(team, origin):
+    ada = team.member(origin=None)
+    shutil.rmtree(ada.shop)
+    ada.shop.mkdir()
+    ada.git(ada.shop, "init", "-q")
+    ada.commit(ada.shop, "other.py", "Another start")
+    if origin:
+        ada.git(ada.shop, "remote", "add", "origin", origin)
+    assert salary(begin(ada, ada.shop)).end().note().is_relative_to(ada.vault)
+
+
+def test_held_notes_are_released_or_kept_one_by_one(team):
+    ada = team.member()
+    work(ada, ada.repository("diary"), "my diary")
+    kept, released = begin(ada, ada.shop), begin(ada, ada.shop)
+    for session in (kept, released):
+        session.slash("list")
+    salary(kept).end()
+    released.turn("Add tax.", "Tax is added.").end()
+    assert "--yes" in ada.cli("sync", "--release", check=False).stderr
+    ada.cli("sync", "--keep-private", kept.note().name, check=False)
+    ada.cli("sync", "--release")
+    assert len(team.notes()) == 1
+    assert "salary" not in team.everything()
+
+
+def test_a_note_forgotten_in_the_team_vault_is_not_copied_again(team):
+    ada = team.member(join=False)
+    session = work(ada, ada.shop)
+    team.join(ada, "--copy")
+    ada.cli("forget", session.id, "--yes", cwd=ada.shop)
+    team.join(ada, "--copy")
+    assert team.notes() == []
+
+
+def test_notes_can_follow_a_newly_pinned_name(machine, shop):
+    work(machine, shop)
+    mark(shop, scope="private", vault="~/vault", project="store")
+    machine.cli("scope", "private", "--yes", "--copy", cwd=shop)
+    assert opening(machine, shop).brief.startswith("Vault notes for store")

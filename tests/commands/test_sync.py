@@ -1,7 +1,8 @@
 import json
+import shutil
 
 from support import secrets
-from support.sessions import begin, opening, work
+from support.sessions import begin, opening, salary, work
 
 
 def test_a_teammates_work_is_delivered_once_with_the_next_prompt(team):
@@ -69,7 +70,7 @@ def test_sync_publishes_running_sessions_and_edits_to_own_notes_only(team):
 
 
 def test_a_private_vault_syncs_between_two_machines_once_asked_to(team):
-    desk, laptop = team.member(join=False), team.member("Laptop", join=False)
+    desk, laptop = team.member(join=False), team.member("Laptop", checkout="store", join=False)
     work(desk, desk.shop)
     work(laptop, laptop.shop, "tax")
     assert desk.cli("sync", "--personal-remote", team.remote, check=False).returncode == 1
@@ -81,3 +82,33 @@ def test_a_private_vault_syncs_between_two_machines_once_asked_to(team):
     desk.cli("sync", "--personal-remote", "off")
     work(desk, desk.shop, "my salary")
     assert "salary" not in team.everything()
+
+
+def test_a_teammates_work_during_my_session_is_in_my_next_brief(team):
+    ada, bo = team.member(), team.member("Bo")
+    session = begin(ada, ada.shop).turn("Fix the cart.", "The cart is fixed.")
+    work(bo, bo.shop, "tax")
+    session.turn("Add a test.", "The test is added.").end()
+    assert "Team: Bo" in opening(ada, ada.shop).brief
+
+
+def test_notes_deleted_or_renamed_while_offline_do_not_go_as_they_were(team):
+    ada = team.member()
+    team.go_offline()
+    salary(begin(ada, ada.shop)).end().note(ada.team_vault).unlink()
+    note = work(ada, ada.shop).note(ada.team_vault)
+    note.rename(note.with_name("Cart.md"))
+    team.come_back()
+    opening(ada, ada.shop)
+    assert team.notes() == ["chats/shop/Cart.md"]
+    assert "salary" not in team.everything()
+
+
+def test_a_problem_goes_with_its_vault(team):
+    ada = team.member()
+    team.go_offline()
+    work(ada, ada.shop)
+    ada.cli("scope", "private", "--yes", cwd=ada.shop)
+    ada.settle()
+    shutil.rmtree(ada.team_vault)
+    assert ada.json("sync")["problems"] == []

@@ -169,3 +169,12 @@ def test_odd_homes_names_locales_and_modules_do_no_harm(tmp_path):
     del machine.env["PYTHONPATH"]
     assert "合計の丸めを修正しました。" in opening(machine, project).brief
     assert "買い物かご" in machine.cli("resume", cwd=project).stdout
+
+
+def test_a_note_that_is_put_back_is_kept_up_again(machine, shop):
+    session = begin(machine, shop).turn("Fix the cart.", "The cart is fixed.")
+    note = session.note()
+    trashed = note.rename(machine.home / "trashed.md")
+    assert "was deleted" in session.turn("Add tax.", "Tax is added.").start("resume").message
+    trashed.rename(note)
+    assert "Shipping is added." in session.turn("Add shipping.", "Shipping is added.").note().read_text()

@@ -62,6 +62,13 @@ class Session:
         self.hook("Stop", last_assistant_message="I ran it.", prompt_id=self.transcript.prompt_id)
         return result
 
+    def fork(self, folder=None):
+        fork = Session(self.machine, folder or self.folder)
+        fork.opened = fork.start("fork")
+        fork.transcript = self.transcript.fork(fork.transcript.path, fork.id)
+        fork.transcript.cwd = str(fork.folder)
+        return fork
+
     def note(self, vault=None):
         (path,) = [path for path in self.machine.notes(vault) if self.id.encode() in path.read_bytes()]
         return path
@@ -77,6 +84,11 @@ def work(machine, folder, topic="the cart total", **options):
     """One whole session that fixes something."""
     session = begin(machine, folder, **options)
     return session.turn(f"Fix the rounding of {topic}.", f"The rounding of {topic} is fixed now.").end()
+
+
+def salary(session):
+    """A turn that must never reach the team."""
+    return session.turn("Work out my salary.", "Your salary is fine.")
 
 
 def opening(machine, folder):

@@ -66,7 +66,7 @@ def _keep(record: Record, stored: Record | None, draft: Draft | None, shelf: She
             privacy.review(record)
             saving.write_draft(record, draft, is_new=is_new)
         if is_changed := record.uncommitted:
-            work.settle(record)
+            saving.settle(record)
             shelf.count()
         record.dirty = False
         records.save(record)

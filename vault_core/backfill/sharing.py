@@ -74,7 +74,7 @@ def accept(offer: Offer, shelf: Shelf, *, links: bool = True) -> None:
         scope = Scope(offer.folder)
         if not scope.shared or scope.vault != str(offer.team.vault):
             raise VaultlineError(f"{offer.team.name} has changed its scope meanwhile", "import again")
-        switching.copy(offer.new_notes, scope, running=False)
+        switching.copy(offer.new_notes, scope)
     for past in offer.grown:
         notes.update(past, shelf, share=True)
     for offered in offer.transcripts:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from vault_core.note import front_matter, imported
-from vault_core.session import notefile, outbox, work
+from vault_core.session import notefile, outbox, saving, work
 from vault_core.session.record import Record
 from vault_core.system import files
 from vault_core.vault import catalog, layout
@@ -74,5 +74,5 @@ class Shelf:
             link = {"full_transcript": f"[[{Path(path).stem}]]"}
             document.front = front_matter.update(document.front, link)
             if notefile.replace(record, note, before, document) and record.uncommitted:
-                work.settle(record)
+                saving.settle(record)
         self.count(len(data))

@@ -64,6 +64,7 @@ def refresh(project: Project, *, hurry: bool = False) -> bool:
     stamp = cache.stamp(str(project.vault), project.name)
     if not stamp:
         files.remove(path)
+        health.clear(path)
         return True
     me = _me(project)
 

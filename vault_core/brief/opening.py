@@ -55,7 +55,8 @@ class Opening:
         """The text for Claude; empty when there is nothing to say."""
         if self.source == "compact":
             own = quickjson.load(cache.card_path(self.session_id))
-            return self._compose(own, []) if own else ""
+            # An automatic compaction comes in the middle of a turn, which is no interruption.
+            return self._compose(own | {"status": ""}, []) if own else ""
         if self.scope.is_no_project() or not (self.card or self.facts.get("goal")):
             return ""
         if self.source in ("resume", "fork"):
@@ -119,21 +120,25 @@ class Opening:
             return ""
         return f"CLAUDE.md's Current Goal differs: {text.shorten(text.inert(stated), 50)}"
 
+    def _destination(self) -> str:
+        scope, record = self.scope, self.record
+        if self._is_off():
+            return f"Vaultline is off for this {'project' if scope.off else 'session'}; /vault:on resumes."
+        if record.get("deleted"):
+            return "This session's note was deleted, so it is not recorded; /vault:on starts a new one."
+        if not scope.shared:
+            return ""
+        is_shared = record.get("vault") == scope.vault if record.get("bound") else self.source != "resume"
+        if not is_shared:
+            return "This session is private, so its note goes to your private vault, not the team's."
+        whose = "If its parent is shared, this fork's" if self.source == "fork" else "This session's"
+        return (
+            f"{whose} note goes to the team vault {folders.with_tilde(scope.vault)}; /vault:off keeps it out."
+        )
+
     def notices(self, brief: str, *, caught_up: bool) -> list[str]:
         """The lines that only the user sees."""
-        scope, lines = self.scope, []
-        if self._is_off():
-            lines.append(
-                f"Vaultline is off for this {'project' if scope.off else 'session'}; /vault:on resumes."
-            )
-        elif scope.shared and (
-            self.record.get("shared") if self.record.get("bound") else self.source != "resume"
-        ):
-            vault = folders.with_tilde(scope.vault)
-            lines.append(f"This session's note goes to the team vault {vault}; /vault:off keeps it out.")
-        elif scope.shared:
-            lines.append("This session is private, so its note goes to your private vault, not the team's.")
-        lines.append(scope.problem)
+        scope, lines = self.scope, [self._destination(), self.scope.problem]
         if problems := health.problems():
             more = f" ({len(problems) - 1} more in `vaultline status`)" * (len(problems) > 1)
             lines.append(f"Vaultline: {problems[0]}{more}")

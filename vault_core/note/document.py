@@ -13,6 +13,7 @@ HEADINGS = {
     "files": "Files", "commits": "Commits",
     # Project pages
     "description": "Description", "stack": "Stack", "constraints": "Constraints",
+    "earlier_goals": "Earlier goals",
 }  # fmt: skip
 
 # Headings as people and the predecessors' models word them. The first match wins.

@@ -37,6 +37,7 @@ def summarise(note: Document, path: str, project: str) -> Summary:
         author=front.author[:80],
         branch=front.branch[:250],
         commit=front.commit if re.fullmatch(r"[0-9a-f]{7,64}", front.commit) else "",
+        started=(front.started or moment).timestamp() if moment else 0,
         updated=moment.timestamp() if moment else 0,
         date=moment.date().isoformat() if moment else "",
         status=front.status.lower()[:20],

@@ -26,7 +26,7 @@ def _write(record: Record, draft: Draft, polished: Draft) -> None:
     taken_over = {key: getattr(draft, key) for key in record.seen.dismissed}
     saving.write_draft(record, dataclasses.replace(polished, **taken_over))
     record.polished = saving.fingerprint(draft)
-    work.settle(record)
+    saving.settle(record)
     records.save(record)
     build.refresh(record.place)
 

@@ -18,7 +18,15 @@ from vault_core.predecessors.ck import Source
 from vault_core.redact import redact
 from vault_core.scope import checkout, enrol, registry
 from vault_core.scope.resolve import Scope
-from vault_core.session import describing, forgetting, notefile, outbox, privacy, saving, switching
+from vault_core.session import (
+    describing,
+    forgetting,
+    notefile,
+    outbox,
+    saving,
+    switching,
+    withdrawing,
+)
 from vault_core.session import record as records
 from vault_core.session.describing import About
 from vault_core.session.record import Record
@@ -95,7 +103,7 @@ class _Migration:
             raise VaultlineError(f"{note.title!r} is too large for a note")
         path = self.paths.get(record.id, "")
         current = notefile.read(self.project, path) if path else None
-        is_untouched = current == data or bool(current and privacy.version_of(current) in record.versions)
+        is_untouched = current == data or bool(current and withdrawing.version_of(current) in record.versions)
         is_ours = is_untouched if path else not record.note
         if record.deleted or record.is_off or record.place != self.project or not is_ours:
             if current != data:
@@ -111,7 +119,7 @@ class _Migration:
             outbox.add(self.project.vault, [path], due=True)
             layout.write(self.project.vault, path, data)
         if not self.dry_run:
-            record.note, record.versions = path, {privacy.version_of(data): 0}
+            record.note, record.versions = path, {withdrawing.version_of(data): 0}
             records.save(record)
         return True
 
@@ -158,7 +166,7 @@ class _Migration:
 
 
 def _version(value: str | list[str]) -> list[str]:
-    return [privacy.version_of(ascii(value).encode())]
+    return [withdrawing.version_of(ascii(value).encode())]
 
 
 def migrate(source: Source, *, dry_run: bool) -> Outcome:
@@ -191,4 +199,4 @@ def share(outcome: Outcome) -> None:
         raise VaultlineError(f"{outcome.project.name} has changed its scope meanwhile", "migrate again")
     notefile.prepare(scope, scope.vault)
     describing.write(team, unshared_about(outcome))
-    switching.copy(unshared(outcome), scope, running=False)
+    switching.copy(unshared(outcome), scope)

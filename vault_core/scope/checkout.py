@@ -50,6 +50,9 @@ class Checkout:
         before, found, _ = files.read_text(f"{self._common}/packed-refs").partition(f" {ref}\n")
         return before[before.rfind("\n") + 1 :] if found else ""
 
+    def has_commit(self, commit: str) -> bool:
+        return self.git("cat-file", "-e", commit) is not None
+
     def start_git(self, *args: str) -> posix.Capture:
         env = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
         env |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_LITERAL_PATHSPECS": "1"}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import os
 import time
 import uuid
@@ -23,8 +24,10 @@ def enrol(folder: str, *, as_marked: bool = False) -> Scope:
     if (entry := scope.entry) is None:
         entry = _earlier_self(scope) or _new_entry(scope)
     if os.path.isdir(scope.folder):
-        entry["origin"] = scope.origin
-        entry["commit"] = scope.checkout.head()[1] or entry["commit"]
+        last, head = entry["commit"], scope.checkout.head()[1]
+        if not scope.origin and last not in ("", head) and not scope.checkout.has_commit(last):
+            _drop_consent(entry)  # with no remote to go by, this may be another repository in its place
+        entry["origin"], entry["commit"] = scope.origin, head or last
     if scope.main not in entry["paths"]:
         entry["paths"] = [*filter(os.path.isdir, entry["paths"]), scope.main][-MAX_PATHS:]
     registries.save(scope.registry)
@@ -43,22 +46,32 @@ def _new_entry(scope: Scope) -> Entry:
     return entry
 
 
+def _drop_consent(entry: Entry) -> None:
+    if entry["choice"] and entry["choice"]["shared"]:
+        entry["choice"] = None
+
+
 def _earlier_self(scope: Scope) -> Entry | None:
     """The entry that this repository had before it was moved, or before its remote changed."""
-    for entry in scope.registry["projects"].values():
+    for entry in list(scope.registry["projects"].values()):
         if entry["subfolder"] != scope.subfolder or not entry["commit"]:
             continue
-        elsewhere = [path for path in entry["paths"] if path != scope.main and os.path.isdir(path)]
-        if elsewhere:
-            if scope.origin and not entry["origin"] and checkouts.find(elsewhere[0]).origin() == scope.origin:
-                return entry
-            continue
-        # A fork shares commits too, so a known remote may change only in place.
-        in_place = scope.main in entry["paths"] or not entry["origin"]
-        if in_place and scope.checkout.git("cat-file", "-e", entry["commit"]) is not None:
-            if entry["origin"] and entry["choice"] and entry["choice"]["shared"]:
-                entry["choice"] = None  # consent was for the project that it was
+        others = [path for path in entry["paths"] if path != scope.main and os.path.isdir(path)]
+        origins = {checkouts.find(path).origin() for path in others}
+        if scope.origin and not entry["origin"] and scope.origin in origins:
             return entry
+        # A fork shares commits too, so a known remote may change only in place.
+        has_moved = not (entry["origin"] or others)
+        if not (has_moved or scope.main in entry["paths"]) or not scope.checkout.has_commit(entry["commit"]):
+            continue
+        if entry["origin"] in origins:  # its other clones stay as they were, and this one goes its own way
+            entry["paths"].remove(scope.main)
+            own = _new_entry(scope)
+            own["off"] = copy.deepcopy(entry["off"])
+            return own
+        if entry["origin"]:
+            _drop_consent(entry)
+        return entry
     return None
 
 

@@ -31,7 +31,7 @@ class Scope:
             self._follow_choice(choice)
         elif self.marker:
             self._follow_marker(self.marker)
-        self.off = registries.is_off(self.entry)
+        self.off = any(map(self.is_within, filter(registries.is_off, self.registry["projects"].values())))
         self.name = self.name_in(self.vault)
 
     def _find_project(self, folder: str, as_marked: bool) -> None:
@@ -61,9 +61,23 @@ class Scope:
             if self.origin and entry["origin"] == self.origin:
                 self.key, self.entry = key, entry
                 return
-            # By path: it has no remote, has just gained one, or is no longer there to be asked.
-            if self.main in entry["paths"] and not (entry["origin"] and os.path.isdir(folder)):
+            if self.main in entry["paths"] and self._is_same_without_remote(entry, folder):
                 self.key, self.entry = key, entry
+
+    def _is_same_without_remote(self, entry: "Entry", folder: str) -> bool:
+        """It has no remote, has just gained one, or is no longer there to be asked."""
+        if entry["origin"]:
+            return not os.path.isdir(folder)
+        return not (self.origin and entry["commit"]) or self.checkout.has_commit(entry["commit"])
+
+    def is_within(self, entry: "Entry") -> bool:
+        """Whether this is that project, or a part of it."""
+        if entry is self.entry:
+            return True
+        if not self.checkout.git_dir:
+            return any(folders.is_within(self.folder, path) for path in entry["paths"])
+        same = entry["origin"] == self.origin and bool(self.origin or self.main in entry["paths"])
+        return same and folders.is_within(f"/{self.subfolder}", f"/{entry['subfolder']}")
 
     def _remote_of(self, folder: str) -> str:
         """What a project page lists for a project in this folder."""

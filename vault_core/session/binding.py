@@ -1,6 +1,7 @@
 """Fixes a session's project and vault at its first turn, by the consent rules."""
 
 import os
+from pathlib import Path
 
 from vault_core.draft.reading import Reading
 from vault_core.scope import checkout, enrol, registry
@@ -8,7 +9,9 @@ from vault_core.scope.resolve import Scope
 from vault_core.session import record as records
 from vault_core.session.record import Record
 from vault_core.system import files, folders
+from vault_core.transcript import forks
 
+_RECENT = 200
 _NEW = ("startup", "clear", "fork")
 
 
@@ -37,11 +40,12 @@ def bind(record: Record, reading: Reading) -> None:
     if record.source in _NEW:
         may_share = told
     else:
-        may_share = told and bool(entry["choice"] and entry["choice"]["since"] <= began)
+        # With no start seen, only the dates can tell. An unknown session that is resumed is private.
+        may_share = told and not record.source and bool(entry["choice"] and entry["choice"]["since"] <= began)
         if any(period[0] <= began <= period[1] for period in entry["off"] if len(period) == 2):
             record.off = [(0, files.size(record.transcript))]
     if reading.forked or record.source == "fork":
-        parent = records.load(reading.parent)
+        parent = records.load(reading.parent) or _parent_elsewhere(record, scope.key)
         may_share &= bool(parent and parent.shared and parent.vault == scope.vault)
         if parent and parent.off and not record.off:
             record.off = [(0, None if parent.is_off else 0)]
@@ -52,22 +56,34 @@ def bind(record: Record, reading: Reading) -> None:
     follow_project_off(record)
 
 
+def _parent_elsewhere(fork: Record, project: str) -> Record | None:
+    """A fork made in another worktree has its parent in another transcript folder."""
+    names = files.names(folders.state("sessions"))
+    names.sort(key=lambda name: files.stamp(folders.state("sessions", name)), reverse=True)
+    recent = (records.load(name.removesuffix(".json")) for name in names[:_RECENT])
+    others = (other for other in recent if other and other.project == project and other.id != fork.id)
+    return next((o for o in others if forks.begins_within(Path(fork.transcript), Path(o.transcript))), None)
+
+
 def is_still_accepted(record: Record) -> bool:
-    """Whether the session's vault is still there, and if shared, still the one that the user accepts."""
+    """Whether the session's vault is still there, and if shared, still where its project's notes go."""
     if record.vault == folders.private_vault():
         return True
     if not os.path.isdir(record.vault):
         return False
-    entry = registry.load()["projects"].get(record.project)
+    if not record.shared:
+        return True
+    scope = Scope(record.folder)
+    if scope.key == record.project:
+        return scope.shared and scope.vault == record.vault
+    entry = scope.registry["projects"].get(record.project)  # its folder has moved or gone
     choice = entry and entry["choice"]
-    return not record.shared or bool(
-        choice
-        and choice["shared"]
-        and (choice["vault"], choice["remote"]) == (record.vault, checkout.vault_remote(record.vault))
-    )
+    accepted = (True, record.vault, checkout.vault_remote(record.vault))
+    return bool(choice and (choice["shared"], choice["vault"], choice["remote"]) == accepted)
 
 
 def follow_project_off(record: Record) -> None:
-    if not record.is_off and registry.is_off(registry.load()["projects"].get(record.project)):
+    scope = Scope(record.folder)
+    if not record.is_off and (scope.off or registry.is_off(scope.registry["projects"].get(record.project))):
         record.off.append((record.read, None))
         record.off_with_project = True

@@ -4,8 +4,6 @@ from vault_core.brief import build
 from vault_core.note import document as documents
 from vault_core.note import markdown
 from vault_core.session import notefile, outbox
-from vault_core.system import files
-from vault_core.system.errors import VaultlineError
 from vault_core.vault import layout, page
 from vault_core.vault.layout import Project
 
@@ -15,9 +13,7 @@ About = dict[str, str | list[str]]
 
 def _document(project: Project) -> documents.Document:
     data = notefile.read(project, project.page) or b""
-    if b"\0" in data or data.decode(errors="replace").encode() != data:
-        raise VaultlineError(f"{project.vault / project.page} is not UTF-8", "save it as UTF-8")
-    return documents.parse(files.decode(data))
+    return documents.parse(layout.text_to_rewrite(project.vault, project.page, data))
 
 
 def read(project: Project) -> About:

@@ -15,12 +15,13 @@ def _path(subject: str) -> str:
     return folders.state("problems", folders.name_for(subject))
 
 
-def report(subject: str, message: str, hint: str = "") -> None:
+def report(subject: str, message: str, hint: str = "", about: files.StrPath = "") -> None:
+    """`about` is the file or folder with which the problem goes away."""
     from vault_core.redact import redact
     from vault_core.system import log
 
     lines = (" ".join(redact(text).split())[:300] for text in (message, hint or "run `vaultline sync`"))
-    text = "\n".join(lines).encode(errors="replace")
+    text = "\n".join([*lines, str(about)]).encode(errors="replace")
     try:
         if files.read(_path(subject)) != text:
             log.write(message)
@@ -33,9 +34,19 @@ def clear(subject: str) -> None:
     files.remove(_path(subject))
 
 
+def _load(path: str) -> list[Problem]:
+    message, hint, about, *_ = (*files.read_text(path).split("\n"), "", "")
+    return [Problem(message, hint)] if message and (not about or files.stamp(about)) else []
+
+
+def take(subject: str) -> list[Problem]:
+    """For what the user has to be told only once."""
+    found = _load(_path(subject))
+    clear(subject)
+    return found
+
+
 def problems() -> list[Problem]:
     """Each distinct problem once, however many sessions it stops."""
-    texts = (
-        files.read_text(folders.state("problems", name)) for name in files.names(folders.state("problems"))
-    )
-    return [Problem(*text.partition("\n")[::2]) for text in dict.fromkeys(texts) if text]
+    paths = (folders.state("problems", name) for name in files.names(folders.state("problems")))
+    return list({str(problem): problem for path in paths for problem in _load(path)}.values())

@@ -63,7 +63,7 @@ def take(job: Job, queued_at: float) -> Record:
         record.transcript = job.transcript_path
     record.pid, record.active, record.attempts = job.pid, queued_at, 0
     record.ended = job.event == "SessionEnd"
-    record.dirty |= job.event != jobs.START or job.source == "compact"
+    record.dirty |= job.event != jobs.START or job.source == "compact" or (record.bound and record.shared)
     binding.follow_project_off(record)
     if job.event == "Stop" and job.last_assistant_message and not (record.is_off or record.deleted):
         text = redact(job.last_assistant_message.encode(errors="replace").decode())

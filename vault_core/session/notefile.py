@@ -11,7 +11,6 @@ from vault_core.scope.resolve import Scope
 from vault_core.session import outbox
 from vault_core.session.record import Record
 from vault_core.system import files
-from vault_core.system.errors import VaultlineError
 from vault_core.vault import catalog, layout, page
 from vault_core.vault.layout import Project
 
@@ -21,28 +20,24 @@ def read(project: Project, path: str) -> bytes | None:
 
 
 def find(record: Record) -> bytes | None:
-    """The note's content, or None. Follows a rename, and notices when the user has deleted the note."""
+    """The note's content, or None. Follows the user's renaming, deleting and restoring of the note."""
     if record.note and (data := read(record.place, record.note)) is not None:
         return data
-    if found := catalog.query(record.place, lambda notes: notes.of_session(record.id)):
-        if record.note:
-            outbox.add(record.place.vault, [record.note])
-        record.note, record.uncommitted = found.path, record.uncommitted or bool(record.note)
-        return read(record.place, record.note)
-    if record.note and (record.place.vault / "chats").is_dir():
-        record.deleted = True
-        outbox.add(record.place.vault, [record.note], due=True)
-    record.note = ""
-    return None
+    if record.note:
+        record.former = [*record.former, record.note][-10:]
+        record.deleted = (record.place.vault / "chats").is_dir()
+        outbox.add(record.place.vault, [record.note])
+        record.note, record.uncommitted = "", True
+    if record.forgotten or not (
+        found := catalog.query(record.place, lambda notes: notes.of_session(record.id))
+    ):
+        return None
+    record.note, record.deleted, record.uncommitted = found.path, False, bool(record.former)
+    return read(record.place, record.note)
 
 
 def parse(record: Record, data: bytes) -> Document:
-    """For rewriting, so a note in another encoding is refused rather than mangled."""
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        raise VaultlineError(f"{record.vault}/{record.note} is not UTF-8", "save it as UTF-8") from None
-    return documents.parse(files.decode(data))
+    return documents.parse(layout.text_to_rewrite(record.place.vault, record.note, data))
 
 
 def free_path(project: Project, session_id: str, started: datetime | None) -> str:

@@ -1,20 +1,18 @@
 """Our files that wait to be committed in a vault. Callers hold the queue lock."""
 
 import json
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from vault_core.note import document as documents
-from vault_core.note import drafted, imported, properties
+from vault_core.note import drafted, imported
 from vault_core.redact import redact
 from vault_core.session import health, publishing
-from vault_core.session import record as records
 from vault_core.sync import repository
 from vault_core.system import files, folders, quickjson
 from vault_core.system.errors import VaultlineError
-from vault_core.vault import layout, portfolio, scaffold
+from vault_core.vault import layout, scaffold
 
 MAX_FILE_BYTES = 64 * 1024 * 1024
 
@@ -65,20 +63,6 @@ def waiting() -> list[Outbox]:
     return [Outbox(**box) for box in stored if box]
 
 
-def add_own_edits() -> None:
-    """Queue the notes of this machine's ended sessions that were edited by hand since the last look."""
-    watermark = folders.state("edits-seen")
-    since = os.stat(watermark).st_mtime_ns if os.path.exists(watermark) else 0
-    files.write(watermark, b"", durable=False)
-    for project in portfolio.projects():
-        found = layout.markdown_files(project.vault, project.notes, skip=layout.IMPORTED)
-        for path in [path for path, stamp in found if int(stamp.split(":")[1]) >= since]:
-            front = documents.parse(files.read_text(project.vault / path, 8192)).front
-            record = records.load(properties.read(front).session_id)
-            if record and record.place == project and record.note == path and not record.is_off:
-                add(project.vault, [path], due=True)
-
-
 def commit_due() -> None:
     for box in waiting():
         if box.due:
@@ -88,7 +72,7 @@ def commit_due() -> None:
                 health.clear(f"commit {vault}")
             except (VaultlineError, OSError) as error:
                 message = f"Notes in {folders.with_tilde(box.vault)} are saved but not committed: {error}"
-                health.report(f"commit {vault}", message, getattr(error, "hint", ""))
+                health.report(f"commit {vault}", message, getattr(error, "hint", ""), vault)
 
 
 def _commit(vault: Path, box: Outbox) -> None:
@@ -103,7 +87,7 @@ def _commit(vault: Path, box: Outbox) -> None:
                     changes[path] = _checked(vault, path)
                     health.clear(str(vault / path))
                 except VaultlineError as error:
-                    health.report(str(vault / path), f"Not committed: {error}", error.hint)
+                    health.report(str(vault / path), f"Not committed: {error}", error.hint, vault / path)
             if changes:
                 publishing.request(vault)
                 commit(vault, changes, "Update notes")

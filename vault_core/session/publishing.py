@@ -48,10 +48,10 @@ def run(vault: Path, *, wait: float) -> tuple[list[str], list[str]]:
             outcome = exchange(vault, publish=not waiting)
             published, received = outcome.published, outcome.received
             if outcome.problem:
-                health.report(subject, f"{place} is not in sync: {outcome.problem}", outcome.hint)
+                health.report(subject, f"{place} is not in sync: {outcome.problem}", outcome.hint, vault)
             elif waiting:
                 message = f"{place} has a new remote, {checkout.vault_remote(str(vault))}"
-                health.report(subject, message, f"run `vaultline scope shared` in {waiting[0]}")
+                health.report(subject, message, f"run `vaultline scope shared` in {waiting[0]}", vault)
             else:
                 health.clear(subject)
         else:

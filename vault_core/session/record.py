@@ -32,7 +32,10 @@ class Record(BaseModel):
     off_with_project: bool = False
 
     note: str = ""
+    former: list[str] = []  # paths that the note had before it was renamed or deleted
     deleted: bool = False
+    forgotten: bool = False  # deleted for good, even if the file comes back
+    set_goal: bool = False  # on the project's page
     seen: Seen = Field(default_factory=Seen)
     absent: list[str] = []  # the note's files that the session itself removed
     versions: dict[str, int] = {}  # for each committed version of the note, the bytes that it covers

@@ -18,7 +18,7 @@ from vault_core.note.document import Document
 from vault_core.note.drafted import Seen
 from vault_core.redact import redact
 from vault_core.scope import checkout
-from vault_core.session import binding, notefile, outbox, privacy, readings
+from vault_core.session import binding, notefile, outbox, privacy, readings, withdrawing
 from vault_core.session.record import Record
 from vault_core.sync import repository
 from vault_core.system import folders
@@ -53,7 +53,7 @@ def draft_of(record: Record, reading: Reading) -> Draft | None:
 
 
 def refresh(record: Record) -> None:
-    if record.deleted:
+    if record.deleted and (record.forgotten or notefile.find(record) is None):
         record.read = readings.transcript_size(record)
         return
     reading = read(record)
@@ -62,7 +62,7 @@ def refresh(record: Record) -> None:
 
 
 def fingerprint(draft: Draft) -> str:
-    return privacy.version_of(ascii({**vars(draft), "started": None, "updated": None}).encode())
+    return withdrawing.version_of(ascii({**vars(draft), "started": None, "updated": None}).encode())
 
 
 def write_draft(record: Record, draft: Draft, *, is_new: bool = False) -> None:
@@ -77,8 +77,20 @@ def write_draft(record: Record, draft: Draft, *, is_new: bool = False) -> None:
     _change_note(record, draft.started, merge, is_new)
 
 
+def settle(record: Record) -> None:
+    """Queue the note as it now stands to be committed, and published if its vault is."""
+    if record.bound and (record.note or record.former) and not record.is_off:
+        privacy.review(record)
+        if (data := notefile.find(record)) is not None:
+            version = withdrawing.version_of(data)
+            earlier = [item for item in record.versions.items() if item[0] != version]
+            record.versions = dict([*earlier[-20:], (version, record.read)])
+        outbox.add(record.place.vault, filter(None, [record.note]), due=True)
+    record.uncommitted = False
+
+
 def save_words(record: Record, text: str) -> None:
-    """A manual save. It is the one thing that gives a session a new note after its old one was deleted."""
+    """A manual save. It gives a session whose note was deleted a new one."""
     words = documents.parse(redact(text))
     if not (words.title or words.preamble or any(section.body for section in words.sections)):
         raise VaultlineError("there is nothing to save", "pass markdown on standard input")
@@ -87,9 +99,7 @@ def save_words(record: Record, text: str) -> None:
     if record.is_off:
         raise VaultlineError("this session is off the record", "run `vaultline on` first")
     refresh(record)
-    if record.deleted:
-        record.off, record.deleted, record.seen = [(0, record.read)], False, Seen()
-        privacy.review(record)
+    privacy.start_afresh(record)
     now = datetime.now().astimezone()
     branch, commit = checkout.find(record.folder).head()
 
@@ -108,6 +118,7 @@ def save_words(record: Record, text: str) -> None:
 
     _change_note(record, now, save)
     goal = " ".join(markdown.items(words.body("goal")))
+    record.set_goal |= bool(goal)
     if goal and page.update(record.place, sections={"goal": goal}):
         outbox.add(record.place.vault, [record.place.page])
 

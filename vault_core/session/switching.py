@@ -9,7 +9,7 @@ from vault_core.note import document as documents
 from vault_core.note import drafted, properties
 from vault_core.scope import enrol, naming
 from vault_core.scope.resolve import Scope
-from vault_core.session import binding, notefile, outbox, privacy, publishing, work
+from vault_core.session import binding, holding, marks, notefile, outbox, privacy, publishing
 from vault_core.session import record as records
 from vault_core.sync import repository
 from vault_core.system import files
@@ -24,14 +24,6 @@ class Missing:
     source: Project
     path: str
     session_id: str = ""
-
-
-def save_running_sessions() -> None:
-    """Sessions that have begun are bound, and their notes written, under the scope that they began in."""
-    for record in records.live():
-        record.dirty = True
-        records.save(record)
-    work.drain()
 
 
 def name_for(scope: Scope, vault: str, *, shared: bool) -> str:
@@ -61,9 +53,12 @@ def switch(folder: str, vault: str, *, shared: bool) -> Project:
     for record in records.live():
         if record.bound:
             privacy.review(record)
-        elif record.folder:
-            binding.announce(record)
+        elif record.folder and not (record.place.vault / record.place.notes).is_dir():
+            binding.announce(record)  # it has had no turn, and no brief from its old vault
         records.save(record)
+    for record in holding.held():
+        if not holding.can_be_released(record):
+            holding.end(record)
     build.refresh(project)
     topic.refresh(project, folder)
     return project
@@ -80,16 +75,14 @@ def missing(sources: list[Project], destination: Project) -> list[Missing]:
         ids = {note.path: note.session_id for note in catalog.query(source, lambda notes: notes.newest())}
         for path, _ in sorted(layout.markdown_files(source.vault, source.notes)):
             name = path[len(source.notes) :]
-            if name not in there and ids.get(path) not in sessions:
+            is_forgotten = marks.peek(ids.get(path, "")).get("deleted")
+            if name not in there and ids.get(path) not in sessions and not is_forgotten:
                 found.setdefault(name, Missing(source, path, ids.get(path, "")))
     return list(found.values())
 
 
-def copy(notes: list[Missing], scope: Scope, *, running: bool = True) -> None:
-    """Copy them to the scope's vault, where their sessions then carry on. The source is not changed.
-
-    `running` also moves the project's running sessions that have no note yet.
-    """
+def copy(notes: list[Missing], scope: Scope) -> None:
+    """Copy them to the scope's vault, where their sessions then carry on. The source is not changed."""
     destination = notefile.prepare(scope, scope.vault)
     paths = []
     for note in notes:
@@ -97,7 +90,7 @@ def copy(notes: list[Missing], scope: Scope, *, running: bool = True) -> None:
         path = destination.notes + note.path[len(note.source.notes) :]
         if note.source.name != destination.name:
             document = documents.parse(files.decode(data))
-            if properties.read(document.front).project and data.decode(errors="replace").encode() == data:
+            if properties.read(document.front).project and files.is_utf8(data):
                 drafted.set_project(document, destination.name)
                 data = documents.render(document).encode()
         layout.write(destination.vault, path, data)
@@ -106,9 +99,6 @@ def copy(notes: list[Missing], scope: Scope, *, running: bool = True) -> None:
         if record and record.place == note.source and not record.is_off:
             _move(record, scope, path)
     outbox.add(destination.vault, paths, due=True)
-    for record in records.live() if running else ():
-        if record.bound and record.project == scope.key and not (record.note or record.off or record.deleted):
-            _move(record, scope, "")
     build.refresh(destination)
 
 
@@ -119,6 +109,5 @@ def _move(record: records.Record, scope: Scope, path: str) -> None:
         scope.name,
         scope.shared,
     )
-    record.note = path
-    privacy.end_hold(record)
-    records.save(record)
+    record.note, record.former = path, []
+    holding.end(record)

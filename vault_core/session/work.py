@@ -12,15 +12,17 @@ from vault_core.scope.resolve import Scope
 from vault_core.session import (
     afterwards,
     binding,
+    edits,
     health,
+    holding,
     intake,
     jobs,
     marks,
-    notefile,
     outbox,
     privacy,
     readings,
     saving,
+    twins,
 )
 from vault_core.session import publishing as exchanges
 from vault_core.session import record as records
@@ -69,10 +71,19 @@ def catch_up() -> None:
         pass
 
 
+def save_running_sessions() -> None:
+    """Sessions that have begun are bound, and their notes written, under the scope that they began in."""
+    for record in records.live():
+        record.dirty = True
+        records.save(record)
+    drain()
+
+
 def sessions_of(scope: Scope) -> list[Record]:
-    """The project's live sessions."""
+    """The live sessions of the project and of any project inside it."""
+    entry = scope.registry["projects"].get(scope.key)
     live = [record for record in records.live() if record.folder]
-    return [record for record in live if (record.project or Scope(record.folder).key) == scope.key]
+    return [r for r in live if r.project == scope.key or (entry and Scope(r.folder).is_within(entry))]
 
 
 def drain(*, everything: bool = False) -> None:
@@ -140,8 +151,7 @@ def _attend(record: Record, everything: bool) -> bool:
     else:
         over = record.ended or quiet > IDLE_SECONDS
     due = over or everything or quiet > IDLE_SECONDS
-    to_hold = record.shared and bool(files.stamp(marks.hold_path(record.id)))
-    stale = record.dirty or (grown and (due or not record.pid)) or to_hold
+    stale = record.dirty or (grown and (due or not record.pid)) or holding.is_due(record)
     if not (stale or over or (due and record.uncommitted)):
         return False
     what = f"A note for {folders.with_tilde(record.vault or folders.private_vault())} is not saved yet"
@@ -156,7 +166,7 @@ def _attend(record: Record, everything: bool) -> bool:
                 saving.refresh(record)
                 record.dirty = False
             if due:
-                settle(record)
+                saving.settle(record)
         finally:
             record.attempts = 0
             records.save(record)
@@ -164,17 +174,6 @@ def _attend(record: Record, everything: bool) -> bool:
             afterwards.request(record)
             retire(record)
     return stale and record.bound
-
-
-def settle(record: Record) -> None:
-    """Queue the note as it now stands to be committed, and published if its vault is."""
-    if record.bound and record.note and not record.is_off:
-        privacy.review(record)
-        if (data := notefile.find(record)) is not None:
-            versions = {**record.versions, privacy.version_of(data): record.read}
-            record.versions = dict(list(versions.items())[-20:])
-            outbox.add(record.place.vault, [record.note], due=True)
-    record.uncommitted = False
 
 
 def open_session(session_id: str, folder: str) -> Record:
@@ -195,6 +194,8 @@ def retire(record: Record) -> None:
     records.save(record)
     for path in (marks.live_path(record.id), marks.news_path(record.id), cache.card_path(record.id)):
         files.remove(path)
+    if not (record.held_from and record.note):
+        holding.end(record)
     if not (record.bound or record.off or record.deleted):
         files.remove(marks.record_path(record.id))
 
@@ -229,6 +230,12 @@ def _on_start(record: Record) -> list[Project]:
 
 def exchange(vault: Path, *, wait: float = 0) -> tuple[list[str], list[str]]:
     """Fetch and publish, then tell running sessions of teammates' notes that their briefs lacked."""
+    removed = edits.removed_but_unpublished(vault)
+    if removed or twins.found(vault):
+        with exclusive(wake=False):
+            outbox.add(vault, removed, due=True)
+            edits.collect()  # a renamed one goes under its new name
+            twins.merge(vault)
     published, received = exchanges.run(vault, wait=wait)
     for name in {path.split("/")[1] for path in received if path.startswith("chats/")}:
         project = Project(vault, name)

@@ -17,7 +17,11 @@ def read(path: StrPath, limit: int = -1) -> bytes | None:
 
 def decode(data: bytes) -> str:
     """Text as people save it, without its BOM and with LF line ends."""
-    return data.decode(errors="replace").removeprefix("\ufeff").replace("\r\n", "\n")
+    return data.decode(errors="replace").removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def is_utf8(data: bytes) -> bool:
+    return b"\0" not in data and data.decode(errors="replace").encode() == data
 
 
 def read_text(path: StrPath, limit: int = -1) -> str:

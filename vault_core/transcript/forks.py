@@ -47,6 +47,12 @@ class History:
         return self._inherited
 
 
+def begins_within(path: Path, other: Path) -> bool:
+    """Whether the other transcript holds this one's first message."""
+    first = next((record for record in lines.head(path) if record.type in _MESSAGES), None)
+    return bool(first and first.uuid and _holds(other, first.uuid, 0))
+
+
 def _inheritance(path: Path, is_fork: bool) -> tuple[str, set[str]]:
     """The sibling that this transcript copied most from, and the ids of the messages that it copied."""
     relatives = _relatives(path)

@@ -15,12 +15,12 @@ from vault_core.vault.summary import Summary
 
 T = TypeVar("T")
 
-_VERSION = 1
+_VERSION = 2
 # The summaries stand apart, so that listing and sorting 10,000 notes reads only small rows.
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS notes (
     project TEXT, path TEXT, stamp TEXT, fault TEXT, session_id TEXT, author TEXT, branch TEXT,
-    updated REAL, substantial INTEGER, PRIMARY KEY (project, path)) WITHOUT ROWID;
+    started REAL, updated REAL, substantial INTEGER, PRIMARY KEY (project, path)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS summaries (path TEXT PRIMARY KEY, files TEXT, summary TEXT)
 """
 # A note from the future, written before a clock was set back, must not outrank today's work for ever.
@@ -49,7 +49,9 @@ class Catalog:
             gone = [(project.name, path) for path in known.keys() - self.stamps.keys()]
             connection.executemany("DELETE FROM notes WHERE project = ? AND path = ?", gone)
             connection.executemany("DELETE FROM summaries WHERE path = ?", (row[1:] for row in gone))
-            connection.executemany("REPLACE INTO notes VALUES (?,?,?,?,?,?,?,?,?)", (row[0] for row in rows))
+            connection.executemany(
+                "REPLACE INTO notes VALUES (?,?,?,?,?,?,?,?,?,?)", (row[0] for row in rows)
+            )
             connection.executemany("REPLACE INTO summaries VALUES (?,?,?)", (row[1] for row in rows))
 
     def _row(self, path: str) -> tuple[tuple[object, ...], tuple[str, str, str]]:
@@ -59,9 +61,16 @@ class Catalog:
         try:
             data = layout.read(self.project.vault, path, document.MAX_BYTES) or b""
         except (VaultlineError, OSError) as error:
-            return (*key, str(error), "", "", "", 0, False), (path, "", "")
+            return (*key, str(error), "", "", "", 0, 0, False), (path, "", "")
         note = summarise.summarise(document.parse(files.decode(data)), path, self.project.name)
-        facts = (note.session_id, note.author.casefold(), note.branch, note.updated, note.substantial)
+        facts = (
+            note.session_id,
+            note.author.casefold(),
+            note.branch,
+            note.started,
+            note.updated,
+            note.substantial,
+        )
         return (*key, "", *facts), (path, "\n".join(["", *note.files, ""]), json.dumps(vars(note)))
 
     def _select(self, query: str, **values: object) -> sqlite3.Cursor:
@@ -97,8 +106,8 @@ class Catalog:
         )
 
     def by_others_since_own(self, author: str, limit: int) -> list[Summary]:
-        """Teammates' work since the author's last session."""
-        since = f"SELECT coalesce(max(updated), 0) {_NOTES} AND author = :author"
+        """Teammates' work since the author's last session began."""
+        since = f"SELECT coalesce(max(started), 0) {_NOTES} AND author = :author"
         return self._summaries(
             f"path {_NOTES} AND substantial AND author NOT IN ('', :author) AND updated >= ({since})"
             f" ORDER BY {_NEWEST_FIRST} LIMIT :limit",

@@ -42,8 +42,21 @@ def read(vault: Path, path: str, limit: int) -> bytes | None:
     return files.read(target)
 
 
+def text_to_rewrite(vault: Path, path: str, data: bytes) -> str:
+    """A file in another encoding is refused rather than mangled."""
+    if not files.is_utf8(data):
+        raise VaultlineError(f"{vault / path} is not UTF-8", "save it as UTF-8")
+    return files.decode(data)
+
+
 def write(vault: Path, path: str, data: bytes) -> None:
     files.write(inside(vault, path), data, 0o666)
+
+
+def remove_empty_folders(project: Project) -> None:
+    for folder in (project.vault / project.notes / IMPORTED, project.vault / project.notes):
+        if folder.is_dir() and not os.listdir(folder):
+            folder.rmdir()
 
 
 def markdown_files(vault: Path, folder: str = "", *, skip: str = "") -> Iterator[tuple[str, str]]:

@@ -20,13 +20,13 @@ class Page:
     constraints: list[str]
 
 
-def _text(project: Project) -> str:
-    return files.decode(layout.read(project.vault, project.page, documents.MAX_BYTES) or b"")
+def _data(project: Project) -> bytes:
+    return layout.read(project.vault, project.page, documents.MAX_BYTES) or b""
 
 
 def read(project: Project) -> Page:
     try:
-        page = documents.parse(_text(project))
+        page = documents.parse(files.decode(_data(project)))
     except (VaultlineError, OSError):
         page = documents.Document()
     goal, description, stack, constraints = (
@@ -39,11 +39,12 @@ def update(project: Project, remote: str = "", sections: Mapping[str, str | list
     """Make the page if need be, list the remote, and set sections from plain text. True if it changed."""
     from vault_core.note import front_matter  # reading a page needs no YAML
 
-    before = _text(project)
+    data = _data(project)
     remotes = naming.listed_remotes(str(project.vault), project.name)
     is_new_remote = bool(remote) and remote not in remotes
-    if before and not sections and not is_new_remote:
+    if data and not sections and not is_new_remote:
         return False
+    before = layout.text_to_rewrite(project.vault, project.page, data)
     page = documents.parse(before)
     if not before:
         page.title = markdown.escape(project.name)
@@ -51,6 +52,9 @@ def update(project: Project, remote: str = "", sections: Mapping[str, str | list
     if is_new_remote:
         page.front = front_matter.update(page.front, {"remote": None, "remotes": [*remotes, remote]})
     for key, value in (sections or {}).items():
+        if key == "goal" and (old := markdown.items(page.body(key))) and " ".join(old) != value:
+            earlier = markdown.bullets([markdown.escape(" ".join(old))])
+            page.put("earlier_goals", f"{earlier}\n{page.body('earlier_goals')}".strip())
         if isinstance(value, str):
             page.put(key, markdown.escape(value))
         else:

@@ -11,6 +11,7 @@ class Summary:
     author: str
     branch: str
     commit: str
+    started: float
     updated: float  # 0 for a note with no date
     date: str
     status: str

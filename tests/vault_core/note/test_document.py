@@ -38,6 +38,7 @@ def read(text):
     ("old", "new"),
     [
         ("\n", "\r\n"),
+        ("\n", "\r"),
         ("---\nupdated", "\ufeff---\nupdated"),
         ("---\nupdated", "\n\n---\nUpdated"),
         ("\n", "  \n"),

@@ -1,0 +1,256 @@
+"""Every hook, every command and the worker as whole processes, against the budgets.
+
+Run as `python benchmarks/budgets.py [hooks] [commands] [worker] [repository] [cycles] [--rounds N]`, in a
+temporary home. Each run is paired with one of `python -I -S -c pass`, and a ratio is one of medians. Hooks run
+as Claude Code runs them: the line in settings.json, under /bin/sh.
+"""
+
+import argparse
+import json
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
+
+import backfill
+import vaults
+
+from support.machine import BIN, Machine
+from support.sessions import Session, begin, work
+from vault_core.system import posix
+
+BARE = [sys.executable, "-I", "-S", "-c", "pass"]
+NOTES = (10, 1000, 10_000)
+MEGABYTES = (0.2, 2, 20, 200)
+# A child's peak memory starts from its parent's, so it is measured from a bare interpreter.
+PEAK = """import os, sys
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+print(os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)[2].ru_maxrss)"""
+
+
+class Bench:
+    """An installed Vaultline with one project."""
+
+    def __init__(self, folder, rounds, notes=0):
+        self.machine, self.rounds = Machine(Path(tempfile.mkdtemp(dir=folder))), rounds
+        self.machine.cli("install", "--no-backfill")
+        hooks = json.loads((self.machine.claude / "settings.json").read_text())["hooks"]
+        self.lines = {
+            event: ["/bin/sh", "-c", groups[0]["hooks"][0]["command"]] for event, groups in hooks.items()
+        }
+        self.shop = self.machine.repository("shop")
+        work(self.machine, self.shop)
+        if notes:
+            vaults.write(self.machine.vault, notes - 1, ["shop"])
+            self.machine.git(self.machine.vault, "add", ".")
+            self.machine.git(self.machine.vault, "commit", "-qm", "Notes")
+        self.session = begin(self.machine, self.shop).turn("Add coupons.", "Coupons work at checkout.")
+
+    def time(self, argv, stdin="", env=None):
+        with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as printed:
+            given.write(stdin.encode())
+            given.seek(0)
+            env = self.machine.env | (env or {})
+            started = time.perf_counter()
+            subprocess.run(argv, stdin=given, stdout=printed, env=env, cwd=self.shop, check=True)
+            seconds = time.perf_counter() - started
+            printed.seek(0)
+            return seconds, printed.read().decode()
+
+    def peak(self, argv, stdin="", env=None):
+        kilobytes = int(self.time([*BARE[:-1], PEAK, *argv], stdin, env)[1])
+        return kilobytes / (1e6 if sys.platform == "darwin" else 1e3)
+
+    def row(self, label, budget, argv, stdin="", *, env=None, before=lambda: None, expect="", rounds=None):
+        ours, bare = [], []
+        for _ in range(rounds or self.rounds):
+            before()
+            bare.append(self.time(BARE)[0])
+            seconds, output = self.time(argv, stdin, env)
+            assert expect in output, f"{label}: {output}"
+            ours.append(seconds)
+            self.machine.settle()
+        before()
+        peak = self.peak(argv, stdin, env)
+        self.machine.settle()
+        median = statistics.median(ours)
+        ratio = median / statistics.median(bare)
+        verdict = f"budget {budget}x{' MISSED' * (ratio > budget)}" if budget else ""
+        print(f"  {label:<38}{ratio:7.2f}x {median * 1000:8.1f} ms {peak:5.0f} MB  {verdict}", flush=True)
+
+    def hook(self, label, budget, event, session=None, fields=None, **options):
+        session = session or self.session
+        payload = {
+            "session_id": session.id,
+            "transcript_path": str(session.transcript.path),
+            "cwd": str(self.shop),
+        }
+        self.row(
+            label, budget, self.lines[event], json.dumps(payload | (fields or {})), env=session.env, **options
+        )
+
+    def start(self, label, budget, expect="Coupons work", **options):
+        fresh = Session(self.machine, self.shop)
+        self.hook(
+            f"SessionStart{label}",
+            budget,
+            "SessionStart",
+            fresh,
+            {"source": "startup"},
+            expect=expect,
+            **options,
+        )
+
+    def command(self, budget, *args, label="", **options):
+        self.row(label or " ".join(args), budget, [str(BIN / "vaultline"), *args], **options)
+
+
+def hooks(folder, rounds):
+    for notes in NOTES:
+        print(f"Hooks, {notes:,} notes")
+        bench = Bench(folder, rounds, notes)
+        machine, shop = bench.machine, bench.shop
+        bench.start("", 2.2)
+        bench.hook(
+            "SessionStart, compact", 2.2, "SessionStart", fields={"source": "compact"}, expect="Coupons"
+        )
+        bench.hook("UserPromptSubmit", 1.6, "UserPromptSubmit")
+        for event in ("Stop", "PreCompact", "SessionEnd"):
+            bench.hook(event, 1.6, event)
+
+        def commit(machine=machine, shop=shop):
+            machine.commit(shop, "app.py", str(uuid.uuid4()))
+
+        def switch(machine=machine, shop=shop):
+            machine.git(shop, "switch", "-qc", str(uuid.uuid4()))
+
+        def touch(note=bench.session.note()):  # noqa: B008
+            os.utime(note)
+
+        bench.start(", first after a commit", 3.5, "app.py changed", before=commit)
+        bench.start(", first on a new branch", 3.5, "Now on", before=switch)
+        bench.start(", after a note was edited", None, before=touch, rounds=5)
+        bench.start(", cold cache", None, before=lambda cache=machine.cache: shutil.rmtree(cache), rounds=3)
+
+
+def commands(folder, rounds):
+    for notes in NOTES:
+        print(f"Commands, {notes:,} notes")
+        bench = Bench(folder, rounds, notes)
+        inside, few = bench.session.env, {"rounds": 3}
+        bench.machine.cli("search", "coupons", cwd=bench.shop)
+        for args in (["resume"], ["info"], ["list"], ["why", "app.py"], ["search", "why did the cache fail"]):
+            bench.command(20, *args)
+        for args in (["status"], ["scope", "status"], ["sync"], ["import"], ["migrate"], ["init", "--yes"]):
+            bench.command(None, *args, **few)
+        bench.command(None, "draft", str(bench.session.transcript.path), label="draft", **few)
+        bench.command(None, "save", stdin="Waiting for Stripe.", env=inside, **few)
+        bench.command(None, "off", env=inside, **few)
+        bench.command(None, "on", env=inside, **few)
+
+        def save(bench=bench):
+            bench.machine.cli("save", stdin="Forget me.", cwd=bench.shop, env=bench.session.env)
+
+        bench.command(None, "forget", "--yes", env=inside, before=save, **few)
+        for args in (["doctor"], ["install", "--no-backfill"], ["uninstall", "--yes"]):
+            bench.command(None, *args, **few)
+
+
+def worker(folder, rounds):
+    argv = posix.python_command("vault_hooks.worker", libraries=True)
+    for notes, megabytes in [*((10, size) for size in MEGABYTES), (10_000, 2)]:
+        print(f"Worker, {megabytes} MB transcript, {notes:,} notes")
+        bench = Bench(folder, rounds, notes)
+        machine, session = bench.machine, bench.session
+        backfill.fill(session.transcript, random.Random(1), megabytes * 1e6)
+
+        def forget_reading(machine=machine, session=session):
+            shutil.rmtree(machine.cache / "readings", ignore_errors=True)
+            payload = json.dumps({"session_id": session.id, "cwd": str(session.folder)})
+            (machine.state / "queue/0.Stop").write_text(f"{os.getpid()}\0\0{payload}")
+
+        forget_reading()
+        seconds = bench.time(argv)[0]
+        forget_reading()
+        speed, peak = session.transcript.size / 1e6 / seconds, bench.peak(argv)
+        print(f"  first read, whole worker: {seconds:.2f} s, {speed:.0f} MB/s, {peak:.0f} MB")
+        delays, note = [], session.note()
+        for turn in range(7):
+            reply = f"The rounding is fixed in {turn} places now."
+            started = time.perf_counter()
+            session.turn("Fix the rounding.", reply, settle=False)
+            while reply not in note.read_text():
+                assert time.perf_counter() - started < 60, "the note never came"
+                time.sleep(0.005)
+            delays.append(time.perf_counter() - started)
+            machine.settle()
+        print(f"  note on disk after Stop: {statistics.median(delays):.2f} s  budget 0.5 s")
+        bench.hook("Stop", 1.6, "Stop")
+        shutil.rmtree(machine.home)
+
+
+def repository(folder, rounds):
+    print("A repository of 50,000 commits")
+    bench = Bench(folder, rounds)
+    machine, shop = bench.machine, bench.shop
+
+    def grow(count):
+        now = int(time.time())
+        commit = "commit refs/heads/main\ncommitter Bo <bo@example.com> {0} +0000\ndata 1\nx\n{1}"
+        change = "M 644 inline src/{0}.py\ndata 8\n{0:08}\n"
+        script = (
+            commit.format(now + 1, "from refs/heads/main^0\n" * (n == 0)) + change.format(n % 200)
+            for n in range(count)
+        )
+        machine.git(shop, "fast-import", "--quiet", stdin="".join(script))
+
+    grow(50_000)
+    bench.start(", note 50,000 commits behind", 3.5, "100+ commits")
+    bench.session.turn("Add more coupons.", "Coupons work in the basket too.")
+    bench.start("", 2.2)
+    grow(30)
+    bench.start(", after a pull of 30 commits", 3.5, "30 commits")
+
+
+def cycles(folder, _):
+    bench = Bench(folder, 1)
+    machine = bench.machine
+    for number in range(1, 1001):
+        session = Session(machine, bench.shop)
+        session.start(settle=False)
+        session.turn("Fix the cart.", "The cart is fixed.", settle=False).hook("SessionEnd", settle=False)
+        if number in (100, 1000):
+            machine.settle()
+            state, cache = (
+                [path for path in top.rglob("*") if path.is_file()] for top in (machine.state, machine.cache)
+            )
+            sizes = [
+                f"{len(paths)} files, {sum(path.stat().st_size for path in paths) / 1e6:.1f} MB"
+                for paths in (state, cache)
+            ]
+            queued = len(list(machine.state.glob("queue/*")))
+            print(f"{number} cycles: {len(machine.notes()) - 2} notes, {queued} jobs, no process left")
+            print(f"  state: {sizes[0]}; cache: {sizes[1]}")
+
+
+def main():
+    parts = {part.__name__: part for part in (hooks, commands, worker, repository, cycles)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", default=list(parts))
+    parser.add_argument("--rounds", type=int, default=15)
+    options = parser.parse_args()
+    for name in options.parts:
+        with tempfile.TemporaryDirectory() as folder:
+            parts[name](folder, options.rounds)
+
+
+if __name__ == "__main__":
+    main()
