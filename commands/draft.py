@@ -1,4 +1,4 @@
-"""Print the note that a transcript would give
+"""Print the note that a transcript would give.
 
 Writes nothing. Claude Code keeps transcripts in ~/.claude/projects/<folder>/<session id>.jsonl."""
 

@@ -4,7 +4,6 @@ It is safe to run again. It plays a sample session through the hooks, in a tempo
 drafts private notes from your past sessions."""
 
 import argparse
-import glob
 import os
 import textwrap
 
@@ -37,8 +36,7 @@ def _remove_unfinished_writes() -> None:
     """What a killed install left, perhaps in a dotfiles repository."""
     settings_folder = os.path.dirname(os.path.realpath(settings.path()))
     for folder in (folders.claude(), settings_folder, slash_commands.folder()):
-        for name in glob.glob(".vaultline-*.tmp", root_dir=folder):
-            files.remove(os.path.join(folder, name))
+        files.remove_unfinished(folder)
 
 
 def _register() -> None:

@@ -160,3 +160,15 @@ def test_a_vault_that_is_some_other_repository_only_gets_files(machine, shop):
     work(machine, shop)
     assert machine.git(machine.vault, "rev-parse", "HEAD") == head
     assert machine.git(machine.vault, "status", "--porcelain").split() == ["??", "chats/", "??", "projects/"]
+
+
+def test_a_job_that_cannot_be_taken_holds_up_no_other_and_leaves_nothing(machine, shop):
+    broken = machine.repository("broken")
+    (broken / ".git/config").unlink()
+    (broken / ".git/config").symlink_to("config")
+    Session(machine, broken).hook("Stop")
+    unfinished = machine.state / "queue/.vaultline-1-ab.tmp"
+    unfinished.write_text("an unredacted reply")
+    os.utime(unfinished, (0, 0))
+    assert work(machine, shop).note().exists()
+    assert os.listdir(machine.state / "queue") == []

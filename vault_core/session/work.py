@@ -1,5 +1,6 @@
 """What a worker does: take the jobs, write the notes, refresh the briefs, commit, and exchange."""
 
+import errno
 import os
 import time
 from collections.abc import Iterator
@@ -106,6 +107,7 @@ def drain(*, everything: bool = False) -> None:
 def _take_jobs() -> dict[str, Record]:
     """Start jobs stay in the queue until their brief is ready: that is what their hook waits for."""
     starts = {}
+    files.remove_unfinished(folders.state("queue"), older_than=60)  # a killed hook's, and not redacted
     for path in jobs.waiting():
         try:
             if not (job := intake.parse(path)):
@@ -115,9 +117,9 @@ def _take_jobs() -> dict[str, Record]:
                 if job.event == jobs.START:
                     starts[path] = record
                     continue
-        except OSError:
-            raise  # our own state cannot be written, so the job must stay
         except Exception as error:
+            if getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT, errno.EROFS):
+                raise  # its record cannot be written, so the job must stay
             log.write("dropped a job", error)
         files.remove(path)
     return starts

@@ -61,6 +61,17 @@ def remove(path: StrPath) -> None:
         pass
 
 
+def remove_unfinished(folder: StrPath, older_than: float = 0) -> None:
+    """Clear away what `write` left there when it was killed."""
+    for name in os.listdir(folder) if os.path.isdir(folder) else ():
+        path = os.path.join(folder, name)
+        try:
+            if name.startswith(".vaultline-") and os.stat(path).st_mtime <= time.time() - older_than:
+                os.unlink(path)
+        except FileNotFoundError:
+            pass  # its writer has just finished
+
+
 def names(folder: StrPath) -> list[str]:
     """The folder's entries in order, without hidden ones such as unfinished writes."""
     try:
