@@ -2,9 +2,11 @@
 
 import os
 import re
+from datetime import datetime
 
 from vault_core.note import dates, drafted, markdown, properties
 from vault_core.note.document import Document
+from vault_core.note.properties import Properties
 from vault_core.vault.summary import Summary
 
 MAX_ITEMS, MAX_ITEM_CHARS = 200, 2000
@@ -22,10 +24,16 @@ def _sentences(body: str) -> str:
     return (joined + "".join(items[-1:]))[:MAX_ITEM_CHARS]
 
 
+def date_and_title(note: Document, front: Properties, path: str) -> tuple[datetime | None, str]:
+    """A note by hand may have them only in its file's name."""
+    name = os.path.basename(path)[: -len(".md")]
+    moment = front.updated or front.started or dates.parse(name) or dates.parse(note.title)
+    return moment, (markdown.unescape(note.title) or front.title or name)[:200]
+
+
 def summarise(note: Document, path: str, project: str) -> Summary:
     front = properties.read(note.front)
-    name = os.path.basename(path).removesuffix(".md")
-    moment = front.updated or front.started or dates.parse(name) or dates.parse(note.title)
+    moment, title = date_and_title(note, front, path)
     left_off = note.body("left_off").rpartition(drafted.LATER)[2]
     if not any(section.key for section in note.sections):
         left_off = "\n\n".join(text for key, text in drafted.own_parts(note).items() if key != "title")
@@ -42,7 +50,7 @@ def summarise(note: Document, path: str, project: str) -> Summary:
         date=moment.date().isoformat() if moment else "",
         status=front.status.lower()[:20],
         substantial=drafted.QUESTION_TAG not in front.tags,
-        title=(markdown.unescape(note.title) or front.title or name)[:200],
+        title=title,
         goal=_sentences(note.body("goal")),
         left_off=_sentences(left_off),
         next_steps=[step for part in steps for step in _items(part, ticked=False)],

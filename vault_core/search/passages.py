@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from vault_core.note import dates, document, markdown, properties
+from vault_core.note import document, markdown, properties
 from vault_core.note.document import Document
+from vault_core.note.summarise import date_and_title
 from vault_core.scope.checkout import TRUNKS
 from vault_core.search import sections
 from vault_core.system import files
@@ -38,8 +39,7 @@ def read(vault: Path, path: str) -> Entry:
     note = document.parse(files.decode(data or b"").replace("\0", " "))
     front = properties.read(note.front)
     name = path.rpartition("/")[2][:-3]
-    moment = front.updated or front.started or dates.parse(name) or dates.parse(note.title)
-    title = (markdown.unescape(note.title) or front.title or name)[:200]
+    moment, title = date_and_title(note, front, path)
     link = _PROJECT_LINK.search(note.preamble)
     tags = [tag for tag in front.tags if tag not in ("session", "chat-import") and tag[:8] != "project-"]
     labels = [front.author, front.branch * (front.branch not in TRUNKS), name * (not front.session_id), *tags]
