@@ -9,7 +9,8 @@ _ENDINGS = {
     "api-error": " (on an API error)",
 }
 _SEPARATOR = " · "
-_LEAST = 24  # of a cut text; any less says nothing
+_GOAL, _LEFT_OFF, _NEXT = 190, 210, 150  # what a part takes when it can stop at a sentence or a step
+_LONGEST_SENTENCE = 260
 _SENTENCE_ENDS = (". ", "! ", "? ", "。", "！", "？", "। ")
 _CLAUSE_ENDS = ("; ", " — ", " – ", " - ", ", ", " (", ": ", "、", "，", "；", "（")
 _ABBREVIATIONS = ("e.g", "i.e", " vs", " cf")
@@ -123,15 +124,24 @@ def _last_word_end(text: str, limit: int) -> int:
     return limit
 
 
+def _sentences(text: str, usual: int, room: int) -> str:
+    """Whole sentences up to the usual length. The first may run on, and is cut only for want of room."""
+    if len(text) <= min(usual, room):
+        return text
+    ends = (*_SENTENCE_ENDS, "; ") if "Then: " in text else _SENTENCE_ENDS  # a goal's later work is a list
+    for limit in (min(usual, room), *range(usual + 20, min(room, _LONGEST_SENTENCE) + 1, 20)):
+        end = _last_break(text + " ", ends, limit - 1)
+        if end >= min(40, limit // 2):
+            return text[:end] + text[end].replace(";", ".")
+    return shorten(text, min(room, _LONGEST_SENTENCE))
+
+
 def _steps(steps: list[str], room: int) -> str:
-    """As many whole steps as fit. Only the first is cut, or one that has room to say something."""
-    kept: list[str] = []
-    for index, step in enumerate(steps):
-        share = room if index == len(steps) - 1 else max(room * 3 // 5, min(room, 90))
-        if len(step) > share and kept and share < 2 * _LEAST:
-            break
-        kept.append(shorten(step, share).removesuffix("."))
-        room -= len(kept[-1]) + len(_SEPARATOR)
+    """As many whole steps as fit. Only the first is ever cut."""
+    kept = [_sentences(step, _NEXT, room).removesuffix(".") for step in steps[:1]]
+    for step in steps[1:]:
+        if len(_SEPARATOR.join([*kept, step])) <= min(room, _NEXT + 40):
+            kept.append(step.removesuffix("."))
     return _SEPARATOR.join(kept)
 
 
@@ -159,12 +169,15 @@ def compose(
     labels = ["Goal: " * bool(goal), f"Left off{ending}: " * bool(left_off), "Next: " * bool(steps)]
     frame = [header, *filter(None, map(inert, extras)), FOOTER]
     room = LIMIT - len("\n".join([*frame, *filter(None, labels)]))
-    needs = [min(len(goal), 190), min(len(left_off), 260), len(_SEPARATOR.join(steps))]
-    shares = _shares(needs, [3, 5, 4], max(room, 0))
+    needs = [
+        len(_sentences(goal, _GOAL, LIMIT)),
+        len(_sentences(left_off, _LEFT_OFF, LIMIT)),
+        len(_steps(steps, LIMIT)),
+    ]
+    shares = _shares(needs, [4, 5, 4], max(room, 0))
     # A cut at a sentence leaves room over, and the part that is fitted next gets it.
-    goal = shorten(goal, shares[0])
-    following = _steps(steps, shares[2] + (shares[0] - len(goal)) // 2)
-    left_off = shorten(left_off, min(260, room - len(goal) - len(following)))
+    goal = _sentences(goal, _GOAL, shares[0])
+    left_off = _sentences(left_off, _LEFT_OFF, shares[0] + shares[1] - len(goal))
     following = _steps(steps, room - len(goal) - len(left_off))
     body = [label + part for label, part in zip(labels, (goal, left_off, following), strict=True) if part]
     return "\n".join([header, *body, *frame[1:]])[:LIMIT]

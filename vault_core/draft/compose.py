@@ -2,13 +2,13 @@
 
 from collections import Counter
 
-from vault_core.draft import cues, goal, outcome, prose, reasons, standing, steps
+from vault_core.draft import cues, dead_ends, done, goal, prose, reasons, standing, steps, title
 from vault_core.draft.model import Draft
 from vault_core.draft.state import Commit, Reading
 from vault_core.draft.story import Story
 
 PROSE_LIMIT = 3000
-_MOST_STEPS, _MOST_DECISIONS, _MOST_DEAD_ENDS, _MOST_DONE = 6, 8, 4, 10
+_MOST_STEPS, _MOST_DECISIONS, _MOST_DEAD_ENDS, _MOST_DONE = 5, 7, 4, 8
 _MOST_FILES, _MOST_COMMITS = 30, 30
 _SAME = 0.7  # of a line's terms are in another line
 
@@ -18,8 +18,9 @@ def compose(reading: Reading, root: str) -> Draft | None:
     story = Story(reading, root)
     if not story.exchanges or not (story.worked() or (_was_asked(story) and not reading.cursor.headless)):
         return None
+    parts = goal.parts(story)
     draft = Draft(
-        goal=goal.goal(story),
+        goal=goal.worded(parts),
         left_off=standing.left_off(story),
         files=_files(story),
         commits=_commits(story),
@@ -29,7 +30,7 @@ def compose(reading: Reading, root: str) -> Draft | None:
         started=reading.began or reading.cursor.updated,
         updated=reading.cursor.updated or reading.began,
     )
-    draft.title = goal.title(story, draft.goal or draft.left_off)
+    draft.title = title.title(story, parts if draft.goal else [draft.left_off])
     _fill(draft, story)
     return draft
 
@@ -86,32 +87,35 @@ def _fill(draft: Draft, story: Story) -> None:
     ] or found
     draft.next_steps = [step.rstrip(".") for step in page.take(found, _MOST_STEPS, 1200)]
     draft.blockers = page.take(standing.blockers(story), 3)
-    draft.dead_ends = _in_order(page, reasons.dead_ends(story), _MOST_DEAD_ENDS, max(900, page.room - 800))
+    draft.dead_ends = _in_order(page, dead_ends.dead_ends(story), _MOST_DEAD_ENDS, max(900, page.room - 800))
     draft.decisions = _in_order(page, reasons.decisions(story), _MOST_DECISIONS, 550)
-    filed = [*draft.next_steps, *draft.blockers, *draft.dead_ends]
-    draft.left_off = _without(draft.left_off, filed)
+    draft.left_off = _without(draft)
     page.mention(draft.left_off)
-    pieces = outcome.done(story) if story.worked() else outcome.findings(story)
+    pieces = done.pieces(story)
     headlines = [lines[0] for lines in reversed(pieces)]
     kept = page.take(headlines, _MOST_DONE)
     kept += page.take([line for lines in reversed(pieces) for line in lines[1:]], _MOST_DONE - len(kept))
     order = [prose.capitalised(line.removesuffix("!")) for lines in pieces for line in lines]
     draft.done = [prose.finished(line) for line in sorted(kept, key=order.index)]
-    link = next((e.turn.pull_request for e in reversed(story.exchanges) if e.turn.pull_request), "")
+    link = story.pull_request()
     if link and link not in " ".join([draft.left_off, *draft.done]):
         draft.done += page.take([f"Pull request: {link}"], 1)
 
 
-def _without(left_off: str, filed: list[str]) -> str:
-    """A sentence that has a section of its own is not said twice, unless it opens the paragraph."""
-    first, *rest = list(prose.split(left_off)) or [""]
-    elsewhere = [cues.terms(line) for line in filed]
-    kept = [text for text in rest if not any(_is_same(cues.terms(text), other) for other in elsewhere)]
-    return left_off if kept == rest else " ".join([first, *kept])
+def _without(draft: Draft) -> str:
+    """Left off, without what has a section of its own. It keeps enough to say where things stand."""
+    said = list(prose.split(draft.left_off))
+    if len(said) > 1 and any(said[0] in line for line in draft.dead_ends):
+        del said[0]
+    for filed, least in (([*draft.next_steps, *draft.blockers, *draft.dead_ends], 0), (draft.decisions, 80)):
+        kept = said[:1] + [text for text in said[1:] if not any(_is_same(text, line) for line in filed)]
+        said = kept if sum(map(len, kept)) >= least else said
+    return prose.in_a_row(*said)
 
 
-def _is_same(sentence: frozenset[str], line: frozenset[str]) -> bool:
-    return len(sentence - line) <= 2 and len(sentence & line) >= max(2, len(sentence) // 2)
+def _is_same(sentence: str, line: str) -> bool:
+    said, filed = cues.terms(sentence), cues.terms(line)
+    return len(said - filed) <= 2 and len(said & filed) >= max(2, len(said) // 2, len(filed) // 2)
 
 
 def _in_order(page: _Page, found: list[reasons.Reason], most: int, reserve: int) -> list[str]:

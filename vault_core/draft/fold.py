@@ -196,6 +196,8 @@ def _ran(turn: Turn, ran: events.Ran) -> None:
             _did(turn, deed)
     if "pull_request" in deeds and not ran.by_subagent:
         turn.pull_request = _name(shell.pull_request(ran.output)) or turn.pull_request
+    if deeds and not (ran.failed or ran.by_subagent) and (title := shell.pull_request_title(command)):
+        _add(turn, _words("pull_request", title))
     if ran.by_subagent or not (names := shell.checks(command)):
         return
     if ran.failed and ("commit" in deeds or ran.output.startswith(("Exit code 126", "Exit code 127"))):

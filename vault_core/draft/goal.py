@@ -1,85 +1,49 @@
-"""The title and the goal: what the session set out to do, and where it drifted."""
+"""The goal: what the session set out to do, and where it drifted."""
 
 import re
 
-from vault_core.brief.text import shorten
 from vault_core.draft import cues, prose, requests
 from vault_core.draft.story import Episode, Story
 
-_LONGEST_GOAL = 420
-_LONGEST_TITLE = 72
+_LONGEST_GOAL = 340
 _RECAPPED = re.compile(
     r"(?:(?:The |Your |Our )?[Gg]oal(?: is| was|:)(?: to)? |(?:You|We|I)(?:'re|'m| are| were"
     r"| was) (?=\w+ing )|(?=[A-Z]\w+ing ))"
     r"(.{10,200}?)(?:[:;.] | — |\.$)"
 )
-_WISH = re.compile(r"\b(?:I|we)(?: want| need|'d like| would like) to ", re.IGNORECASE)
+_WISH = re.compile(
+    r"\b(?:(?:I|we)(?: want| need|'d like| would like) to|(?:I think|I was thinking|maybe)"
+    r" we (?:should|could)"
+    r"|is it (?:a good idea|better) to) (?!be |know |have )",
+    re.IGNORECASE,
+)
 _INTENT = re.compile(r"Primary Request and Intent\W*+(.{10,1200}?)(?:\n\W*\d\. |$)", re.DOTALL)
 
 
-def goal(story: Story) -> str:
+def parts(story: Story) -> list[str]:
+    """The opening request, then up to two later pieces of work."""
     asked = [episode for episode in story.episodes if episode.request and not episode.exchanges[0].retells]
     if not asked:
-        return _summarised_intent(story) or _client_title(story) or _first_change(story.episodes)
-    asked = _without_warm_up(asked)
+        names = (name for episode in by_effort(story.episodes) for name in episode.names())
+        return [_summarised_intent(story) or client_title(story) or next(names, "")]
+    asked, was_first = _without_warm_up(asked), asked[0]
+    named = "" if asked[0] is was_first or _is_clear(asked[0]) else _subject(story, asked[0])
     later: list[str] = []
-    known = cues.terms(_opening(story, asked[0], 200))
-    for subject in [_recapped_subject(story), *map(_subject, _weighty(asked))]:
-        if subject and cues.share(terms := cues.terms(subject), known) < 0.5:
+    known = cues.terms(named or _opening(story, asked[0], 200))
+    for subject in [_recapped_subject(story), *_weighty(story, asked)]:
+        if subject and cues.share(terms := cues.specifics(subject), known) < 0.5:
             later.append(subject.rstrip(".。"))
             known |= terms
     # The brief shows only the start of the goal, so the opening makes room when the session moved on.
-    opening = _opening(story, asked[0], 120 if later else 220)
-    return prose.joined([opening, f"Then: {'; '.join(later[:2])}" * bool(later)], _LONGEST_GOAL)
+    return [named or _opening(story, asked[0], 110 if later else 200), *later[:2]]
 
 
-def _opening(story: Story, episode: Episode, limit: int) -> str:
-    """The first request, led by the client's title if it means little alone."""
-    first, title = episode.exchanges[0], _client_title(story)
-    request = episode.request if first.turn.command else requests.gist(first.prompt, limit)
-    if request.endswith("…") or not (_is_clear(episode) or request.endswith("?")):
-        request = episode.request
-    is_obscure = len(cues.terms(request)) < 3 or len(first.prompt) > 300 or requests.points_back(request)
-    if (
-        title
-        and is_obscure
-        and not _is_clear(episode)
-        and cues.share(cues.terms(title), cues.terms(request)) < 0.7
-    ):
-        return prose.joined([title, next(prose.split(request), "")], limit + 20)
-    return request
+def worded(parts: list[str]) -> str:
+    opening, *later = parts
+    return prose.joined([opening, f"Then: {'; '.join(later)}" * bool(later)], _LONGEST_GOAL)
 
 
-def _without_warm_up(asked: list[Episode]) -> list[Episode]:
-    """A short question or a bare command that only led up to the work is not its goal."""
-    first = asked[0].exchanges[0]
-    if first.turn.command and not first.prompt:
-        return asked[1:] or asked
-    is_question = any(sentence.is_question() for sentence in first.asked) and not _asks(asked[0])
-    if is_question and not asked[0].worked() and len(first.prompt) < 150:
-        for index, episode in enumerate(asked[1:3], 1):
-            if episode.worked() and len(cues.terms(episode.request)) >= 4 and _asks(episode):
-                return asked[index:]
-    return asked
-
-
-def title(story: Story, goal: str) -> str:
-    titles = {source: prose.plain(words.text) for source, words in story.reading.titles.items()}
-    renamed = titles.get("user") if titles.get("user") != titles.get("user inherited") else ""
-    plans = (requests.heading_of(plan) for exchange in story.exchanges for plan in exchange.texts("plan"))
-    said = list(prose.split(goal.partition(" Then: ")[0])) or [""]
-    first = next((text for text in said if "request" in cues.of(text) and len(cues.terms(text)) > 2), said[0])
-    if wish := _WISH.search(first):
-        first = prose.capitalised(first[wish.end() :])
-    change = _first_change(story.episodes)
-    is_plain = len(first) <= _LONGEST_TITLE and not first.endswith("?")
-    if is_plain or (cues.length(first) > 6 and not cues.terms(change) & cues.terms(first)):
-        change = ""
-    chosen = renamed or _client_title(story) or next(plans, "") or change or first
-    return shorten(prose.fit(chosen, _LONGEST_TITLE), _LONGEST_TITLE).rstrip(".。") or "Session"
-
-
-def _client_title(story: Story) -> str:
+def client_title(story: Story) -> str:
     """Not a fork's parent's, and not one too short to say anything."""
     titles = {source: prose.plain(words.text) for source, words in story.reading.titles.items()}
     inherited = titles.get("client inherited", "")
@@ -87,30 +51,98 @@ def _client_title(story: Story) -> str:
     return "" if (story.reading.forked and title == inherited) or cues.length(title) < 3 else title
 
 
-def _weighty(asked: list[Episode]) -> list[Episode]:
-    """The later requests that took the most effort, in order. A complaint is about the work in hand."""
-    most = max(episode.effort() for episode in asked)
-    later = [e for e in asked[1:] if e.effort() >= max(1, most / 2) and not _is_complaint(e)]
-    first_work = next((episode for episode in asked if episode.worked()), None)
-    # Unless it is a request of its own, the first work is what the opening led to.
-    later = [e for e in later[-12:] if _subject(e) and (e is not first_work or _is_clear(e))]
-    return sorted(sorted(later, key=lambda episode: -episode.effort())[:2], key=asked.index)
+def by_effort(episodes: list[Episode]) -> list[Episode]:
+    return sorted(episodes, key=lambda episode: -episode.effort())
 
 
-def _subject(episode: Episode) -> str:
-    """In mid-session a prompt often leans on what went before. A plan's heading or a commit does not."""
+def branch_name(story: Story) -> str:
+    """Only a branch whose words the session uses: many are named at random, or for other work."""
+    words = re.split(r"[-_]", story.reading.cursor.branch.rpartition("/")[2])
+    name = " ".join(word for word in words if word.isalpha())
+    spoken = " ".join(text for e in story.exchanges for text in (e.request, *e.subjects))
+    is_used = cues.share(cues.specifics(name), cues.terms(spoken)) >= 0.5
+    return prose.capitalised(name) if " " in name and is_used and story.worked() else ""
+
+
+def _opening(story: Story, episode: Episode, limit: int) -> str:
+    """The first request, led by the client's title or the branch if it means little alone."""
     first = episode.exchanges[0]
-    plans = [plan for exchange in episode.exchanges for plan in exchange.texts("plan", "proposal")]
-    heading = requests.heading_of(plans[-1] if plans else first.prompt * (len(first.prompt) > 400))
-    # With no plain request in it, a long prompt is most often a pasted failure.
-    is_repair = len(first.prompt) > 300 or any(exchange.removals for exchange in episode.exchanges)
-    is_pasted = len(first.prompt) > 1200
-    subject = (
-        heading
-        or ("" if is_pasted else requests.plainest(first.asked))
-        or ("" if is_repair else _first_change([episode]))
-    )
-    subject = prose.fit(subject, 110)
+    if first.turn.command:
+        return prose.in_a_row(*story.names(episode)[:1], episode.request)
+    said = list(prose.split(episode.request))
+    tasks = [_as_task(text) for text in said] if story.worked() else said
+    request = prose.joined(tasks, limit) if tasks != said else requests.gist(first.prompt, limit)
+    if request.endswith("…") or not (tasks != said or _is_clear(episode) or request.endswith("?")):
+        request = prose.joined(tasks, 200)
+    is_pointing = "this" in cues.words(request)[:4] or requests.points_back(request)
+    is_obscure = is_pointing or not cues.specifics(request)
+    if (title := client_title(story)) and (
+        is_obscure or (len(first.prompt) > 300 and not _is_clear(episode))
+    ):
+        adds = not is_obscure and len(cues.specifics(tasks[0]) - cues.terms(title)) >= 4
+        return prose.joined([title, tasks[0] * adds], limit + 60)
+    names = story.names(episode) if len(cues.specifics(request)) < 3 else []
+    return prose.in_a_row((branch_name(story) or "".join(names[:1])) * is_obscure, request)
+
+
+def _as_task(text: str) -> str:
+    """ "It has been years, but I want to revive the blog" is the task "Revive the blog"."""
+    wish = _WISH.search(text)
+    task = text[wish.end() :].rstrip("?.") if wish else ""
+    return prose.finished(prose.capitalised(task)) if len(cues.specifics(task)) >= 2 else text
+
+
+def _without_warm_up(asked: list[Episode]) -> list[Episode]:
+    """A bare command, or a passing question or trifle that the real work has nothing to do with."""
+    for index, episode in enumerate(asked[:-1][:4]):
+        first, rest = episode.exchanges[0], asked[index + 1 :]
+        if not (first.turn.command and not first.prompt) and not _is_aside(episode, rest):
+            return asked[index:]
+    return asked[min(len(asked) - 1, 4) :]
+
+
+def _is_aside(episode: Episode, rest: list[Episode]) -> bool:
+    first = episode.exchanges[0]
+    if len(first.prompt) > 150 or episode.effort() >= 1.5 or rest[0].exchanges[0].complains:
+        return False
+    if episode.worked():
+        work = [e for e in rest[:3] if e.effort() >= 5 * episode.effort() and (e.names() or _is_clear(e))]
+    elif any(s.is_question() for s in first.asked) and not _asks(episode):
+        work = [e for e in rest[:4] if e.effort() and (e.names() or _is_clear(e))]
+        if rest[0].worked() and _asks(rest[0]) and len(cues.terms(rest[0].request)) >= 4:
+            return cues.words(first.prompt)[:1] != ["why"]
+    else:
+        return False
+    about = cues.terms(" ".join(f"{e.request} {' '.join(e.names())}" for e in work))
+    return bool(work) and cues.share(cues.specifics(episode.request), about) < 0.25
+
+
+def _weighty(story: Story, asked: list[Episode]) -> list[str]:
+    """The later work that took the most effort or was most returned to. A complaint is no new work."""
+    most = max(episode.effort() for episode in asked)
+    first_work = next((episode for episode in asked if episode.worked()), None)
+    weights: dict[str, float] = {}
+    later = asked[1:][-30:]
+    for episode in later:
+        effort = episode.effort() + most * any(e.texts("pull_request") for e in episode.exchanges)
+        # Unless it is a request of its own, the first work is what the opening led to.
+        is_new = (episode is not first_work or _is_clear(episode) or effort > most) and not episode.exchanges[
+            0
+        ].complains
+        if is_new and effort >= max(1, most / 2) and (subject := _subject(story, episode)):
+            returns = sum(
+                bool(cues.specifics(subject) & cues.terms(e.request)) for e in later if e is not episode
+            )
+            weights[subject] = effort + min(returns, 4) / 2
+    best = sorted(weights, key=lambda subject: -weights[subject])[:2]
+    return [subject for subject in weights if subject in best]
+
+
+def _subject(story: Story, episode: Episode) -> str:
+    """In mid-session a prompt often leans on what went before. A pull request, plan or commit does not."""
+    first = episode.exchanges[0]
+    plainest = "" if len(first.prompt) > 1200 else requests.plainest(first.asked)
+    subject = prose.fit(next(iter(story.names(episode)), "") or _as_task(plainest), 100)
     return "" if subject.endswith("…") else subject
 
 
@@ -125,14 +157,9 @@ def _asks(episode: Episode) -> bool:
     return any("request" in sentence.cues for sentence in episode.exchanges[0].asked)
 
 
-def _is_complaint(episode: Episode) -> bool:
-    return any("complaint" in sentence.cues for sentence in episode.exchanges[0].asked)
-
-
 def _is_clear(episode: Episode) -> bool:
     first = episode.exchanges[0]
-    is_plan = len(first.prompt) > 400 and requests.heading_of(first.prompt)
-    return bool(is_plan or requests.plainest(first.asked))
+    return bool(first.pasted_plan or requests.plainest(first.asked))
 
 
 def _summarised_intent(story: Story) -> str:
@@ -141,9 +168,3 @@ def _summarised_intent(story: Story) -> str:
     found = _INTENT.search(summaries[-1]) if summaries and not story.reading.forked else None
     said = story.exchanges[0].parse(found[1]) if found else []
     return prose.joined([prose.capitalised(sentence.text) for sentence in said[:2]], 240)
-
-
-def _first_change(episodes: list[Episode]) -> str:
-    """The subject of the commit that came with the most effort."""
-    by_effort = sorted(episodes, key=lambda episode: -episode.effort())
-    return next((subject for episode in by_effort for e in episode.exchanges for subject in e.subjects), "")

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Literal
 
 from vault_core.brief.text import shorten
-from vault_core.draft import cues, phrases
+from vault_core.draft import cues, phrases, translations
 
 _MARKER = re.compile(
     r"(#{1,6}) ++|([-*+•・]|\d{1,2}[.)]"
@@ -24,19 +24,21 @@ _BOUNDARY = re.compile(r"`[^`]*+`|\([^()]{0,200}+\)|「[^「」]{0,200}+」|([.!
 _ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|etc|cf|approx|incl|z\.B|bzw|[A-Z])|\.\.)$")
 _INTERJECTION = re.compile(
     "(?:¡?(?:"
-    + re.sub(r",\s+", "|", phrases.INTERJECTIONS)
-    + r")(?:[!.,:]++(?: |$)|[！。、，]| [—–-]++ ))++",
+    + re.sub(r",\s+", "|", f"{phrases.INTERJECTIONS}, {translations.INTERJECTIONS}")
+    + r")(?: ?[!.,:]++(?: |$)|[！。、，]| [—–-]++ ))++",
     re.I,
 )
 _ASIDE = re.compile(r" \((?:[^()`]|`[^`]*+`){12,}+\)")
 _STRONG_BREAK = re.compile(
-    r"`[^`]*+`|\([^()]*+\)|(; | — | --? | – |: |, (?:which|so|and|but|while|with|including) )"
+    r"`[^`]*+`|\([^()]*+\)|(; | — | --? | – |: |, (?:which|so|and|but|while|with|including) "
+    r"| so (?:that|they|it|we) )"
 )
 _DANGLING = re.compile(r",? (?:with|including|covering|that will|which will|that|to|by|for|in|at|from|like)$")
 _I_HAVE = re.compile(
     r"I(?:'ve|’ve| have)? (?:(?:successfully|also|now|just) )*+(?=\w+ed |built |made |wrote |set )"
 )
 _COMMIT_TYPE = re.compile(r"^[a-z][\w/-]{1,20}(?:\([^()]*\))?!?: ")
+_OVER_A_LIST = {"announcement", "narration", "offer", "next_heading", "trial_heading", "tour_heading"}
 _COLONS = (":", "：")
 _STOPS = (".", "!", "?", "…", "。", "！", "？", "।")
 _LONGEST_LINE = 3000
@@ -58,6 +60,7 @@ class Sentence:
     text: str
     block: int  # which paragraph or item of the text it is in
     heading: str = ""  # the nearest heading, or the line that introduces its list
+    opens_section: bool = False  # it comes first under a heading
     is_item: bool = False
     is_nested: bool = False
     is_unticked: bool = False
@@ -91,12 +94,14 @@ def sentences(markdown: str, *, wrapped: bool = False) -> list[Sentence]:
             if not (text := without_interjection(text)):
                 continue
             hints = cues.of(text)
-            sentence = Sentence(text, index, lead_in or heading, is_item, block.is_nested, block.is_unticked)
+            sentence = Sentence(text, index, lead_in or heading, is_item=is_item, is_nested=block.is_nested)
+            sentence.is_unticked = block.is_unticked
             sentence.introduces, sentence.before, sentence.cues = introduces, before, hints
             sentence.is_folded, sentence.is_row = block.is_folded and before is None, block.kind == "row"
+            sentence.opens_section = before is None and index > 0 and blocks[index - 1].kind == "heading"
             if introduces:
                 lead_in = lead_in if is_item else text[:-1]
-                is_told = not hints & {"announcement", "narration", "offer", "next_heading"}
+                is_told = not hints & _OVER_A_LIST
                 following = blocks[index + 1 : index + 13] if is_told else blocks[index + 1 : index + 2]
                 sentence.text = _completed(text[:-1], following, is_item, fold=is_told)
             found.append(before := sentence)
@@ -115,6 +120,7 @@ def _blocks(markdown: str, wrapped: bool) -> Iterator[Block]:
             code.append(line)
         elif line:
             block = _block(line, is_indented=raw.startswith(("  ", "\t")))
+            block.kind = "text" if wrapped and line[0] == ">" else block.kind  # a comparison, not a quote
             if (
                 last
                 and block.kind == "text"
@@ -158,10 +164,8 @@ def _completed(lead_in: str, following: list[Block], is_item: bool, *, fold: boo
     )
     items = [item for item in items if item.is_nested == items[0].is_nested] if fold else []
     texts = [plain(item.text).rstrip(".。") for item in items]
-    is_short = len(lead_in) + len("; ".join(texts)) <= _LONGEST_LIST and not any(
-        t.endswith(_COLONS) for t in texts
-    )
-    if not items or not is_short:
+    is_short = len(lead_in) + len("; ".join(texts)) <= _LONGEST_LIST
+    if not items or not is_short or any(text.endswith(_COLONS) or ". " in text for text in texts):
         return _DANGLING.sub("", lead_in)
     for item in items:
         item.is_folded = True
@@ -202,6 +206,8 @@ def without_interjection(text: str) -> str:
 
 def capitalised(text: str) -> str:
     """Unless it starts with a name from code."""
+    if text.startswith("¿"):
+        return "¿" + capitalised(text[1:].lstrip("¿"))
     first = text.partition(" ")[0].rstrip(",:").replace("'", "").replace("-up", "")
     is_word = first.isalpha() and first.islower() and not cues.is_unspaced(text)
     return text[0].upper() + text[1:] if is_word else text
@@ -233,11 +239,14 @@ def _first_clauses(text: str, least: int, limit: int) -> str:
 def finished(text: str) -> str:
     """With a full stop, so that another sentence can follow."""
     text = text.rstrip(" ,;:：")
-    if text.endswith("!"):
-        return text.rstrip("!") + "."
+    text = text.rstrip("!！")
     if not text or text.rstrip("\"'”)").endswith(_STOPS):
         return text
     return text + ("。" if cues.is_unspaced(text[-1]) and not "\uac00" <= text[-1] <= "\ud7af" else ".")
+
+
+def in_a_row(*texts: str) -> str:
+    return joined(list(texts), _LONGEST_LINE)
 
 
 def joined(texts: list[str], limit: int) -> str:

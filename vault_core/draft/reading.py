@@ -15,7 +15,7 @@ from vault_core.transcript.cursor import Cursor, Span, within
 
 __all__ = ["Reading", "Reply", "catch_up", "dumps", "loads"]
 
-_VERSION = f"{__version__}/1"
+_VERSION = f"{__version__}/2"
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ _REMOVED = re.compile(
     r"|([^、。]{3,40}?)を(?:削除|撤去|元に戻)|(?:删除|移除|回滚)了?([^，。]{3,40})",
     re.IGNORECASE,
 )
+_PROPER = re.compile(r"[A-Z]{2}")  # an acronym is enough to know a thing by
 _RESTORED = re.compile(rf"\b(?:restored?|(?:add|added|put) back) {_NAME}", re.IGNORECASE)
 
 
@@ -33,7 +34,11 @@ def among(texts: list[str]) -> list[Removal]:
         for pattern in (_REMOVED, _RESTORED)
         for name in _names(pattern, text)
     )
-    return [removal for removal in found if len(removal.terms) >= 2]
+    return [
+        removal
+        for removal in found
+        if len(removal.terms) >= 2 or (removal.terms and _PROPER.search(removal.name))
+    ]
 
 
 def _names(pattern: re.Pattern[str], text: str) -> list[str]:

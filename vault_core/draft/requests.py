@@ -28,6 +28,7 @@ _POLITE = re.compile(
     r"|is it) possible to|but|fine),? )++",
     re.IGNORECASE,
 )
+_LEAD_IN = re.compile(r".{5,60}?(?:[:,]| [-—–]) (?=.{20})")
 _POINTERS = frozenset({"this", "that", "it", "these", "those", "them"})
 _MOST_LINES = 40
 
@@ -42,7 +43,7 @@ def sentences(prompt: str) -> list[Sentence]:
     parts = _PASTE.split(prompt)
     own = "\n".join(parts[::2])
     text = _ATTACHED.sub("", own if own.strip() else "\n".join(parts))
-    text = _MENTION.sub("", _URL.sub(lambda url: _short_link(url[0]), text))
+    text = _MENTION.sub("", _URL.sub(lambda url: _short_link(url[0]), text)).replace("PR PR #", "PR #")
     lines = _without_logs([line.lstrip("❯› ").removesuffix("\\") for line in text.split("\n")])
     if len(lines) > _MOST_LINES:
         del lines[_MOST_LINES - 5 : -5]
@@ -85,8 +86,10 @@ def gist(prompt: str, limit: int) -> str:
     if len(prompt) > 400 and (heading := heading_of(prompt)):
         return prose.finished(prose.fit(heading, limit))
     said = [s for s in sentences(prompt) if not (cues.is_assent(s.text) or s.is_folded or _is_pointer(s))]
+    said = [s for s in said if not is_small_talk(s)] or said
     if not said and not cues.is_assent(prompt) and (errors := _ERROR.findall(prompt)):
         return prose.finished(f"Look into: {prose.fit(prose.plain(errors[-1]), limit - 12)}")
+    said = [s for s in said if s is said[0] or not (s.is_question() and s.text.startswith("Or "))]
     texts = [tidy(sentence.text) for sentence in said]
     if sum(map(len, texts)) + 2 * len(texts) <= limit:
         return prose.joined(texts, limit)
@@ -104,11 +107,18 @@ def plainest(said: list[Sentence]) -> str:
     """The one sentence of a prompt that best says what is wanted without the conversation, if any does."""
     asks = [tidy(s.text) for s in said if not (s.is_item or s.introduces)]
     if cues.is_english(" ".join(s.text for s in said)):
-        asks = [tidy(s.text) for s in said if not s.is_item and _opens_with_request(s)]
+        asks = [
+            tidy(s.text) for s in said if not s.is_item and _opens_with_request(s) and not is_small_talk(s)
+        ]
     else:
-        asks = [text for text in asks[:1] if cues.length(text) >= 6 and not text.endswith(("?", "？"))]
-    asks = [text for text in asks if len(cues.terms(text)) >= 2 and not points_back(text)]
+        asks = [text for text in asks[:2] if cues.length(text) >= 5 and "request" in cues.of(text)]
+    asks = [text for text in asks if len(cues.specifics(text)) >= 2 and not points_back(text)]
     return max(asks, key=lambda text: min(len(cues.terms(text)), 6), default="")
+
+
+def is_small_talk(sentence: Sentence) -> bool:
+    is_greeting = sentence.text.endswith("!") and cues.length(sentence.text) <= 2  # in any language
+    return (is_greeting or "small_talk" in sentence.cues) and len(cues.specifics(sentence.text)) <= 3
 
 
 def points_back(text: str) -> bool:
@@ -131,6 +141,8 @@ def _is_pointer(sentence: Sentence) -> bool:
 
 def tidy(text: str) -> str:
     """ "OK, can you fix X?" asks for the same as "Fix X"."""
+    if (lead := _LEAD_IN.match(text)) and "small_talk" in cues.of(lead[0]):
+        text = text[lead.end() :]
     if (polite := _POLITE.match(text)) and cues.length(text[polite.end() :]) > 1:
         rest = text[polite.end() :]
         text = rest.rstrip("? ") if re.search(r"(?i)\b(?:can|could|would|possible)\b", polite[0]) else rest

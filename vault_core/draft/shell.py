@@ -42,6 +42,10 @@ _MESSAGE = re.compile(r""" (?:-[a-z]{0,4}m|--message)[ =]?(?:"((?:[^"\\]++|\\.)*
 _COMMIT = re.compile(rf"{_GIT} commit\b")
 _COMMITTED = re.compile(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.*)", re.MULTILINE)
 _PULL_REQUEST = re.compile(r"^https://\S{1,200}/(?:pull|merge_requests)/\d+$", re.MULTILINE)
+_TITLE = re.compile(
+    r"""(?:gh pr|glab mr) (?:create|edit)\b[^\n]{0,300}?"""
+    r""" (?:--title|-t)[ =](?:"([^"$\n]{4,300})"|'([^'\n]{4,300})')"""
+)
 _FAILED = re.compile(
     r"^(?:FAIL|--- FAIL|error(?:\[\w+\])?:|BUILD FAILED|Found [1-9]\d* errors?)"
     r"|\b[1-9]\d*+ (?:failed|failing|fail)\b|\berror TS\d",
@@ -92,6 +96,11 @@ def has_failed(command: str, output: str, failed: bool) -> bool:
 def pull_request(output: str) -> str:
     found = _PULL_REQUEST.search(output)
     return found[0] if found else ""
+
+
+def pull_request_title(command: str) -> str:
+    found = _TITLE.search(command)
+    return (found[1] or found[2]).replace("\\", "") if found else ""
 
 
 def failed_test(output: str) -> str:

@@ -8,7 +8,7 @@ from vault_core.draft.prose import Sentence
 from vault_core.draft.story import Exchange, Story
 
 _MESSAGE = re.compile(r'"message": ?"([^"]{1,300})"')
-_LONGEST = 520
+_LONGEST = 440
 _FULL_REPORT = 900  # characters of a reply that tells of more than a commit or a push
 _RECENT = 3  # requests, beyond which nothing is taken to be still in the way
 
@@ -41,39 +41,61 @@ def failing_checks(story: Story) -> list[str]:
 
 def left_off(story: Story) -> str:
     last = story.exchanges[-1]
-    parts = [] if last.ending == "replied" else _unfinished(story)
+    parts = [] if last.ending == "replied" else _unfinished(last)
     recapped, recap, _ = fresh_recap(story)
     if recapped is last and not parts:
         return prose.joined([s.text for s in recap], _LONGEST)
     replied = [e for e in story.exchanges[-12:] if e.reply and outcome.report(e, is_latest=e is last)]
     if not replied or (last.worked and last.ending == "replied" and last is not replied[-1]):
         return prose.joined(parts or _bare_facts(last), _LONGEST)
-    # A last word such as "Pushed." or an answer in passing needs the work before it to mean anything.
+    earlier = _last_work(story, replied, recap)
+    if parts and earlier:
+        earlier = (
+            ["Before that: " * (not earlier[0].startswith("Last commit")) + earlier[0], *earlier[1:2]]
+            if cues.specifics(earlier[0])
+            else []
+        )
+    return prose.joined([*parts, *earlier], _LONGEST)
+
+
+def _last_work(story: Story, replied: list[Exchange], recap: list[Sentence]) -> list[str]:
+    """A last word such as "Pushed." or an answer in passing needs the work before it to mean anything."""
     latest = replied[-1]
     work = next((exchange for exchange in reversed(replied[-8:]) if exchange.edited), latest)
-    said = outcome.report(latest, is_latest=latest is last)
+    said = outcome.report(latest, is_latest=latest is story.exchanges[-1])
     if work is latest or (latest.worked and len(latest.replies[-1]) > _FULL_REPORT):
-        parts.append("Before that: " * bool(parts) + outcome.opening(said, 150 if parts else 170, 330))
-        if latest.subjects and cues.share(cues.terms(_subject(latest)), cues.terms(parts[-1])) < 0.5:
-            parts.append(f"Last commit: {_subject(latest)}")
-        return prose.joined(parts, _LONGEST)
+        return _with_commit(story, latest, said)
     closing = outcome.opening([s for s in said if not s.is_item] or said, 45, 170)
     lasting = [s for s in recap if not s.cues & {"passing", "next"}]
-    before = outcome.opening(lasting or outcome.report(work, is_latest=False), 130, 260)
-    if cues.share(cues.terms(before), cues.terms(closing)) >= 0.7:
-        before = ""
-    # The work comes first, unless the last word was itself about shipping it.
-    ordered = (
-        [closing, before]
-        if latest.deeds & {"merge", "pull_request"} or not latest.worked
-        else [before, closing]
-    )
-    ordered = [text for text in ordered if text]
-    if parts:
-        ordered[0] = f"Before that: {ordered[0]}"
-    elif before and ordered[0] == closing:
-        ordered[1] = f"Before that: {before}"
-    return prose.joined([*parts, *ordered], _LONGEST)
+    before = outcome.opening(lasting or outcome.report(work, is_latest=False), 110, 240)
+    if cues.share(cues.terms(" ".join(before)), cues.terms(" ".join(closing))) >= 0.7:
+        return closing
+    # The work comes first, unless the last word was about shipping it or about something else.
+    if latest.deeds & {"merge", "pull_request"} or not latest.worked:
+        return [*closing, *before]
+    return [*before[:1], *closing[:1], *before[1:]]
+
+
+def _with_commit(story: Story, work: Exchange, said: list[Sentence]) -> list[str]:
+    """The commit follows the reply's headline, or leads if there is none, so that the brief has it."""
+    told = outcome.opening(said, 150, 300)
+    has_headline = bool(said) and not said[0].is_item and not outcome.is_vague(said[0])
+    if work.subjects and cues.share(cues.specifics(_subject(work)), cues.terms(" ".join(told))) < 0.5:
+        sha = work.turn.commits[-1].sha
+        commit = "Last commit" + f" `{sha}`" * bool(sha and sha not in " ".join(told)) + f": {_subject(work)}"
+        told = [text for text in told if len(cues.specifics(text)) >= 2]
+        told.insert(int(has_headline), commit)
+    if told and (number := _pushed_to(story, work)) and number not in " ".join(told):
+        told[0] = f"{told[0].rstrip('.。!')} (PR #{number})"
+    checks = (s.text for s in said if "green" in s.cues and len(s.text) < 50 and s.text not in told)
+    return [*told, next(checks, "")]
+
+
+def _pushed_to(story: Story, work: Exchange) -> str:
+    """The number of the pull request that the work went to, if it is known to be the session's latest."""
+    number = story.pull_request().rpartition("/")[2]
+    is_named = any(f"{mark}{number}" in text for mark in "#/" for text in (work.prompt, *work.replies))
+    return number if number.isdigit() and (is_named or work.turn.pull_request) else ""
 
 
 def fresh_recap(story: Story) -> tuple[Exchange | None, list[Sentence], list[Sentence]]:
@@ -89,23 +111,22 @@ def fresh_recap(story: Story) -> tuple[Exchange | None, list[Sentence], list[Sen
     return None, [], []
 
 
-def _unfinished(story: Story) -> list[str]:
-    last = story.exchanges[-1]
-    if plan := "".join(last.texts("proposal")[-1:]):
-        heading = requests.heading_of(plan)
-        if not last.texts("plan"):
-            return [f"A plan was written but not approved{': ' * bool(heading)}{heading}"]
-    remarks = [s.text for s in last.remarks[-4:] if outcome.is_statement(s) and cues.length(s.text) >= 6]
+def _unfinished(last: Exchange) -> list[str]:
+    """True of a turn that is still running as of one that was stopped. Next steps has its request."""
+    plan = requests.heading_of("".join(last.texts("plan", "proposal")[-1:]))
+    if last.texts("proposal") and not last.texts("plan"):
+        return [f"A plan was written but not approved{': ' * bool(plan)}{plan}"]
     parts = []
     if last.files:
-        parts.append(f"Stopped in mid-turn, after edits to {_named(last)}")
+        parts.append(f"In mid-turn, after edits to {_named(last)}")
     elif last.turn.commits:
-        parts.append(f"Stopped in mid-turn, after the commit “{_subject(last)}”")
-    elif last.request and not last.turn.calls and len(story.exchanges) > 1:
-        parts.append("The last request got no answer")  # Next steps has it
-    elif request := story.episodes[-1].request if last.by_user else "":
-        parts.append(f"Stopped while working on “{prose.fit(request, 110).rstrip('.')}”")
-    return parts + [prose.fit(remark, 180) for remark in remarks[-1:]]
+        parts.append(f"In mid-turn, after the commit “{_subject(last)}”")
+    elif last.texts("plan"):
+        parts.append(f"A plan was approved{': ' * bool(plan)}{plan}")
+    elif last.turn.calls and last.by_user:
+        parts.append("In mid-turn" + ", with no edits yet" * (not last.edited))
+    remarks = [s for s in last.remarks[-6:] if outcome.is_statement(s) and cues.length(s.text) >= 6]
+    return parts + [outcome.in_context(remark, 180) for remark in remarks[-1:]]
 
 
 def _bare_facts(exchange: Exchange) -> list[str]:
@@ -143,7 +164,7 @@ def blockers(story: Story) -> list[str]:
         for sentence in exchange.reply:
             is_listed = not sentence.before and outcome.is_under(sentence, "blocked")
             if (is_listed or "blocked" in sentence.cues) and "negated" not in sentence.cues:
-                text = outcome.in_context(sentence)
+                text = outcome.in_context(sentence, 260)
                 is_current = exchange is last or (
                     "passing" not in sentence.cues and cues.share(cues.terms(text), later) < 0.3
                 )

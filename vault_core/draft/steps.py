@@ -1,6 +1,7 @@
 """Next steps: what was still open when the session ended."""
 
 import re
+from itertools import takewhile
 from textwrap import dedent
 
 from vault_core.draft import cues, echoes, outcome, prose, requests, standing
@@ -20,11 +21,17 @@ _OFFER = re.compile(
 )
 _OFFER_TAIL = re.compile(r",? (?:or (?:would|do) you\b.*|if you(?:'d like| want| like)\b.*|next|now)$", re.I)
 _VAGUE = cues.terms("offered proceed ahead continue start tackle apply fix implement next help")
+_PROMISE = re.compile(r"I(?:'ll| will) .*\b(?:once|when|after|as soon as)\b")
+_OF_THE_LIST = frozenset({"which", "any", "these", "those", "them", "one", "all", "either"})
 _PLAN_STEP = re.compile(r"^(?:#{2,4} (?:(?:Step |Phase )?\d+[.:)]) |\d+\. )(.+)", re.MULTILINE)
 _DETAIL = re.compile(" [—–-] ")
 _PENDING = re.compile(r"Pending Tasks[:*]*+(.{3,1500}?)(?:\n\n|\n[#*]*+ ?\d\. |\Z)", re.DOTALL)
 _NOTHING = re.compile(r"(?:None|No|Nothing|All)\b", re.IGNORECASE)
-_IMPLIED = {"not pushed": "Push (not pushed yet)", "not committed": "Commit (not committed yet)"}
+_IMPLIED = {
+    "not pushed": "The commits are not pushed yet",
+    "push offered": "The commits are not pushed yet",
+    "not committed": "The changes are not committed yet",
+}
 # A step that names one of these is closed by the deed.
 _CLOSED_BY = {
     "commit": r"commit(?!s)|コミット|提交",
@@ -35,13 +42,16 @@ _CLOSED_BY = {
 
 
 def next_steps(story: Story) -> list[str]:
-    return [
+    found = [
         *_unfinished(story),
         *_open_tasks(story),
         *_recapped(story),
         *_left_in_replies(story),
         *_summarised(story),
     ]
+    found = [_IMPLIED.get(" ".join(cues.words(step)).removesuffix(" yet"), step) for step in found]
+    is_planned = any("test" in cues.terms(step) for step in found)
+    return found if is_planned else found + _trial(story.exchanges[-1])
 
 
 def _unfinished(story: Story) -> list[str]:
@@ -52,13 +62,18 @@ def _unfinished(story: Story) -> list[str]:
         steps = [_DETAIL.split(prose.plain(step))[0].rstrip(":") for step in _plan_steps(plan)]
         lead = "Finish the plan" if last.texts("plan") else "Approve or revise the plan"
         steps = steps if all(cues.length(step) >= 3 for step in steps[:4]) else []
-        return [prose.fit(f"{lead}: {'; '.join(steps[:4]) or requests.heading_of(plan)}".rstrip(": "), 260)]
+        return [prose.fit(f"{lead}: {'; '.join(steps[:4])}".rstrip(": "), 220)]
     asides = [requests.gist(aside, _LONGEST) for aside in last.texts("aside") if not cues.is_assent(aside)]
     if last.request or asides:
         unmet = [request for request in (last.request, *asides[-2:]) if request]
         return [f"{'Answer' if request.endswith(('?', '？')) else 'Finish'}: {request}" for request in unmet]
     if last.by_user and len(episode.exchanges) > 1 and (offers := _open_in(episode.exchanges[-2])):
-        return offers[-1:]  # the user had just agreed to it
+        offer = offers[-1]  # which the user had just agreed to
+        if offer.endswith(" (offered)"):
+            return [f"Finish: {offer.removesuffix(' (offered)')}"]
+        return [
+            f"{offer} → {prose.plain(last.prompt)}" if offer.endswith(("?", "？")) and last.prompt else offer
+        ]
     return []
 
 
@@ -115,13 +130,11 @@ def _open_in(exchange: Exchange, later: list[Exchange] | None = None) -> list[st
     reply = exchange.reply
     found = []
     has_list = False
-    for sentence in (sentence for sentence in reply if not sentence.is_row):
+    for sentence in (s for s in reply if not s.is_row and not _is_trial(s)):
         is_closing = sentence.block >= reply[-1].block - 1 and not sentence.is_item
         if outcome.is_planned(sentence):
             is_offered = "offer" in cues.of_heading(sentence.heading)
-            if not (
-                sentence.before or sentence.is_nested or (later and (is_offered or _is_checklist(sentence)))
-            ):
+            if not (sentence.before or sentence.is_nested or (later and is_offered)):
                 found.append(prose.fit(sentence.text.rstrip("?"), _LONGEST))
                 has_list = True
         elif sentence.introduces and sentence.cues & {"next_heading", "offer"} and "`" not in sentence.text:
@@ -131,17 +144,30 @@ def _open_in(exchange: Exchange, later: list[Exchange] | None = None) -> list[st
         ):
             continue
         elif "offer" in sentence.cues or (sentence.is_question() and is_closing):
-            if not later and not (has_list and sentence.is_question()):
+            if not later and not (has_list and _asks_about_list(sentence)):
                 found.append(_offered(sentence, reply))
+        elif is_closing and not later and _PROMISE.search(sentence.text):
+            found.append(prose.fit(sentence.text, _LONGEST))
         elif _is_open_end(sentence, is_closing, bool(later)):
-            step = _IMPLIED.get(" ".join(cues.words(sentence.text)).removesuffix(" yet"))
-            found.append(step or _unlabelled(outcome.in_context(sentence, _LONGEST) or sentence.text))
+            is_whole = cues.specifics(sentence.text) and "leaning" not in sentence.cues
+            step = "" if is_whole else outcome.in_context(sentence, _LONGEST)
+            found.append(_unlabelled(step or sentence.text))
     return [step for step in found if step]
 
 
-def _is_checklist(sentence: Sentence) -> bool:
-    """Things to try by hand are taken as tried once the user has spoken again."""
-    return bool({"test", "verify"} & set(cues.words(sentence.heading)))
+def _asks_about_list(sentence: Sentence) -> bool:
+    is_pointing = not _OF_THE_LIST.isdisjoint(cues.words(sentence.text)) or "alternatives" in sentence.cues
+    return sentence.is_question() and (is_pointing or "offer" not in sentence.cues)
+
+
+def _is_trial(sentence: Sentence) -> bool:
+    return sentence.is_item and "trial_heading" in cues.of_heading(sentence.heading)
+
+
+def _trial(last: Exchange) -> list[str]:
+    """The clicks of a test by hand are one step, and are taken as made once the user has spoken again."""
+    clicks = [s.text.rstrip(".。") for s in last.reply if _is_trial(s) and not (s.before or s.is_nested)]
+    return [prose.fit(f"Test by hand: {'; '.join(clicks)}", _LONGEST)] if clicks else []
 
 
 def _is_open_end(sentence: Sentence, is_closing: bool, is_earlier: bool) -> bool:
@@ -149,10 +175,12 @@ def _is_open_end(sentence: Sentence, is_closing: bool, is_earlier: bool) -> bool
         return False
     if not sentence.before and not sentence.is_item and "next_heading" in cues.of_heading(sentence.heading):
         return not is_earlier and not sentence.introduces and cues.length(sentence.heading) < 4
-    if "next" not in sentence.cues or (
+    if not sentence.cues & ({"next"} if is_earlier else {"next", "try"}) or (
         is_earlier and "passing" in sentence.cues and not _LABEL.match(sentence.text)
     ):
         return False
+    if "next" not in sentence.cues:
+        return is_closing
     return is_closing or not sentence.is_item or bool(_LABEL.match(sentence.text))
 
 
@@ -162,6 +190,8 @@ def _offered(sentence: Sentence, reply: list[Sentence]) -> str:
     if opening := _OFFER.match(text):
         text = prose.capitalised(_OFFER_TAIL.sub("", text[opening.end() :].rstrip("?.!")))
         text = f"{prose.fit(text, _LONGEST)} (offered)"
+    elif options := _options(sentence, reply):
+        return prose.fit(f"{text} {options}", _LONGEST + 40)
     has_subject = bool(cues.terms(text) - _VAGUE)
     if has_subject and not (requests.points_back(text) and cues.length(text) < 7):
         return prose.fit(text, _LONGEST + 10)
@@ -170,6 +200,15 @@ def _offered(sentence: Sentence, reply: list[Sentence]) -> str:
     if subject and subject in earlier:
         return f"{prose.finished(prose.fit(subject.text, 160))} {text}"
     return text if has_subject else ""
+
+
+def _options(question: Sentence, reply: list[Sentence]) -> str:
+    """ "Which do you prefer?" means nothing without the list above it."""
+    if "alternatives" not in question.cues or len(cues.specifics(question.text)) > 2:
+        return ""
+    above = takewhile(lambda s: s.is_item, reversed([s for s in reply if s.block < question.block]))
+    options = [prose.fit(s.text, 70).rstrip(".。") for s in above if not (s.before or s.is_nested)]
+    return " / ".join(reversed(options)) if 2 <= len(options) <= 4 else ""
 
 
 def _unlabelled(step: str) -> str:

@@ -11,6 +11,7 @@ from vault_core.draft.state import Reading, Turn
 from vault_core.redact import redact
 
 _HOME = re.compile(r"(?<![\w.~/])/(?:home|Users)/[\w.-]++/")
+_CHORE = re.compile(r"Merge |Initial commit|Wip\b|WIP\b|Address .*(?:review|feedback|comments)")
 _ROUTINE_COMMANDS = ("commit", "push", "pr", "ship", "save", "compact", "clear", "exit")
 _COMMITS = 24
 _CHARACTERS = 70_000  # of replies and remarks that are searched for reasons, the latest first
@@ -83,6 +84,16 @@ class Exchange:
         return [prose.capitalised(prose.without_commit_type(self.local(line))) for line in lines]
 
     @cached_property
+    def pasted_plan(self) -> str:
+        """The client starts a fresh session with an approved plan as its prompt."""
+        return self.prompt if len(self.prompt) > 400 and requests.heading_of(self.prompt) else ""
+
+    @cached_property
+    def complains(self) -> bool:
+        """The user says that the last change did not work."""
+        return any("complaint" in sentence.cues for sentence in self.asked[:3])
+
+    @cached_property
     def asked(self) -> list[Sentence]:
         return [sentence for text in self.texts("prompt", "aside") for sentence in requests.sentences(text)]
 
@@ -117,6 +128,20 @@ class Episode:
     def worked(self) -> bool:
         return any(exchange.worked for exchange in self.exchanges)
 
+    def names(self) -> list[str]:
+        """What the work was called, the best first: by a pull request, a plan or a commit."""
+        pulls = [title for e in self.exchanges for title in e.texts("pull_request")]
+        plans = [plan for e in self.exchanges for plan in e.texts("plan", "proposal")]
+        plans.insert(0, self.exchanges[0].pasted_plan)
+        subjects = [subject for e in self.exchanges for subject in e.subjects]
+        asked = cues.terms(self.request)
+        names = [
+            *(prose.capitalised(prose.without_commit_type(title)) for title in reversed(pulls)),
+            *map(requests.heading_of, reversed(plans)),
+            *sorted(subjects, key=lambda subject: -len(cues.specifics(subject) & asked)),
+        ]
+        return [name for name in names if is_telling(name)]
+
 
 class Story:
     def __init__(self, reading: Reading, root: str) -> None:
@@ -136,6 +161,15 @@ class Story:
     def is_undone(self, line: str, turn: int) -> bool:
         later = [exchange for exchange in self.exchanges if exchange.turn.number > turn and exchange.worked]
         return any(removal.undoes(line) for exchange in later[:8] for removal in exchange.removals)
+
+    def names(self, episode: Episode) -> list[str]:
+        """Those of its names that still hold."""
+        return [
+            name for name in episode.names() if not self.is_undone(name, episode.exchanges[0].turn.number)
+        ]
+
+    def pull_request(self) -> str:
+        return next((e.turn.pull_request for e in reversed(self.exchanges) if e.turn.pull_request), "")
 
     def is_stale(self, exchange: Exchange) -> bool:
         """Whether the work has moved on since."""
@@ -161,6 +195,11 @@ class Story:
                 found.append(exchange)
                 room -= sum(map(len, exchange.turn.texts("reply", "text")))
         return found[::-1]
+
+
+def is_telling(name: str) -> bool:
+    """A merge or a round of review says nothing of what the work was."""
+    return len(cues.specifics(name)) >= 2 and not _CHORE.match(name)
 
 
 def _has_content(turn: Turn) -> bool:

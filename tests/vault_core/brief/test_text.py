@@ -57,6 +57,22 @@ def test_long_prose_leaves_room_for_every_part():
     assert lines[3] == "Next: Open the PR"
 
 
+def test_a_brief_stops_at_whole_sentences_and_steps_short_of_its_limit():
+    long = "This sentence is one of many like it. " * 40
+    steps = ["Open the PR", "Ask " + "and ask " * 30, "Tag it"]
+    brief = text.compose(HEADER, "Launch payments.", long, steps, "finished", [])
+    assert len(brief) < 400
+    assert "Next: Open the PR · Tag it\n" in brief
+
+
+def test_a_goals_later_work_is_dropped_whole():
+    goal = (
+        f"Launch payments. Then: Handle refunds for cards and wallets; Rewrite {'the mailer and ' * 12}more."
+    )
+    lines = text.compose(HEADER, goal, "", [], "finished", []).splitlines()
+    assert lines[1] == "Goal: Launch payments. Then: Handle refunds for cards and wallets."
+
+
 @pytest.mark.parametrize(
     ("long", "limit", "short"),
     [

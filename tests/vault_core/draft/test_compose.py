@@ -97,6 +97,16 @@ def test_in_a_session_of_research_the_answers_are_what_was_done(t):
     ]
 
 
+def test_a_reviews_findings_are_what_was_done(t):
+    t.prompt("Review the login code")
+    for _ in range(8):
+        t.bash("cat login.py")
+    reply = "The login code has two faults, and the first of them would let a stranger take over any account "
+    reply += "for which they can guess the address, however old the link in the mail may be.\n\n"
+    draft = t.reply(reply + "### 1. Tokens never expire\nSee `reset.py`.").draft()
+    assert draft.done == ["Tokens never expire: See `reset.py`."]
+
+
 def test_a_long_session_fits_the_budget_and_repeats_nothing(t):
     for n in range(60):
         words = " ".join(f"w{n}x{k}" for k in range(14))

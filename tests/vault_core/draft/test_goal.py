@@ -71,7 +71,7 @@ def test_a_stale_recap_still_says_what_the_work_is_for(t):
 
 def test_the_clients_title_leads_a_goal_that_is_unclear_alone(t):
     draft = built(t.title("Speed up invoice export"), "this is awful").draft()
-    assert (draft.title, draft.goal) == ("Speed up invoice export", "Speed up invoice export. This is awful.")
+    assert (draft.title, draft.goal) == ("Speed up invoice export", "Speed up invoice export.")
 
 
 def test_the_users_name_for_the_session_wins_unless_it_was_carried_over(t):
@@ -85,5 +85,38 @@ def test_a_transcript_that_starts_at_a_compaction_takes_its_goal_from_it(t):
     assert t.reply("Converted the totals.").draft().goal == "Move billing to cents."
 
 
-def test_a_title_is_the_wish_without_its_preamble(t):
-    assert built(t, "It has been years, but I want to revive the blog").draft().title == "Revive the blog"
+@pytest.mark.parametrize(
+    ("prompt", "goal"),
+    [
+        ("It has been years, but I want to revive the blog", "Revive the blog."),
+        ("Maybe we should cache the tax table? What do you think?", "Cache the tax table."),
+        ("Been a while - rebuild the search index nightly", "Rebuild the search index nightly."),
+        ("Add a size chart. Or is there one already?", "Add a size chart."),
+        ("Moikka! Lisää kokotaulukko tuotesivulle", "Lisää kokotaulukko tuotesivulle."),
+        ("Hola, ¿puedes añadir una tabla de tallas?", "¿Puedes añadir una tabla de tallas?"),
+    ],
+)
+def test_the_goal_has_no_small_talk(t, prompt, goal):
+    assert built(t, prompt).draft().goal == goal
+
+
+def test_a_question_that_the_work_answers_stays_the_goal(t):
+    t.prompt("Why is checkout slow?").bash("ls").reply("Each row queries the tax table.")
+    assert built(t, "Load the tax table once, please").draft().goal.startswith("Why is checkout slow?")
+
+
+def test_a_trifle_gives_way_to_the_real_work(t):
+    built(t, "Fix the typo in the footer")
+    assert built(t, "Add gift cards to checkout", *"abcdefg").draft().goal == "Add gift cards to checkout."
+
+
+def test_a_command_is_led_by_the_name_of_its_work(t):
+    t.slash("fix-issue", "7").edit("a.py").commit("abc1234", "Escape the coupon code").reply("Done.")
+    assert t.draft().goal == "Escape the coupon code. Run `/fix-issue`: 7."
+
+
+def test_later_work_that_was_undone_is_no_goal(t):
+    built(t, "Fix the login redirect")
+    t.prompt("hm, mail too").edit("a.py").commit("abc1234", "Add a polling loop").reply("Done.")
+    t.prompt("no good").edit("a.py").reply("Removed the polling loop.")
+    assert t.draft().goal == "Fix the login redirect."

@@ -16,6 +16,7 @@ def texts(markdown):
         ("It has two modes:\n- fast\n- safe", ["It has two modes: fast; safe"]),
         ("Start it with:\n```sh\nmake run\n```", ["Start it with: `make run`"]),
         ("Added a parser with:\n- " + "long item " * 30, ["Added a parser", ("long item " * 30).strip()]),
+        ("It has two modes:\n- Fast. Risky\n- Safe", ["It has two modes", "Fast.", "Risky", "Safe"]),
         ("> quoted\n---\n├── tree", []),
     ],
 )
@@ -31,6 +32,11 @@ def test_a_long_sentence_sheds_clauses_and_stays_a_sentence():
     assert (
         prose.fit("The importer (written last year by the data team) is fast", 30) == "The importer is fast"
     )
+
+
+def test_a_wrapped_line_may_start_with_a_comparison():
+    [sentence] = prose.sentences("Warn when the total is\n> 100 euros.", wrapped=True)
+    assert sentence.text == "Warn when the total is > 100 euros."
 
 
 def test_a_name_from_code_keeps_its_case():

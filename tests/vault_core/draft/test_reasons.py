@@ -11,6 +11,7 @@ def work(t):
     [
         "I chose SQLite because the shop has one server.",
         "Amounts are stored in cents rather than as floats.",
+        "The coupon table lives in `shop.db`, not Redis.",
         "Elegí SQLite porque la tienda tiene un solo servidor.",
         "依存を増やさないため標準ライブラリを採用しました。",
     ],
@@ -85,7 +86,7 @@ def test_a_complaint_makes_the_last_change_a_dead_end(work):
     work.reply("Added a cache header to the coupon page.").prompt("That didn't work")
     work.remark("The problem is that the proxy strips the header.").edit("proxy.conf")
     assert work.reply("Changed the proxy.").draft().dead_ends == [
-        "Added a cache header to the coupon page, but the user said that it did not work."
+        "Did not fix it: Added a cache header to the coupon page."
         " The problem is that the proxy strips the header."
     ]
 
@@ -115,3 +116,77 @@ def test_what_was_removed_and_put_back_is_a_dead_end(work):
         "Removed, then put back: the login check."
         in work.reply("Restored the login check.").draft().dead_ends
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "**Benefits:**\n- Pages load at once instead of flickering",
+        "Added `--dry`, so you can preview a batch.",
+        "Checks the `expiry` column instead of the clock.",
+    ],
+)
+def test_a_selling_point_or_a_fragment_is_no_decision(work, text):
+    assert work.reply(f"Added the form.\n\n{text}").draft().decisions == []
+
+
+def test_an_answer_about_how_to_go_on_is_no_decision(work):
+    work.tool("AskUserQuestion", {}, result={"answers": {"How do you want to proceed?": "Start now"}})
+    assert work.reply("Added it.").draft().decisions == []
+
+
+def test_an_order_for_the_moment_is_no_rule(t):
+    t.prompt("Add coupons. Don't deploy the worker yet.").edit("coupon.py")
+    assert t.reply("Added it.").draft().decisions == []
+
+
+def test_a_choice_told_in_the_reply_and_the_commit_is_listed_once(work):
+    work.commit("abc1234", "Add coupons\n\nKeep discounts as integer cents instead of floats in the ledger.")
+    draft = work.reply("Added it.\n\nI chose integer cents for discounts because floats drift.").draft()
+    assert draft.decisions == ["I chose integer cents for discounts because floats drift."]
+
+
+def test_a_commit_of_tests_holds_no_decision(work):
+    work.commit("abc1234", "test: cover coupons\n\nLoops twice because the first call warms the cache.")
+    assert work.reply("Added it.").draft().decisions == []
+
+
+def test_a_pasted_plans_decisions_are_kept(t):
+    plan = (
+        "Implement this:\n\n# Coupons\n\n"
+        + "Some context. " * 30
+        + "\n\n## Decisions\n- Codes are single use"
+    )
+    assert t.prompt(plan).edit("coupon.py").reply("Added it.").draft().decisions == ["Codes are single use."]
+
+
+def test_what_the_user_says_on_stopping_an_edit_is_a_decision(work):
+    work.interrupt().prompt("not in the view, validate codes in the model layer").edit("model.py")
+    assert work.reply("Moved it.").draft().decisions == [
+        "User: Not in the view, validate codes in the model layer."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("remark", "dead_end"),
+    [
+        ("The replica drops triggers. Let me try a different approach.", "The replica drops triggers."),
+        ("The driver can't nest savepoints, let me use two transactions instead.", None),
+        ("The replica can't run triggers. I dropped the trigger approach.", None),
+    ],
+)
+def test_a_dead_end_says_what_stood_in_the_way(work, remark, dead_end):
+    [found] = work.remark(remark).edit("db.py").reply("Added it.").draft().dead_ends
+    assert found == (dead_end or remark.replace("I dropped", "Dropped"))
+
+
+def test_a_fix_that_failed_is_not_done(work):
+    work.reply("Added a cache header.\n\nRaised the proxy timeout to a minute.").prompt("same error").edit(
+        "b.py"
+    )
+    assert work.reply("Escaped the coupon code.").draft().done == []
+
+
+def test_a_complaint_is_not_about_tests_that_were_added(t):
+    t.prompt("Test coupons").edit("tests/test_coupon.py").reply("Added expiry tests for coupons.")
+    assert t.prompt("The banner still doesn't work").edit("a.py").reply("Fixed it.").draft().dead_ends == []

@@ -34,7 +34,7 @@ def test_a_recap_holds_until_work_follows(work):
 def test_an_unfinished_turn_says_so(work, ending):
     draft = ending(work).draft()
     assert (draft.status, draft.next_steps) == ("interrupted", ["Finish: Add coupons"])
-    assert draft.left_off == "Stopped in mid-turn, after edits to `coupon.py`."
+    assert draft.left_off == "In mid-turn, after edits to `coupon.py`."
 
 
 def test_an_api_error_is_a_blocker_in_plain_words(work):
@@ -88,3 +88,46 @@ def test_a_stated_blocker_is_kept_and_a_denied_one_is_not(work):
 def test_left_off_does_not_repeat_a_step(work):
     draft = work.reply("Added the coupon form. You'll need to restart the worker.").draft()
     assert (draft.left_off, len(draft.next_steps)) == ("Added the coupon form.", 1)
+
+
+def test_a_running_turn_is_not_called_unanswered(work):
+    work.reply("Coupons now expire after a week.").prompt("Find the slow query")
+    assert work.draft().left_off == "Coupons now expire after a week."
+    draft = work.bash("ls").remark("The orders table has no index on its date.").bash("ls").draft()
+    assert draft.left_off.startswith("In mid-turn, with no edits yet. The orders table has no index")
+    assert draft.next_steps == ["Finish: Find the slow query"]
+
+
+def test_the_commit_leads_a_vague_report(work):
+    draft = (
+        work.commit("abc1234", "Escape the coupon code")
+        .reply("Both issues are fixed. All tests pass.")
+        .draft()
+    )
+    assert draft.left_off == "Last commit `abc1234`: Escape the coupon code. All tests pass."
+
+
+def test_left_off_names_the_pull_request(work):
+    work.bash("gh pr create", "https://example.com/acme/shop/pull/7")
+    assert work.reply("Coupons now expire.").draft().left_off == "Coupons now expire (PR #7)."
+
+
+def test_left_off_has_no_file_list_tour_or_praise(work):
+    reply = "Coupons now expire.\n\n### Files changed\n- a.py - The expiry job\n\n**How it works:**\n"
+    reply += "1. A job wakes at night\n\nThe shop is production-ready."
+    assert work.reply(reply).draft().left_off == "Coupons now expire."
+
+
+def test_an_item_with_its_own_verb_loses_its_label(work):
+    draft = work.reply("- **Safer input** - Escaped the coupon code in receipts").draft()
+    assert draft.left_off == "Escaped the coupon code in receipts."
+
+
+def test_a_root_cause_goes_under_done_and_the_fix_under_left_off(work):
+    draft = work.reply(
+        "## Root cause\nThe proxy strips cookies.\n\n## Fix\nCodes now travel in the URL."
+    ).draft()
+    assert (draft.left_off, draft.done) == (
+        "Codes now travel in the URL.",
+        ["Root cause: The proxy strips cookies."],
+    )

@@ -17,7 +17,15 @@ def work(t):
         ("## Next steps\n1. Translate the labels\n2. Ask finance", ["Translate the labels", "Ask finance"]),
         ("- [x] Draw the form\n- [ ] Translate the labels", ["Translate the labels"]),
         ("You'll need to restart the worker.", ["You'll need to restart the worker"]),
-        ("Not pushed.", ["Push (not pushed yet)"]),
+        ("Not pushed.", ["The commits are not pushed yet"]),
+        ("I'll merge it once the build ends.", ["I'll merge it once the build ends"]),
+        ("**To test:**\n1. Open the cart\n2. Enter a code", ["Test by hand: Open the cart; Enter a code"]),
+        (
+            "1. Keep the old codes\n2. Reissue them\n\nWhich one?",
+            ["Which one? Keep the old codes / Reissue them"],
+        ),
+        ("## To do\n- Ask finance\n\nShall I start on any of these?", ["Ask finance"]),
+        ("## To do\n- Ask finance\n\nShall I add an index?", ["Ask finance", "Add an index (offered)"]),
         ("Haluatko, että lisään testit?", ["Haluatko, että lisään testit?"]),
         ("次のステップ:\n- 有効期限を追加する", ["有効期限を追加する"]),
         ("Is there anything else you need? Let me know if it breaks.", []),
@@ -35,7 +43,7 @@ def test_an_offer_that_points_back_brings_its_subject(work):
 
 def test_an_offer_is_stale_once_it_is_answered(work):
     work.reply("Added coupons. Want me to add an expiry date?").prompt("yes").edit("coupon.py")
-    assert work.draft().next_steps == ["Add an expiry date (offered)"]
+    assert work.draft().next_steps == ["Finish: Add an expiry date"]
     assert work.reply("They lapse after a week.").draft().next_steps == []
 
 
@@ -86,3 +94,8 @@ def test_a_summarys_pending_tasks_hold_until_work_follows(work):
     work.reply("Added coupons.").compact("7. Pending Tasks:\n   - Ask finance\n\n8. Current Work: coupons")
     assert work.draft().next_steps == ["Ask finance"]
     assert work.prompt("go on").edit("mail.txt").reply("Wrote the mail.").draft().next_steps == []
+
+
+def test_a_thing_to_try_is_tried_once_the_user_answers(work):
+    assert work.reply("Added coupons. Restart the worker.").draft().next_steps == ["Restart the worker"]
+    assert work.prompt("Which port is it on?").reply("Port 8000.").draft().next_steps == []
