@@ -114,6 +114,8 @@ def _without(draft: Draft) -> str:
 
 
 def _is_same(sentence: str, line: str) -> bool:
+    if sentence.startswith("Before that:"):
+        return False  # what follows it would lose its place in time
     said, filed = cues.terms(sentence), cues.terms(line)
     return len(said - filed) <= 2 and len(said & filed) >= max(2, len(said) // 2, len(filed) // 2)
 

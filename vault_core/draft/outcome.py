@@ -11,7 +11,7 @@ _NOT_A_REPORT = {"offer", "pleasantry", "narration"}
 _FILED_ELSEWHERE = ("dead_end_heading", "blocked", "tour_heading", "trial_heading")
 _CHANGE = re.compile(
     r"(?:^|: | [-—–] )(?:\w+ly |also |all |both )?"
-    r"(?:\w+[^\We]ed|built|made|wrote|rewrote|set|split|ran|new)\b"
+    r"(?:(?!based)\w+[^\We]ed|built|made|wrote|rewrote|set|split|ran|new)\b"
     r"|\bnow \S| (?:is|are|has been|have been) (?:\w+ )?(?:(?!used)\w+ed|complete|done|open|set up)\b"
     r"|^(?:\S+ ){1,4}\w+ed[.!]?$",
     re.IGNORECASE,
@@ -25,7 +25,9 @@ def is_statement(sentence: Sentence) -> bool:
     """It says something, and does not ask, promise or point at what follows."""
     if sentence.is_question() or sentence.cues & _NOT_A_REPORT or sentence.text.startswith("("):
         return False
-    if "announcement" in sentence.cues and (sentence.introduces or cues.length(sentence.text) < 8):
+    if "announcement" in sentence.cues and (
+        sentence.introduces or cues.length(sentence.text) < 8 or sentence.text.startswith("Here")
+    ):
         return False
     is_bare_lead_in = sentence.introduces and ": " not in sentence.text
     if is_bare_lead_in and cues.is_english(sentence.text) and not reports_change(sentence):
@@ -103,9 +105,10 @@ def opening(said: list[Sentence], enough: int, limit: int) -> list[str]:
             break
         is_third_item = sentence.is_item and sum(s.is_item for s in taken) >= 2
         is_orphan = "leaning" in sentence.cues and taken and sentence.before is not taken[-1]
-        if not (is_third_item or is_orphan):
+        text = prose.fit(text, room)
+        if not (is_third_item or is_orphan or (taken and text.endswith("…"))):
             taken.append(sentence)
-            texts.append(prose.fit(text, room))
+            texts.append(text)
     return texts
 
 

@@ -50,6 +50,7 @@ def left_off(story: Story) -> str:
         return prose.joined(parts or _bare_facts(last), _LONGEST)
     earlier = _last_work(story, replied, recap)
     if parts and earlier:
+        earlier = [text.removeprefix("Before that: ") for text in earlier]
         earlier = (
             ["Before that: " * (not earlier[0].startswith("Last commit")) + earlier[0], *earlier[1:2]]
             if cues.specifics(earlier[0])
@@ -65,14 +66,16 @@ def _last_work(story: Story, replied: list[Exchange], recap: list[Sentence]) -> 
     said = outcome.report(latest, is_latest=latest is story.exchanges[-1])
     if work is latest or (latest.worked and len(latest.replies[-1]) > _FULL_REPORT):
         return _with_commit(story, latest, said)
-    closing = outcome.opening([s for s in said if not s.is_item] or said, 45, 170)
+    closing = outcome.opening([s for s in said if not s.is_item] or said, 45, 230)
     lasting = [s for s in recap if not s.cues & {"passing", "next"}]
     before = outcome.opening(lasting or outcome.report(work, is_latest=False), 110, 240)
     if cues.share(cues.terms(" ".join(before)), cues.terms(" ".join(closing))) >= 0.7:
         return closing
     # The work comes first, unless the last word was about shipping it or about something else.
-    if latest.deeds & {"merge", "pull_request"} or not latest.worked:
+    if latest.deeds & {"merge", "pull_request"}:
         return [*closing, *before]
+    if not latest.worked:
+        return [*closing, *(f"Before that: {text}" for text in before[:1])]
     return [*before[:1], *closing[:1], *before[1:]]
 
 
@@ -126,6 +129,7 @@ def _unfinished(last: Exchange) -> list[str]:
     elif last.turn.calls and last.by_user:
         parts.append("In mid-turn" + ", with no edits yet" * (not last.edited))
     remarks = [s for s in last.remarks[-6:] if outcome.is_statement(s) and cues.length(s.text) >= 6]
+    remarks = [s for s in remarks if not s.is_item]
     return parts + [outcome.in_context(remark, 180) for remark in remarks[-1:]]
 
 

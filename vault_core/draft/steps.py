@@ -13,14 +13,14 @@ _LABEL = re.compile(
     r"(?:next(?: steps?| action| up)?|still open|todo|remaining|note)(?: is to|:| [—–-]) ", re.I
 )
 _OFFER = re.compile(
-    r"(?:(?:do you )?want me to|would you like(?: me)? to|shall i|should i|happy to"
+    r"(?:or )?(?:(?:do you )?want me to|would you like(?: me)? to|shall i|should i|happy to"
     r"|if you(?:'d like| want| like),"
     r" i can|i can also|say the word (?:to|and i'll)|let me know if you(?:'d like"
     r"| want) me to)(?: also)?[ :]+",
     re.IGNORECASE,
 )
 _OFFER_TAIL = re.compile(r",? (?:or (?:would|do) you\b.*|if you(?:'d like| want| like)\b.*|next|now)$", re.I)
-_VAGUE = cues.terms("offered proceed ahead continue start tackle apply fix implement next help")
+_VAGUE = cues.terms("offered proceed ahead continue start tackle apply fix implement next help prefer think")
 _PROMISE = re.compile(r"I(?:'ll| will) .*\b(?:once|when|after|as soon as)\b")
 _OF_THE_LIST = frozenset({"which", "any", "these", "those", "them", "one", "all", "either"})
 _PLAN_STEP = re.compile(r"^(?:#{2,4} (?:(?:Step |Phase )?\d+[.:)]) |\d+\. )(.+)", re.MULTILINE)
@@ -66,7 +66,8 @@ def _unfinished(story: Story) -> list[str]:
     asides = [requests.gist(aside, _LONGEST) for aside in last.texts("aside") if not cues.is_assent(aside)]
     if last.request or asides:
         unmet = [request for request in (last.request, *asides[-2:]) if request]
-        return [f"{'Answer' if request.endswith(('?', '？')) else 'Finish'}: {request}" for request in unmet]
+        questions = ("?", "？") if not last.edited else ()
+        return [f"{'Answer' if request.endswith(questions) else 'Finish'}: {request}" for request in unmet]
     if last.by_user and len(episode.exchanges) > 1 and (offers := _open_in(episode.exchanges[-2])):
         offer = offers[-1]  # which the user had just agreed to
         if offer.endswith(" (offered)"):
@@ -119,6 +120,10 @@ def _left_in_replies(story: Story) -> list[str]:
     """The last reply's open ends, and those of the replies before it that nothing has touched since."""
     found = _open_in(story.exchanges[-1])
     recent = [exchange for episode in story.episodes[-5:] for exchange in episode.exchanges]
+    if found:  # they take the place of what was said earlier about the same request
+        recent = [
+            exchange for exchange in recent[:-1] if exchange not in story.episodes[-1].exchanges
+        ] + recent[-1:]
     for exchange in reversed(recent[-7:-1]):
         later = story.after(exchange)
         if sum(e.edited for e in later) <= 3:

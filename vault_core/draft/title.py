@@ -10,7 +10,7 @@ from vault_core.draft.story import Story
 _LONGEST = 72
 _MANY_COMMITS = 5  # of which no single one names the session
 _BARE_POINTER = frozenset({"it", "them", "that"})
-_CLAUSE = re.compile(r"`[^`]*+`|(, | so | because | but | or | and then | — | - |: |; | \(|，|。)")
+_CLAUSE = re.compile(r"`[^`]*+`|(, | so | because | but | or something| and then | — | - |: |; | \(|，|。)")
 
 
 def title(story: Story, parts: list[str]) -> str:

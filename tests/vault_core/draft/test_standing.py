@@ -131,3 +131,8 @@ def test_a_root_cause_goes_under_done_and_the_fix_under_left_off(work):
         "Codes now travel in the URL.",
         ["Root cause: The proxy strips cookies."],
     )
+
+
+def test_an_answer_in_passing_is_set_apart_from_the_work(work):
+    work.reply("Coupons now expire.").prompt("Which port is it on?").reply("The shop listens on 8000.")
+    assert work.draft().left_off == "The shop listens on 8000. Before that: Coupons now expire."

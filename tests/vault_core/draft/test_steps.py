@@ -99,3 +99,8 @@ def test_a_summarys_pending_tasks_hold_until_work_follows(work):
 def test_a_thing_to_try_is_tried_once_the_user_answers(work):
     assert work.reply("Added coupons. Restart the worker.").draft().next_steps == ["Restart the worker"]
     assert work.prompt("Which port is it on?").reply("Port 8000.").draft().next_steps == []
+
+
+def test_a_later_report_on_the_same_request_replaces_its_steps(work):
+    work.reply("Added coupons. Next: chase the rounding fault.").notification(work.call_id)
+    assert work.reply("That was a false alarm. Next: ask finance.").draft().next_steps == ["Ask finance"]
