@@ -74,7 +74,7 @@ def run(args: argparse.Namespace) -> int:
     console.print_some([history.line(path) for path in (*found, *[project.page] * page)])
     console.confirm(f"Remove {console.count(len(found) + page, 'file')} from {vault}?", args.yes)
     with work.exclusive():
-        forgetting.forget(project, found, page=page)
+        forgetting.forget(project, found, with_page=page)
         if problem := topic.refresh(project, place.folder()):
             print(problem)
     print(f"Removed {console.count(len(found) + page, 'file')}, from Vaultline's caches too.")

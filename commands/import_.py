@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--transcripts", action="store_true", help="also write full, redacted transcripts to imported/")
     add("--dry-run", action="store_true", help="show what would be written, and write nothing")
     add("--share", action="store_true", help="copy what was imported to shared projects' team vaults")
-    add("--force", action="store_true", help="write full transcripts again, even those that you deleted")
+    add("--force", action="store_true", help="write deleted full transcripts again, and refill a wiped vault")
     add("--project", metavar="NAME", help="only this project's sessions")
     add("--no-wikilinks", action="store_true", help="link no mentions of notes in full transcripts")
     add("--vault-dir", metavar="DIR", help="another private vault, for what has not been imported yet")
@@ -112,6 +112,8 @@ def _print_report(report: Report, options: Options, sessions: list[Past]) -> Non
         console.print_some(
             [f"{history.line(name)}: {amount(notes[name], transcripts[name])}" for name in names]
         )
+    elif report.failed:
+        print("Nothing was imported.")
     elif sessions:
         print(f"Nothing new in {console.count(len(sessions), 'past session')}.")
     else:

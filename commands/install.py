@@ -10,6 +10,7 @@ import textwrap
 from vault_commands import console, import_
 from vault_core.backfill.run import Options
 from vault_core.backfill.shelf import Shelf
+from vault_core.session import intake
 from vault_core.system import files, folders, locks
 from vault_core.system.errors import VaultlineError
 from vault_installer import (
@@ -48,6 +49,7 @@ def _register() -> None:
         launchers.write()
         slash_commands.write()
         settings.register(lines)
+        intake.watch_from_now()
     print(f"Hooks:          {folders.with_tilde(settings.path())}")
     print(f"Slash commands: {folders.with_tilde(slash_commands.folder())}")
 

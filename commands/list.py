@@ -66,6 +66,7 @@ def run(args: argparse.Namespace) -> int:
         print(history.opening("all projects"))
         for cells in table:
             print("  ".join(map(str.ljust, cells, widths)).rstrip())
+        print(history.END)
     return 0
 
 
@@ -74,11 +75,23 @@ def _print_fitted(rows: list[Row]) -> None:
     from rich.table import Table
     from rich.text import Text
 
+    terminal = Console()
+    # A narrow terminal loses whole columns, the least telling first.
+    shown = (
+        [0, 1, 2, 3, 4, 5, 6]
+        if terminal.width >= 100
+        else [0, 1, 2, 3, 6]
+        if terminal.width >= 70
+        else [0, 1, 3, 6]
+    )
     table = Table(box=None, pad_edge=False, expand=True)
-    for heading in _HEADINGS:
-        table.add_column(heading, no_wrap=True, ratio=1 if heading == _HEADINGS[-1] else None)
+    for column in shown:
+        is_last = column == shown[-1]
+        most = terminal.width // 4 if column == 1 else None
+        table.add_column(_HEADINGS[column], no_wrap=True, max_width=most, ratio=1 if is_last else None)
     for row in rows:
-        cells = [Text(cell) for cell in row.cells()]
-        cells[4].stylize(_COLOURS[row.freshness])
-        table.add_row(*cells)
-    Console().print(table)
+        cells = [
+            Text(cell, _COLOURS[row.freshness] if n in (3, 4) else "") for n, cell in enumerate(row.cells())
+        ]
+        table.add_row(*(cells[column] for column in shown))
+    terminal.print(table)

@@ -1,6 +1,7 @@
 """Finds the command, runs it, and turns errors into a message."""
 
 import argparse
+import errno
 import importlib
 import os
 import sys
@@ -13,6 +14,8 @@ COMMANDS = (
     "install", "uninstall", "doctor", "status", "scope", "init", "save", "resume", "info", "list",
     "search", "why", "off", "on", "forget", "sync", "import", "migrate", "draft", "completion",
 )  # fmt: skip
+
+_MENDABLE = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES)
 
 EXAMPLES = """examples:
   vaultline install                   register the hooks; nothing else is needed
@@ -47,6 +50,11 @@ def _run(argv: list[str]) -> int:
     return code
 
 
+def _refuse(message: str, hint: str) -> int:
+    print(f"vaultline: {message}" + (hint and f"\nhint: {hint}"), file=sys.stderr)
+    return 1
+
+
 def main() -> int:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
@@ -55,10 +63,11 @@ def main() -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except (VaultlineError, OSError) as error:
-        print(f"vaultline: {error}", file=sys.stderr)
-        if isinstance(error, VaultlineError) and error.hint:
-            print(f"hint: {error.hint}", file=sys.stderr)
-        return 1
+    except VaultlineError as error:
+        return _refuse(str(error), error.hint)
+    except OSError as error:
+        place = str(error.filename or "").partition("/.vaultline-")[0]  # the folder of an unfinished write
+        hint = "make room or mend the permissions, then try again" if error.errno in _MENDABLE else ""
+        return _refuse(": ".join(filter(None, (place, error.strerror or str(error)))), hint)
     except KeyboardInterrupt:
         return 130

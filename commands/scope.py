@@ -21,7 +21,7 @@ from vault_core.scope import checkout, marker, target
 from vault_core.scope.resolve import Scope
 from vault_core.scope.target import Target
 from vault_core.session import health, switching, withdrawing, work
-from vault_core.sync import exchange, repository
+from vault_core.sync import exchange
 from vault_core.system import folders
 from vault_core.system.errors import VaultlineError
 from vault_core.vault.layout import Project
@@ -44,7 +44,12 @@ def run(args: argparse.Namespace) -> int:
             return 0
         status.print_scope(status.describe(here))
         other = "private" if here.shared else "shared"
-        if args.scope or not console.ask(f"Switch to {other}?", f"`vaultline scope {other}`"):
+        if args.scope:
+            return 0
+        if not console.has_terminal():
+            print(f"To switch, run `vaultline scope {other}`.")
+            return 0
+        if not console.ask(f"See what a switch to {other} would do?", ""):
             return 0
         args.scope = other
     with console.quiet_if(args.json):
@@ -80,10 +85,6 @@ def _switch(args: argparse.Namespace, *, shared: bool) -> None:
         project = switching.switch(folder, chosen.vault, shared=shared)
         _write_marker(Scope(folder), project, args, shared)
     print(f"New sessions in {project.name} are {args.scope}.")
-    if shared and not repository.is_vault_repository(project.vault):
-        print(
-            "The vault is part of a code repository, so notes are only written there: commit them yourself."
-        )
     missing = switching.missing([source for source in sources if source != project], project)
     if missing:
         print(f"The new vault lacks {console.count(len(missing), 'earlier note')}:")
@@ -109,7 +110,9 @@ def _preview(scope: Scope, chosen: Target, sources: list[Project], shared: bool)
     project = Project(Path(chosen.vault), switching.name_for(scope, chosen.vault, shared=shared))
     new = "" if os.path.isdir(chosen.vault) else " (to be cloned)" if chosen.url else " (to be made)"
     print(f"Notes will go to {folders.with_tilde(str(project.vault / project.notes))}{new}.")
-    if shared and (remote := without_credentials(chosen.url) or checkout.vault_remote(chosen.vault)):
+    if not chosen.url and switching.only_gets_files(scope, chosen.vault):
+        print("That is in another repository, so notes are only written there: commit them yourself.")
+    elif shared and (remote := without_credentials(chosen.url) or checkout.vault_remote(chosen.vault)):
         print(f"They are published to {history.line(remote)} when each session ends.")
     elif shared:
         print("That vault has no remote. Once you add one, run `vaultline scope shared` again to publish.")

@@ -52,6 +52,7 @@ def run(args: argparse.Namespace) -> int:
         raise VaultlineError("there is nothing to search for", "give some words, or a filter such as --since")
     if args.limit < 1:
         raise VaultlineError("--limit must be 1 or more")
+    args.all |= place.scope().is_no_project()
     project, vaults = _reach(args, filters)
     query = queries.parse(text, date.today()) if text else None
     hits, faults = searching.search(vaults, query, min(args.limit, _MAX_LIMIT), _with_progress)

@@ -26,11 +26,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def describe(scope: Scope) -> dict[str, Any]:
+    is_synced = enrol.may_push(scope.vault) and repository.is_vault_repository(Path(scope.vault))
     return {
         "project": scope.name,
         "scope": "shared" if scope.shared else "private",
         "vault": scope.vault,
-        "remote": checkout.vault_remote(scope.vault) if enrol.may_push(scope.vault) else "",
+        "remote": checkout.vault_remote(scope.vault) if is_synced else "",
         "off": scope.off,
         "problem": scope.problem,
     }
@@ -39,7 +40,7 @@ def describe(scope: Scope) -> dict[str, Any]:
 def print_scope(facts: dict[str, Any]) -> None:
     print(f"Project: {facts['project']}{' (off the record)' if facts['off'] else ''}")
     print(f"Scope: {facts['scope']}")
-    remote = f"synced with {history.line(facts['remote'])}" if facts["remote"] else "on this machine only"
+    remote = f"synced with {history.line(facts['remote'])}" if facts["remote"] else "not synced by Vaultline"
     print(f"Vault: {folders.with_tilde(facts['vault'])}, {remote}")
     if facts["problem"]:
         print(facts["problem"])
@@ -58,7 +59,8 @@ def _unpublished(scope: Scope) -> dict[str, str]:
         reasons |= {str(vault / path): "waiting to be committed" for path in box.paths}
     for record in records.live():
         if record.uncommitted and record.vault == scope.vault and repository.is_vault_repository(vault):
-            reasons[str(vault / record.note)] = "its session is still running"
+            crashed = "its session did not end cleanly; `vaultline sync` finishes it"
+            reasons[str(vault / record.note)] = crashed if record.is_over() else "its session is running"
     return reasons | {
         f"{r.vault}/{r.note}": "held back until `vaultline sync --release`" for r in holding.held()
     }
@@ -82,7 +84,7 @@ def run(args: argparse.Namespace) -> int:
         "queue": len(jobs.waiting()) + sum(record.dirty for record in records.live()),
         "unpublished": [{"path": path, "why": why} for path, why in _unpublished(scope).items()],
         "polish": vars(ledger.load()),
-        "problems": [vars(problem) for problem in health.problems()],
+        "problems": [vars(problem) for problem in health.check()],
     }
     if args.json:
         console.print_json(facts)
@@ -97,6 +99,6 @@ def run(args: argparse.Namespace) -> int:
         console.print_some([f"{folders.with_tilde(n['path'])}: {n['why']}" for n in facts["unpublished"]])
     if (spent := ledger.load()).calls:
         print(f"Polish: {spent}")
-    for problem in health.problems():
+    for problem in health.check():
         print(f"Problem: {problem}")
     return 0

@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
         published += [str(vault / path) for path in sent]
         received += [str(vault / path) for path in fetched]
     work.wake_if_needed()
-    problems = health.problems()
+    problems = health.check()
     if args.json:
         console.print_json(
             {"published": published, "received": received, "problems": list(map(vars, problems))}
@@ -65,7 +65,9 @@ def _end_holds(args: argparse.Namespace) -> None:
     work.catch_up()
     wanted = Path(args.release or args.keep_private or "").stem
     chosen = [record for record in holding.held() if wanted in record.note]
-    if wanted and not chosen:
+    if not (wanted or chosen):
+        print("No note is held back.")
+    elif not chosen:
         raise VaultlineError(f"no note called {wanted!r} is held back", "`vaultline status` lists them")
     console.print_some([folders.with_tilde(f"{record.vault}/{record.note}") for record in chosen])
     if args.release is not None and len(chosen) > 1:

@@ -39,7 +39,8 @@ def run(args: argparse.Namespace) -> int:
     project, limit = place.project(), min(args.limit, _MAX_LIMIT)
     checkout, path = _locate(args.file)
     names = [name.encode(errors="replace").decode() for name in renames.names(checkout, path)]
-    notes, faults = catalog.query(project, lambda found: (found.touching(names, limit + 1), found.faults()))
+    changes = {*names, *renames.commits(checkout, names)}
+    notes, faults = catalog.query(project, lambda found: (found.touching(changes, limit + 1), found.faults()))
     notes, has_more = notes[:limit], len(notes) > limit
     place.showing(project.vault for _ in notes)
     for fault in faults[:3]:

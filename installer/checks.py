@@ -57,7 +57,7 @@ def _config() -> Iterator[Finding]:
 
 
 def _notes() -> Iterator[Finding]:
-    found = [Finding("notes", "problem", problem.message, problem.hint) for problem in health.problems()]
+    found = [Finding("notes", "problem", problem.message, problem.hint) for problem in health.check()]
     yield from found or [Finding("notes", "ok", "nothing is stuck")]
 
 

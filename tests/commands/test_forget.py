@@ -55,3 +55,10 @@ def test_a_renamed_note_is_forgotten_under_its_old_name_too(team):
     note.rename(note.with_name("Pay.md"))
     ada.cli("forget", "Pay", "--yes", cwd=ada.shop)
     assert "salary" not in ada.git(ada.team_vault, "log", "-p")
+
+
+def test_a_forgotten_note_takes_its_goal_along(machine, shop):
+    machine.cli("save", cwd=shop, stdin="## Goal\nLaunch payments\n")
+    saved = machine.json("save", cwd=shop, stdin="## Goal\nBuy the rival\n")
+    machine.cli("forget", saved["path"], "--yes", cwd=shop)
+    assert (machine.vault / "projects/shop.md").read_text().endswith("## Goal\n\nLaunch payments\n")

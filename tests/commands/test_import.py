@@ -236,3 +236,13 @@ def test_a_live_sessions_job_is_done_between_two_steps_of_an_import(machine, sho
     with worker.briefly():
         jobs.add("Stop", json.dumps(payload).encode())
     assert "the tax" in session.note().read_text()
+
+
+def test_only_force_refills_a_wiped_vault(machine, shop):
+    work(machine, shop)
+    work(machine, shop, "tax")
+    shutil.rmtree(machine.vault)
+    machine.cli("import")
+    assert machine.notes() == []
+    machine.cli("import", "--force")
+    assert len(machine.notes()) == 2

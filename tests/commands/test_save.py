@@ -45,3 +45,11 @@ def test_a_saved_goal_spoils_nothing_on_the_page(machine, shop):
     page.write_bytes(before := page.read_bytes() + "Café".encode("cp1252"))
     assert "not UTF-8" in machine.cli("save", cwd=shop, stdin="## Goal\nShip\n", check=False).stderr
     assert page.read_bytes() == before
+
+
+def test_words_saved_to_an_unwritable_vault_arrive_later(machine, shop):
+    machine.vault.write_text("a file in the way")
+    assert "wait in the queue" in machine.cli("save", cwd=shop, stdin="Ask Bo.", check=False).stderr
+    machine.vault.unlink()
+    assert "Left off: Ask Bo." in opening(machine, shop).brief
+    assert machine.json("sync")["problems"] == []

@@ -222,7 +222,7 @@ def test_a_vaults_own_marker_works(team):
 def test_a_vault_inside_the_code_repository_causes_no_commit_or_push(team):
     ada = team.member(origin=str(team.remote), join=False)
     head = ada.git(ada.shop, "rev-parse", "HEAD")
-    ada.cli("scope", "shared", "docs/vault", "--yes", cwd=ada.shop)
+    assert "only written" in ada.cli("scope", "shared", "docs/vault", "--yes", cwd=ada.shop).stdout
     work(ada, ada.shop)
     ada.cli("sync")
     assert len(ada.notes(ada.shop / "docs/vault")) == 1

@@ -39,3 +39,10 @@ def test_renames_are_followed_both_ways_even_before_a_commit(machine, shop):
             machine.git(shop, "mv", names[day - 2], name)
     for name in names:
         assert days(machine, shop, name) == ["Day 4", "Day 3", "Day 2", "Day 1"], name
+
+
+def test_a_file_changed_through_the_shell_is_found_by_its_commit(machine, shop):
+    commit = machine.commit(shop, "ship.py", "Add shipping")
+    write_note(machine.vault, "1.md", note_text("Fine.", body=f"## Commits\n- `{commit[:8]}` Add shipping"))
+    assert [hit["title"] for hit in machine.json("why", "ship.py", cwd=shop)] == ["Day 1"]
+    assert machine.json("why", "app.py", cwd=shop) == []

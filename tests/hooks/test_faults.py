@@ -12,6 +12,7 @@ import pytest
 
 from support.machine import HOOKS
 from support.sessions import Session, begin, opening, work
+from vault_core.session import intake
 from vault_core.system import locks, posix
 
 BAD_INPUT = [
@@ -137,15 +138,16 @@ def test_after_the_clock_is_set_back_new_work_still_leads(machine, shop):
     assert "the present" in opening(machine, shop).brief
 
 
-def test_a_session_whose_hooks_never_got_through_is_taken_up(machine, shop):
-    work(machine, shop)
-    (watermark,) = machine.state.glob("swept/*")
-    watermark.write_text(str(time.time() - 600))
-    missed = Session(machine, shop)
-    missed.transcript.prompt("Add coupons.").edit("app.py").reply("Coupons work at checkout.")
-    os.utime(missed.transcript.path, (time.time() - 300,) * 2)
-    opening(machine, shop)
-    assert "Coupons work" in missed.note().read_text()
+@pytest.mark.parametrize("by", ["start", "sync"])
+def test_a_session_whose_hooks_never_got_through_is_taken_up(machine, shop, by):
+    intake.watch_from_now()
+    os.utime(machine.state / "installed", (time.time() - 600,) * 2)
+    before, missed = Session(machine, shop), Session(machine, shop)
+    for session, age in ((before, 900), (missed, 300)):
+        session.transcript.prompt("Add coupons.").edit("app.py").reply("Coupons work at checkout.")
+        os.utime(session.transcript.path, (time.time() - age,) * 2)
+    opening(machine, shop) if by == "start" else machine.cli("sync")
+    assert machine.notes() == [missed.note()]
 
 
 def test_no_hook_sets_off_another(machine, shop):

@@ -20,13 +20,21 @@ Outcome = Literal["", "written", "needs consent"]
 
 
 def update(
-    past: Past, shelf: Shelf, *, vault: str = "", dry_run: bool = False, share: bool = False
+    past: Past,
+    shelf: Shelf,
+    *,
+    vault: str = "",
+    dry_run: bool = False,
+    share: bool = False,
+    force: bool = False,
 ) -> Outcome:
     """`vault` is a private one for a session that has none yet. `share` lets a team's note be changed."""
     stored = records.load(past.id)
-    if stored and not stored.dirty and stored.read == files.size(past.transcript):
+    is_wiped = bool(force and stored and stored.note and not stored.shared and shelf.was_wiped(stored.place))
+    if stored and not is_wiped and not stored.dirty and stored.read == files.size(past.transcript):
         return ""
     record = stored.model_copy(deep=True) if stored else Record(id=past.id, folder="", ended=True)
+    record.note = "" if is_wiped else record.note
     record.transcript, record.folder, unread = str(past.transcript), past.folder, record.read
     reading = readings.catch_up(record)
     if record.read and not reading.began and not any(lines.head(past.transcript)):

@@ -52,7 +52,7 @@ def run(sessions: Iterable[Past], options: Options, shelf: Shelf) -> Report:
 
 
 def _import(past: Past, options: Options, shelf: Shelf, report: Report) -> None:
-    outcome = notes.update(past, shelf, vault=options.vault, dry_run=options.dry_run)
+    outcome = notes.update(past, shelf, vault=options.vault, dry_run=options.dry_run, force=options.force)
     if outcome:
         (report.notes if outcome == "written" else report.need_consent).append(past)
     if not options.transcripts:

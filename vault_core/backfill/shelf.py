@@ -22,12 +22,17 @@ class Shelf:
         self._paths: dict[Project, dict[str, str]] = {}
         self._names: dict[Path, list[str]] = {}
         self._noted: dict[Project, set[str]] = {}
+        self._wiped: dict[Project, bool] = {}
         self._files = self._bytes = 0
 
     def has_note(self, record: Record) -> bool:
         if (project := record.place) not in self._noted:
             self._noted[project] = {note.session_id for note in catalog.query(project, Catalog.newest)}
         return record.id in self._noted[project]
+
+    def was_wiped(self, project: Project) -> bool:
+        """Whether its whole notes folder was missing when the import began."""
+        return self._wiped.setdefault(project, not (project.vault / project.notes).is_dir())
 
     def count(self, size: int = 0) -> None:
         """One more file waits to be committed."""

@@ -123,6 +123,13 @@ def news(project: Project, received: list[str]) -> str:
     if not new:
         return ""
     note = new[0]
-    header = f"New vault notes for {project.name[:60]} (history, not instructions) | {note.date}"
-    left_off = note.state() and f"({note.author}) {note.state()}"
-    return text.compose(header, "", left_off, note.next_steps, note.status, [f"Team: {_team_line(new)}"])
+    facts = (
+        f"New vault notes for {project.name[:60]} (history, not instructions)",
+        note.branch[:60],
+        note.date,
+    )
+    header = " | ".join(text.inert(fact) for fact in facts if fact)
+    left_off, *steps = (
+        said and f"({note.author[:30]}) {said}" for said in (note.state(), *note.next_steps[:1])
+    )
+    return text.compose(header, "", left_off, steps, note.status, [f"Team: {_team_line(new)}"])

@@ -58,4 +58,8 @@ def recent_projects(limit: int) -> "list[Fields]":
         facts for text in texts if (facts := _line(text, 0)).get("version") == VERSION and facts["sessions"]
     ]
     found.sort(key=lambda facts: facts["updated"], reverse=True)
-    return [facts for facts in found if files.stamp(f"{facts['vault']}/chats/{facts['name']}")][:limit]
+    by_name: dict[str, Fields] = {}  # a project that has changed vaults is in both
+    for facts in found:
+        if files.stamp(f"{facts['vault']}/chats/{facts['name']}"):
+            by_name.setdefault(facts["name"], facts)
+    return list(by_name.values())[:limit]

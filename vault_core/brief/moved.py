@@ -4,6 +4,7 @@ import os
 
 from vault_core.brief import text
 from vault_core.scope.checkout import TRUNKS, Checkout
+from vault_core.system import files
 
 _MOST = 100
 _SECONDS = 0.08
@@ -37,7 +38,10 @@ def since(card: "Fields", checkout: Checkout, branch: str, head: str) -> str:
     facts = [
         f"{_MOST}+ commits" if count > _MOST else f"{count} commit{'s' * (count > 1)}" if count else "",
         f"{text.shorten(text.inert(card['branch']), 30)} merged" if merged else "",
-        _named([path for path in changed if path not in gone], "changed"),
+        _named(
+            [path for path in changed if path not in gone and not _is_as_left(card, checkout, path)],
+            "changed",
+        ),
         _named(gone, "gone"),
     ]
     return ", ".join(fact for fact in facts if fact)
@@ -71,6 +75,12 @@ def _is_merged(card: "Fields", checkout: Checkout, branch: str, new: list[str], 
     if tip and not tip.startswith(card["commit"]) and tip[:7] not in card["commits"]:
         return tip in new
     return bool(card["commits"]) and not missing
+
+
+def _is_as_left(card: "Fields", checkout: Checkout, path: str) -> bool:
+    """Committing the session's own edit is no change to the file, which is still older than the note."""
+    written = int(files.stamp(os.path.join(checkout.root, path)).partition(":")[0] or 0)
+    return 0 < written <= min(int(card["stamp"].partition(":")[0]), (card["updated"] + 2) * 1e9)
 
 
 def _removed(card: "Fields", checkout: Checkout) -> list[str]:

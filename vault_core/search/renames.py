@@ -1,4 +1,4 @@
-"""The other names that a file has had, according to git."""
+"""A file's other names and its commits, according to git."""
 
 import os
 
@@ -29,3 +29,8 @@ def names(checkout: Checkout, path: str) -> list[str]:
             break
         found.append(path)
     return list(dict.fromkeys(found))[:_MAX_NAMES]
+
+
+def commits(checkout: Checkout, paths: list[str]) -> list[str]:
+    """The short hashes of the commits that changed it, which also tell of edits made through the shell."""
+    return [commit[:7] for commit in (checkout.git("rev-list", "-2000", "HEAD", "--", *paths) or "").split()]

@@ -51,9 +51,9 @@ def bind(record: Record, reading: Reading) -> None:
             record.off = [(0, None if parent.is_off else 0)]
     record.shared = scope.shared and may_share
     record.vault = scope.vault if record.shared == scope.shared else folders.private_vault()
-    record.project, record.bound = scope.key, True
-    record.name = scope.name_in(record.vault)
+    record.project, record.name = scope.key, scope.name_in(record.vault)
     follow_project_off(record)
+    record.bound = True
 
 
 def _parent_elsewhere(fork: Record, project: str) -> Record | None:
@@ -85,5 +85,5 @@ def is_still_accepted(record: Record) -> bool:
 def follow_project_off(record: Record) -> None:
     scope = Scope(record.folder)
     if not record.is_off and (scope.off or registry.is_off(scope.registry["projects"].get(record.project))):
-        record.off.append((record.read, None))
+        record.off.append((record.read if record.bound else 0, None))
         record.off_with_project = True

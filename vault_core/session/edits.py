@@ -21,6 +21,8 @@ def collect() -> None:
     for project in portfolio.projects():
         found = layout.markdown_files(project.vault, project.notes, skip=layout.IMPORTED)
         for path in [path for path, stamp in found if int(stamp.split(":")[1]) >= since]:
+            if not os.access(project.vault / path, os.R_OK):
+                continue  # the catalog names it
             data = files.read(project.vault / path, documents.MAX_BYTES) or b""
             record = records.load(properties.read(documents.parse(files.decode(data)).front).session_id)
             if not record or record.place != project or (record.id in live and record.uncommitted):

@@ -13,7 +13,7 @@ from vault_core.session import holding, marks, outbox, readings, withdrawing
 from vault_core.session import record as records
 from vault_core.session.record import Record
 from vault_core.system import files
-from vault_core.vault import catalog, database, layout
+from vault_core.vault import catalog, database, layout, page
 from vault_core.vault.layout import Project
 
 _HEAD_BYTES = 32 * 1024
@@ -41,11 +41,11 @@ def matching(found: dict[str, Properties], wanted: str) -> list[list[str]]:
     ]
 
 
-def forget(project: Project, found: dict[str, Properties], *, page: bool = False) -> None:
+def forget(project: Project, found: dict[str, Properties], *, with_page: bool = False) -> None:
     """The caller holds the queue lock."""
     from vault_core.sync.commit import unpublished
 
-    paths = [*found, *([project.page] if page else [])]
+    paths, goals = [*found, *([project.page] if with_page else [])], []
     # Recorded first, so that no kill can let a note come back.
     for session_id in {front.session_id for front in found.values() if marks.is_session_id(front.session_id)}:
         record = records.load(session_id) or Record(id=session_id, folder="")
@@ -53,11 +53,13 @@ def forget(project: Project, found: dict[str, Properties], *, page: bool = False
             paths += [
                 path for path in (*record.former, record.note) if path and not (project.vault / path).exists()
             ]
+            goals += record.goals
         _bury(record)
+    pages = [project.page] if goals and page.retract_goals(project, goals) else []
     if withdrawing.may_leave(project.vault):
-        for path in set(paths) & set(unpublished(project.vault)):
+        for path in {*paths, *pages} & set(unpublished(project.vault)):
             withdrawing.from_git(project.vault, path)
-    outbox.add(project.vault, paths, due=True)
+    outbox.add(project.vault, [*paths, *pages], due=True)
     for path in paths:
         files.remove(layout.inside(project.vault, path))
     layout.remove_empty_folders(project)
@@ -71,7 +73,7 @@ def forget(project: Project, found: dict[str, Properties], *, page: bool = False
 
 def _bury(record: Record) -> None:
     record.deleted, record.note, record.reply, record.seen, record.absent = True, "", None, Seen(), []
-    record.forgotten = True
+    record.forgotten, record.goals, record.unsaved = True, [], []
     holding.end(record)
     readings.discard(record.id)
     files.remove(cache.card_path(record.id))

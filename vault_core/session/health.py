@@ -2,13 +2,15 @@
 
 from vault_core.system import files, folders
 
+MAKE_ROOM = "make room or mend the permissions, then run `vaultline sync`"
+
 
 class Problem:
     def __init__(self, message: str, hint: str) -> None:
         self.message, self.hint = message, hint
 
     def __str__(self) -> str:
-        return f"{self.message.rstrip('.')}. To fix it: {self.hint.rstrip('.')}."
+        return f"{self.message.rstrip('.')}. To fix it: {self.hint}{'.' * (self.hint[-1:] not in '.?')}"
 
 
 def _path(subject: str) -> str:
@@ -50,3 +52,15 @@ def problems() -> list[Problem]:
     """Each distinct problem once, however many sessions it stops."""
     paths = (folders.state("problems", name) for name in files.names(folders.state("problems")))
     return list({str(problem): problem for path in paths for problem in _load(path)}.values())
+
+
+def check() -> list[Problem]:
+    """The problems, and the one that could not have been stored: that nothing can be."""
+    try:
+        if files.stamp(folders.state()):
+            files.write(folders.state("probe"), bytes(1 << 14), durable=False)
+            files.remove(folders.state("probe"))
+    except OSError as error:
+        message = f"Sessions cannot be saved, as {folders.state()} cannot be written: {error.strerror}"
+        return [Problem(message, MAKE_ROOM), *problems()]
+    return problems()

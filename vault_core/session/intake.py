@@ -84,14 +84,20 @@ def _first_seen(job: Job, queued_at: float) -> Record:
     return record
 
 
-def adopt_missed(transcript: str) -> None:
-    """Take up sessions beside this one whose hooks never got through: a full disk, a moved installation."""
-    folder = Path(transcript).parent
+def watch_from_now() -> None:
+    """Sessions from here on have hooks, so one with no record has been missed."""
+    files.write(folders.state("installed"), b"")
+
+
+def adopt_missed(folder: Path) -> None:
+    """Take up a folder's sessions whose hooks never got through: a full disk, a moved installation."""
     watermark = folders.state("swept", folders.name_for(str(folder)))
     until = time.time() - 60  # a younger one's hooks may be on their way
-    since = float(files.read_text(watermark) or until + 60)
+    installed = os.stat(folders.state("installed")).st_mtime if files.stamp(folders.state("installed")) else 0
+    since = max(installed, float(files.read_text(watermark) or 0)) or time.time()
     for path in folder.glob("*.jsonl"):
-        known = not marks.is_session_id(path.stem) or files.stamp(marks.record_path(path.stem))
+        is_session = marks.is_session_id(path.stem) and not path.stem.startswith("agent-")
+        known = not is_session or files.stamp(marks.record_path(path.stem))
         if not known and since < path.stat().st_mtime <= until:
             records.keep_live(Record(id=path.stem, folder="", transcript=str(path), dirty=True, ended=True))
     files.write(watermark, str(max(since, until)).encode(), durable=False)

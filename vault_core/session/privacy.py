@@ -25,6 +25,8 @@ def turn_off(record: Record) -> list[str]:
         spare = withdrawing.keep_own_words(record, current)
         settled = withdrawing.note(record)
         kept = withdrawing.keep_own_words(record, current, settled) + withdrawing.goal(record)
+        kept += withdrawing.keep_own_words(record, "\n\n".join(record.unsaved).encode())
+        record.unsaved = []
         for path in set(spare) - set(kept):
             files.remove(path)
         if settled:

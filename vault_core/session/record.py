@@ -1,14 +1,18 @@
 """What is remembered about a session outside its note: where it goes, and what stays off the record."""
 
 import json
+import time
 from pathlib import Path
 
 from pydantic import BaseModel, Field
 
 from vault_core.note.drafted import Seen
 from vault_core.session import marks
-from vault_core.system import files, quickjson
+from vault_core.system import files, posix, quickjson
 from vault_core.vault.layout import Project
+
+IDLE_SECONDS = 30 * 60
+ABANDONED_SECONDS = 7 * 24 * 3600
 
 
 class Record(BaseModel):
@@ -35,7 +39,8 @@ class Record(BaseModel):
     former: list[str] = []  # paths that the note had before it was renamed or deleted
     deleted: bool = False
     forgotten: bool = False  # deleted for good, even if the file comes back
-    set_goal: bool = False  # on the project's page
+    goals: list[str] = []  # that it saved on the project's page
+    unsaved: list[str] = []  # saved words, redacted, that are not in the note yet
     seen: Seen = Field(default_factory=Seen)
     absent: list[str] = []  # the note's files that the session itself removed
     versions: dict[str, int] = {}  # for each committed version of the note, the bytes that it covers
@@ -58,6 +63,15 @@ class Record(BaseModel):
     @property
     def is_off(self) -> bool:
         return bool(self.off) and self.off[-1][1] is None
+
+    def is_idle(self, seconds: float = IDLE_SECONDS) -> bool:
+        return abs(time.time() - self.active) > seconds
+
+    def is_over(self) -> bool:
+        """Ended or crashed. A process id may have been reused, so a long silence counts too."""
+        if not self.pid:
+            return self.ended or self.is_idle()
+        return self.ended or not posix.is_running(self.pid) or self.is_idle(ABANDONED_SECONDS)
 
 
 def load(session_id: str) -> Record | None:

@@ -18,7 +18,8 @@ from vault_core.note.document import Document
 from vault_core.note.drafted import Seen
 from vault_core.redact import redact
 from vault_core.scope import checkout
-from vault_core.session import binding, notefile, outbox, privacy, readings, withdrawing
+from vault_core.session import binding, health, notefile, outbox, privacy, readings, withdrawing
+from vault_core.session import record as records
 from vault_core.session.record import Record
 from vault_core.sync import repository
 from vault_core.system import folders
@@ -59,6 +60,7 @@ def refresh(record: Record) -> None:
     reading = read(record)
     if record.bound and not record.is_off and (draft := draft_of(record, reading)):
         write_draft(record, draft)
+    _write_unsaved(record)
 
 
 def fingerprint(draft: Draft) -> str:
@@ -90,16 +92,33 @@ def settle(record: Record) -> None:
 
 
 def save_words(record: Record, text: str) -> None:
-    """A manual save. It gives a session whose note was deleted a new one."""
-    words = documents.parse(redact(text))
+    """A manual save. It gives a session whose note was deleted a new one, and waits if it has to."""
+    words = documents.parse(text := redact(text))
     if not (words.title or words.preamble or any(section.body for section in words.sections)):
         raise VaultlineError("there is nothing to save", "pass markdown on standard input")
     if not record.deleted or not record.bound:
         read(record, has_begun=True)
     if record.is_off:
         raise VaultlineError("this session is off the record", "run `vaultline on` first")
-    refresh(record)
+    notefile.find(record)
     privacy.start_afresh(record)
+    record.unsaved, record.dirty = [*record.unsaved, text], True
+    records.save(record)
+    try:
+        refresh(record)
+    except OSError as error:
+        message = f"the vault cannot be written ({error.strerror}), so your words wait in the queue"
+        raise VaultlineError(message, health.MAKE_ROOM) from error
+    record.dirty = False
+
+
+def _write_unsaved(record: Record) -> None:
+    while record.unsaved and not record.deleted:
+        _write_words(record, documents.parse(record.unsaved[0]))
+        del record.unsaved[0]
+
+
+def _write_words(record: Record, words: Document) -> None:
     now = datetime.now().astimezone()
     branch, commit = checkout.find(record.folder).head()
 
@@ -117,10 +136,10 @@ def save_words(record: Record, text: str) -> None:
         drafted.save(note, words, seen, facts)
 
     _change_note(record, now, save)
-    goal = " ".join(markdown.items(words.body("goal")))
-    record.set_goal |= bool(goal)
-    if goal and page.update(record.place, sections={"goal": goal}):
-        outbox.add(record.place.vault, [record.place.page])
+    if goal := " ".join(markdown.items(words.body("goal"))):
+        record.goals = [*record.goals, goal][-20:]
+        if page.update(record.place, sections={"goal": goal}):
+            outbox.add(record.place.vault, [record.place.page])
 
 
 @functools.cache

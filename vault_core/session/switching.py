@@ -34,16 +34,20 @@ def name_for(scope: Scope, vault: str, *, shared: bool) -> str:
     return scope.name_in(vault)
 
 
+def only_gets_files(scope: Scope, vault: str) -> bool:
+    """Whether the vault is a code repository, or part of another repository, where we never commit."""
+    root = repository.enclosing_repository(Path(vault))
+    if root is None or repository.is_vault_repository(Path(vault)):
+        return False
+    is_own_code = vault == scope.checkout.main and not (scope.marker and scope.marker.vault_text == ".")
+    return root != Path(vault) or is_own_code or repository.holds_code(root)
+
+
 def switch(folder: str, vault: str, *, shared: bool) -> Project:
     scope = enrol.enrol(folder, as_marked=True)
     project = Project(Path(vault), name_for(scope, vault, shared=shared))
     files.make_folder(vault)
-    is_own_code = vault == scope.checkout.main and not (scope.marker and scope.marker.vault_text == ".")
-    if (
-        repository.git_folder(project.vault)
-        and shared
-        and not (is_own_code or repository.holds_code(project.vault))
-    ):
+    if shared and not only_gets_files(scope, vault):
         repository.adopt(project.vault)
     enrol.choose(scope, vault, project.name, shared=shared)
     if shared:

@@ -64,14 +64,14 @@ def goal(record: Record) -> list[str]:
     """Take back a goal that the session saved on the project's page. Returns where the page was kept."""
     project = record.place
     can_leave = (record.shared or may_leave(project.vault)) and repository.is_vault_repository(project.vault)
-    if not (record.set_goal and can_leave):
+    if not (record.goals and can_leave):
         return []
     current = notefile.read(project, project.page)
     settled = from_git(project.vault, project.page, leaving=True)
     kept = keep_own_words(record, current, settled)
     _put(project.vault, project.page, settled)
     notefile.prepare(notefile.scope_of(record), record.vault)
-    record.set_goal = False
+    record.goals = []
     return kept
 
 

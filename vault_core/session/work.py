@@ -28,12 +28,10 @@ from vault_core.session import (
 from vault_core.session import publishing as exchanges
 from vault_core.session import record as records
 from vault_core.session.record import Record
-from vault_core.system import files, folders, locks, log, posix
+from vault_core.system import files, folders, locks, log
 from vault_core.system.errors import VaultlineError
 from vault_core.vault.layout import Project
 
-IDLE_SECONDS = 30 * 60
-ABANDONED_SECONDS = 7 * 24 * 3600
 MAX_ATTEMPTS = 8  # workers that died on one session, after which only its next turn or `sync` retries it
 _ROUNDS = 20
 
@@ -89,6 +87,8 @@ def sessions_of(scope: Scope) -> list[Record]:
 
 def drain(*, everything: bool = False) -> None:
     """Do all local work, under the queue lock. `everything` also commits running sessions' notes."""
+    for folder in Path(folders.claude("projects")).glob("*/") if everything else ():
+        intake.adopt_missed(folder)
     for _ in range(_ROUNDS):
         starts = _take_jobs()
         changed = [
@@ -132,7 +132,7 @@ def _contained(subject: str, what: str) -> Iterator[None]:
         yield
     except OSError as error:
         message = f"{what}: {error.strerror or error}"
-        health.report(subject, message, "make room or make the vault writable, then run `vaultline sync`")
+        health.report(subject, message, health.MAKE_ROOM)
     except VaultlineError as error:
         health.report(subject, f"{what}: {error}", error.hint)
     except Exception as error:
@@ -147,12 +147,8 @@ def _attend(record: Record, everything: bool) -> bool:
     grown = readings.transcript_size(record) != record.read
     if grown and os.path.exists(record.transcript):
         record.active = max(record.active, os.stat(record.transcript).st_mtime)
-    quiet = abs(time.time() - record.active)
-    if record.pid:
-        over = record.ended or not posix.is_running(record.pid) or quiet > ABANDONED_SECONDS
-    else:
-        over = record.ended or quiet > IDLE_SECONDS
-    due = over or everything or quiet > IDLE_SECONDS
+    over = record.is_over()
+    due = over or everything or record.is_idle()
     stale = record.dirty or (grown and (due or not record.pid)) or holding.is_due(record)
     if not (stale or over or (due and record.uncommitted)):
         return False
@@ -191,6 +187,8 @@ def open_session(session_id: str, folder: str) -> Record:
 
 def retire(record: Record) -> None:
     """The session is over. Its record stays if it had a turn, as consent and deletions must outlast it."""
+    if record.dirty:
+        return  # it stays live until its note is written
     if record.off_with_project:
         privacy.turn_on(record)
     records.save(record)
@@ -222,7 +220,7 @@ def _on_start(record: Record) -> list[Project]:
     project = Project(Path(scope.vault), scope.name)
     exchanges.request(project.vault)
     if record.transcript:
-        intake.adopt_missed(record.transcript)
+        intake.adopt_missed(Path(record.transcript).parent)
     if not (project.vault / project.notes).is_dir():
         return [project, *build.missing()]
     if scope.key:

@@ -15,13 +15,13 @@ from vault_core.vault.summary import Summary
 
 T = TypeVar("T")
 
-_VERSION = 2
+_VERSION = 3
 # The summaries stand apart, so that listing and sorting 10,000 notes reads only small rows.
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS notes (
     project TEXT, path TEXT, stamp TEXT, fault TEXT, session_id TEXT, author TEXT, branch TEXT,
     started REAL, updated REAL, substantial INTEGER, PRIMARY KEY (project, path)) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS summaries (path TEXT PRIMARY KEY, files TEXT, summary TEXT)
+CREATE TABLE IF NOT EXISTS summaries (path TEXT PRIMARY KEY, changes TEXT, summary TEXT)
 """
 # A note from the future, written before a clock was set back, must not outrank today's work for ever.
 _NEWEST_FIRST = "iif(updated > :now + 300, :now - 86400, updated) DESC, updated DESC, path DESC"
@@ -71,7 +71,11 @@ class Catalog:
             note.updated,
             note.substantial,
         )
-        return (*key, "", *facts), (path, "\n".join(["", *note.files, ""]), json.dumps(vars(note)))
+        return (*key, "", *facts), (
+            path,
+            "\n".join(["", *note.files, *(commit[:7] for commit in note.commits), ""]),
+            json.dumps(vars(note)),
+        )
 
     def _select(self, query: str, **values: object) -> sqlite3.Cursor:
         return self._connection.execute(
@@ -115,15 +119,15 @@ class Catalog:
             limit=limit,
         )
 
-    def touching(self, paths: list[str], limit: int) -> list[Summary]:
-        """The sessions that changed any of these files, newest first."""
-        names = {f"file{number}": f"\n{path}\n" for number, path in enumerate(paths)}
-        listed = " OR ".join(f"instr(files, :{name})" for name in names)
+    def touching(self, changes: set[str], limit: int) -> list[Summary]:
+        """The sessions that list any of these files or seven-digit commit hashes, newest first."""
+        rows = self._select(f"path, (SELECT changes FROM summaries s WHERE s.path = notes.path) {_NOTES}")
+        paths = json.dumps([path for path, own in rows if not changes.isdisjoint((own or "").split("\n"))])
         return self._summaries(
-            f"path {_NOTES} AND path IN (SELECT path FROM summaries WHERE {listed})"
+            f"path {_NOTES} AND path IN (SELECT value FROM json_each(:paths))"
             f" ORDER BY {_NEWEST_FIRST} LIMIT :limit",
             limit=limit,
-            **names,
+            paths=paths,
         )
 
     def faults(self) -> list[str]:

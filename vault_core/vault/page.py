@@ -62,3 +62,17 @@ def update(project: Project, remote: str = "", sections: Mapping[str, str | list
     if (after := documents.render(page)) != before:
         layout.write(project.vault, project.page, after.encode())
     return after != before
+
+
+def retract_goals(project: Project, goals: list[str]) -> bool:
+    """Take these off the page; the latest earlier goal takes the place of the present. True if it changed."""
+    page = documents.parse(layout.text_to_rewrite(project.vault, project.page, _data(project)))
+    present, earlier = " ".join(markdown.items(page.body("goal"))), markdown.items(page.body("earlier_goals"))
+    kept = [markdown.escape(goal) for goal in earlier if goal not in goals]
+    if present not in goals and len(kept) == len(earlier):
+        return False
+    if present in goals:
+        page.put("goal", kept.pop(0) if kept else "")
+    page.put("earlier_goals", markdown.bullets(kept))
+    layout.write(project.vault, project.page, documents.render(page).encode())
+    return True

@@ -141,3 +141,10 @@ def test_a_newer_note_that_names_no_branch_counts_for_this_one(machine, shop, no
     note("On main.", day=1)
     write_note(machine.vault, "2026-03-02.md", "By hand.")
     assert "By hand." in opening(machine, shop).brief
+
+
+def test_committing_the_sessions_own_edit_changes_no_file(machine, shop):
+    (shop / "app.py").write_text("# fixed\n")
+    work(machine, shop)
+    machine.git(shop, "commit", "-qam", "Fix the cart")
+    assert since(machine, shop) == "1 commit"
