@@ -1,8 +1,8 @@
 """Every hook, every command and the worker as whole processes, against the budgets.
 
 Run as `python benchmarks/budgets.py [hooks] [commands] [worker] [repository] [cycles] [--rounds N]`, in a
-temporary home. Each run is paired with one of `python -I -S -c pass`, and a ratio is one of medians. Hooks run
-as Claude Code runs them: the line in settings.json, under /bin/sh.
+temporary home. Each run is paired with one of `python -I -S -c pass`, and a ratio is one of medians. Hooks
+run as Claude Code runs them: the line in settings.json, under /bin/sh.
 """
 
 import argparse

@@ -15,7 +15,6 @@ from vault_core.scope.resolve import Scope
 from vault_core.session import health, holding, jobs, marks, outbox, withdrawing
 from vault_core.session import record as records
 from vault_core.sync import repository
-from vault_core.sync.commit import unpublished
 from vault_core.system import folders
 from vault_core.vault import catalog
 from vault_core.vault.layout import Project
@@ -50,6 +49,8 @@ def _unpublished(scope: Scope) -> dict[str, str]:
     vault = Path(scope.vault)
     reasons: dict[str, str] = {}
     if withdrawing.may_leave(vault):
+        from vault_core.sync.commit import unpublished  # dulwich is slow to import
+
         if enrol.may_push(scope.vault):
             why = "committed, not yet pushed"
         else:

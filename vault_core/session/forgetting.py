@@ -14,6 +14,7 @@ from vault_core.session import record as records
 from vault_core.session.record import Record
 from vault_core.system import files
 from vault_core.vault import catalog, database, layout, page
+from vault_core.vault.catalog import Catalog
 from vault_core.vault.layout import Project
 
 _HEAD_BYTES = 32 * 1024
@@ -21,11 +22,15 @@ _HEAD_BYTES = 32 * 1024
 
 def contents(project: Project) -> dict[str, Properties]:
     """Every note, conflict copy and imported transcript of the project."""
-    paths = sorted(path for path, _ in layout.markdown_files(project.vault, project.notes))
-    heads = (files.read_text(project.vault / path, _HEAD_BYTES) for path in paths)
-    return {
-        path: properties.read(documents.parse(head).front) for path, head in zip(paths, heads, strict=True)
+    found = {
+        note.path: Properties(session_id=note.session_id, author=note.author)
+        for note in catalog.query(project, Catalog.newest)
     }
+    for path, _ in layout.markdown_files(project.vault, project.notes):
+        if path not in found:
+            head = files.read_text(project.vault / path, _HEAD_BYTES)
+            found[path] = properties.read(documents.parse(head).front)
+    return dict(sorted(found.items()))
 
 
 def matching(found: dict[str, Properties], wanted: str) -> list[list[str]]:
@@ -63,9 +68,8 @@ def forget(project: Project, found: dict[str, Properties], *, with_page: bool = 
     for path in paths:
         files.remove(layout.inside(project.vault, path))
     layout.remove_empty_folders(project)
-    # Whole files, as SQLite keeps deleted text in its free pages.
-    database.discard(catalog.path(project.vault))
-    database.discard(index.path(project.vault))
+    catalog.query(project, Catalog.faults)  # which drops the notes that are gone
+    database.discard(index.path(project.vault))  # whole, as FTS5 keeps deleted words until it merges
     for session_id in files.names(marks.news_path()):
         files.remove(marks.news_path(session_id))
     build.refresh(project)

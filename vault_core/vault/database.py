@@ -30,6 +30,7 @@ def use(path: str, schema: str, version: int, work: Callable[[sqlite3.Connection
 def _use(path: str, schema: str, version: int, work: Callable[[sqlite3.Connection], T]) -> T:
     with closing(sqlite3.connect(path, timeout=20)) as database:
         database.execute("PRAGMA synchronous = OFF")
+        database.execute("PRAGMA secure_delete = ON")  # or withdrawn text would stay in free pages
         found = database.execute("PRAGMA user_version").fetchone()[0]
         if found not in (0, version):
             raise sqlite3.DatabaseError("from another release")
