@@ -24,10 +24,7 @@ BAD_INPUT = [
     '{"session_id": "abc", "cwd": "/no/such\\u0000", "source": {}}',
     "[" * 100_000,
 ]
-ALLOWED = {
-    *("os", "os.path", "posixpath", "genericpath", "stat", "_stat", "_collections_abc"),
-    *("_json", "select", "unicodedata"),
-}
+ALLOWED = {"_json", "select", "unicodedata"}  # beside `os`, and what that imports
 
 
 @pytest.mark.parametrize("event", HOOKS)
@@ -49,7 +46,7 @@ def test_hooks_import_only_the_cheapest_modules(machine, shop, event):
     machine.commit(shop, "app.py", "Move on")
     payload = json.dumps({"session_id": session.id, "cwd": str(shop), "source": "startup"})
     extra = imported(*posix.python_command(f"vault_hooks.{HOOKS[event]}")[1:], stdin=payload)
-    extra -= imported("-I", "-S", "-c", "pass")
+    extra -= imported("-I", "-S", "-c", "import os")
     assert "vault_hooks.contract" in extra
     assert {name for name in extra if not name.startswith("vault_")} <= ALLOWED
 

@@ -22,6 +22,8 @@ _HEAD_BYTES = 32 * 1024
 
 def contents(project: Project) -> dict[str, Properties]:
     """Every note, conflict copy and imported transcript of the project."""
+    if not (project.vault / project.notes).is_dir():
+        return {}
     found = {
         note.path: Properties(session_id=note.session_id, author=note.author)
         for note in catalog.query(project, Catalog.newest)
