@@ -7,7 +7,7 @@ from vault_core.session import jobs, marks
 from vault_core.system import files, quickjson
 from vault_hooks import contract
 
-_CATCH_UP_SECONDS = 0.8  # with git's share, inside one second
+_CATCH_UP_SECONDS = 0.8  # leaves git its usual share of one second
 
 
 def _hook(payload: bytes) -> str | None:

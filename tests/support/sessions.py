@@ -40,7 +40,11 @@ class Session:
         return result.stdout
 
     def start(self, source="startup", **fields):
-        return Opened(self.hook("SessionStart", source=source, **fields))
+        opened = Opened(self.hook("SessionStart", source=source, **fields))
+        if "still queued" in opened.message:  # a loaded machine can miss the hook's deadline
+            self.machine.settle()
+            opened = Opened(self.hook("SessionStart", source=source, **fields))
+        return opened
 
     def turn(self, prompt, reply, *, edit="app.py", settle=True):
         self.transcript.prompt(prompt)

@@ -7,7 +7,7 @@ from vault_core.scope.checkout import TRUNKS, Checkout
 from vault_core.system import files
 
 _MOST = 100
-_SECONDS = 0.08
+_SECONDS = 0.2  # for each call of git, which usually takes a hundredth of that
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
