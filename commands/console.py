@@ -5,8 +5,11 @@ import json
 import sys
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, redirect_stdout
+from typing import TypeVar
 
 from vault_core.system.errors import VaultlineError
+
+T = TypeVar("T")
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
@@ -35,6 +38,16 @@ def print_some(lines: list[str], most: int = 20) -> None:
 def print_all(messages: Iterable[object]) -> None:
     for message in messages:
         print(message)
+
+
+def with_progress(items: list[T], label: str, least: int = 1) -> Iterable[T]:
+    """With a progress bar on a terminal, once there are `least` items."""
+    if len(items) < least or not sys.stderr.isatty():
+        return items
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(items, label, console=Console(stderr=True), transient=True)
 
 
 def quiet_if(wants_json: bool) -> AbstractContextManager[object]:

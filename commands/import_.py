@@ -13,7 +13,6 @@ import argparse
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 
 from vault_commands import console, history
@@ -82,18 +81,9 @@ def import_privately(options: Options, shelf: Shelf, project: str | None = None)
             raise VaultlineError(
                 f"no past session is in a project called {project!r}", names and f"try {names}"
             )
-    report = backfill.run(_with_progress(sessions), options, shelf)
+    report = backfill.run(console.with_progress(sessions, "Reading past sessions"), options, shelf)
     _print_report(report, options, sessions)
     return sessions, report
-
-
-def _with_progress(sessions: list[Past]) -> Iterable[Past]:
-    if not (sessions and sys.stderr.isatty()):
-        return sessions
-    from rich.console import Console
-    from rich.progress import track
-
-    return track(sessions, "Reading past sessions", console=Console(stderr=True), transient=True)
 
 
 def _print_report(report: Report, options: Options, sessions: list[Past]) -> None:

@@ -111,12 +111,7 @@ def _reach(args: argparse.Namespace, filters: Filters) -> tuple[str, dict[Path, 
 
 
 def _with_progress(files: list[str]) -> Iterable[str]:
-    if len(files) < _WORTH_A_BAR or not sys.stderr.isatty():
-        return files
-    from rich.console import Console
-    from rich.progress import track
-
-    return track(files, "Indexing notes", console=Console(stderr=True), transient=True)
+    return console.with_progress(files, "Indexing notes", _WORTH_A_BAR)
 
 
 def _snippet(hit: Hit) -> str:

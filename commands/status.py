@@ -79,13 +79,14 @@ def _session() -> str:
 def run(args: argparse.Namespace) -> int:
     scope = place.scope()
     latest = catalog.query(Project(Path(scope.vault), scope.name), lambda notes: notes.newest(1))
+    problems, spent = health.check(), ledger.load()
     facts: dict[str, Any] = describe(scope) | {
         "session": _session(),
         "last_save": next(({"path": f"{scope.vault}/{n.path}", "date": n.date} for n in latest), None),
         "queue": len(jobs.waiting()) + sum(record.dirty for record in records.live()),
         "unpublished": [{"path": path, "why": why} for path, why in _unpublished(scope).items()],
-        "polish": vars(ledger.load()),
-        "problems": [vars(problem) for problem in health.check()],
+        "polish": vars(spent),
+        "problems": [vars(problem) for problem in problems],
     }
     if args.json:
         console.print_json(facts)
@@ -98,8 +99,8 @@ def run(args: argparse.Namespace) -> int:
     if facts["unpublished"]:
         print("Unpublished:")
         console.print_some([f"{folders.with_tilde(n['path'])}: {n['why']}" for n in facts["unpublished"]])
-    if (spent := ledger.load()).calls:
+    if spent.calls:
         print(f"Polish: {spent}")
-    for problem in health.check():
+    for problem in problems:
         print(f"Problem: {problem}")
     return 0
