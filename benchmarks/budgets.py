@@ -25,7 +25,7 @@ import vaults
 
 from support.machine import BIN, Machine
 from support.sessions import Session, begin, work
-from vault_core.system import posix
+from vault_core.base import posix
 
 BARE = [sys.executable, "-I", "-S", "-c", "pass"]
 NOTES = (10, 1000, 10_000)

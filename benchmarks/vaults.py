@@ -8,8 +8,8 @@ import uuid
 from datetime import UTC, datetime, timedelta
 from itertools import accumulate
 
-from vault_core.draft.model import Draft
-from vault_core.note import document, drafted
+from vault_core.notes import document, drafted
+from vault_core.notes.draft import Draft
 
 AUTHORS = ("Ada", "Bo", "Chen", "Dara")
 COMMON = (

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager, redirect_stdout
 from typing import TypeVar
 
-from vault_core.system.errors import VaultlineError
+from vault_core.base.errors import VaultlineError
 
 T = TypeVar("T")
 

@@ -7,14 +7,14 @@ import os
 from pathlib import Path
 
 from vault_commands import console
+from vault_core.base.errors import VaultlineError
 from vault_core.brief import text
 from vault_core.draft import paths
 from vault_core.draft.compose import compose
-from vault_core.draft.model import Draft
-from vault_core.draft.reading import Reading, catch_up
+from vault_core.notes.draft import Draft
 from vault_core.scope import checkout
-from vault_core.system.errors import VaultlineError
 from vault_core.transcript import lines
+from vault_core.transcript.reading import Reading, catch_up
 
 _FIELDS = (
     "title", "goal", "left_off", "next_steps", "done", "decisions", "dead_ends", "blockers",
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
         fields = {name: getattr(draft or Draft(), name) for name in _FIELDS}
         console.print_json(fields | {"brief": _brief(draft, project) if draft else ""})
     elif draft:
-        from vault_core.note import drafted  # PyYAML and pydantic, which --json has no use for
+        from vault_core.notes import drafted  # PyYAML and pydantic, which --json has no use for
 
         print(drafted.preview(draft, reading.session_id or path.stem, project), end="")
     else:

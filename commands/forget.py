@@ -12,15 +12,18 @@ import argparse
 from pathlib import Path
 
 from vault_commands import console, history, place
-from vault_core.native_memory import topic
-from vault_core.note.properties import Properties
-from vault_core.scope import checkout, registry
-from vault_core.session import forgetting, health, marks, withdrawing, work
+from vault_core.base import folders
+from vault_core.base.errors import VaultlineError
+from vault_core.notes import portfolio
+from vault_core.notes.layout import Project
+from vault_core.notes.properties import Properties
+from vault_core.scope import checkout
+from vault_core.session import forgetting, withdrawing, work
+from vault_core.state import problems as health
+from vault_core.state import registry
+from vault_core.state import sessions as marks
 from vault_core.sync import repository
-from vault_core.system import folders
-from vault_core.system.errors import VaultlineError
-from vault_core.vault import portfolio
-from vault_core.vault.layout import Project
+from vault_features.native_memory import topic
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -16,16 +16,16 @@ from collections import Counter
 from pathlib import Path
 
 from vault_commands import console, history
-from vault_core.backfill import run as backfill
-from vault_core.backfill import sharing, survey
-from vault_core.backfill.run import Options, Report
-from vault_core.backfill.shelf import Shelf
-from vault_core.backfill.survey import Past
+from vault_core.base import files, folders
+from vault_core.base.errors import VaultlineError
 from vault_core.scope import checkout, enrol, target
 from vault_core.scope.resolve import Scope
 from vault_core.session import work
-from vault_core.system import files, folders
-from vault_core.system.errors import VaultlineError
+from vault_features.importing import run as backfill
+from vault_features.importing import sharing, survey
+from vault_features.importing.run import Options, Report
+from vault_features.importing.shelf import Shelf
+from vault_features.importing.survey import Past
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

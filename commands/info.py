@@ -8,7 +8,7 @@ examples:
 import argparse
 
 from vault_commands import console, history, place
-from vault_core.brief import briefing as briefings
+from vault_features.resume import briefing as briefings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

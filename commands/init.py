@@ -15,16 +15,15 @@ import shutil
 from pathlib import Path
 
 from vault_commands import console, history, place
-from vault_core.note import plain
-from vault_core.redact import redact
+from vault_core.base import folders
+from vault_core.base.errors import VaultlineError
+from vault_core.notes import portfolio
+from vault_core.notes.layout import Project
+from vault_core.redact import plain, redact
 from vault_core.scope import enrol, naming
 from vault_core.scope.resolve import Scope
 from vault_core.session import describing, notefile, work
 from vault_core.session.describing import About
-from vault_core.system import folders
-from vault_core.system.errors import VaultlineError
-from vault_core.vault import portfolio
-from vault_core.vault.layout import Project
 from vault_installer import claude_md, detection, graphify
 
 _GRAPHIFY_QUESTION = (

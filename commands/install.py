@@ -8,11 +8,12 @@ import os
 import textwrap
 
 from vault_commands import console, import_
-from vault_core.backfill.run import Options
-from vault_core.backfill.shelf import Shelf
+from vault_core import locks
+from vault_core.base import files, folders
+from vault_core.base.errors import VaultlineError
 from vault_core.session import intake
-from vault_core.system import files, folders, locks
-from vault_core.system.errors import VaultlineError
+from vault_features.importing.run import Options
+from vault_features.importing.shelf import Shelf
 from vault_installer import (
     claude_md,
     client,

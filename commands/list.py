@@ -12,9 +12,9 @@ from dataclasses import asdict, dataclass
 from datetime import date
 
 from vault_commands import console, history, place
-from vault_core.scope import registry
-from vault_core.vault import catalog, portfolio
-from vault_core.vault.layout import Project
+from vault_core.notes import catalog, portfolio
+from vault_core.notes.layout import Project
+from vault_core.state import registry
 
 _COLOURS = {"today": "green", "recent": "yellow", "older": "bright_black", "": "none"}
 _HEADINGS = ("#", "Project", "Scope", "Last seen", "", "Notes", "Last session")

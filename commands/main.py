@@ -7,7 +7,7 @@ import os
 import sys
 
 from vault_core import __version__
-from vault_core.system.errors import VaultlineError
+from vault_core.base.errors import VaultlineError
 
 # Each is a module here, with a docstring for `--help`, `add_arguments(parser)` and `run(args) -> int`.
 COMMANDS = (

@@ -15,12 +15,13 @@ import sys
 from contextlib import nullcontext
 
 from vault_commands import console, history
-from vault_core.predecessors import ck, migration
-from vault_core.predecessors.migration import Outcome
+from vault_core import locks
+from vault_core.base import folders
+from vault_core.base.errors import VaultlineError
 from vault_core.redact import redact
 from vault_core.session import work
-from vault_core.system import folders, locks
-from vault_core.system.errors import VaultlineError
+from vault_features.migration import ck, migration
+from vault_features.migration.migration import Outcome
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

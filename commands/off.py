@@ -11,14 +11,15 @@ import argparse
 from pathlib import Path
 
 from vault_commands import console, place
-from vault_core.brief import build
-from vault_core.native_memory import topic
+from vault_core.base import folders
+from vault_core.notes.layout import Project
 from vault_core.scope import enrol
-from vault_core.session import health, privacy, withdrawing, work
+from vault_core.session import briefs as build
+from vault_core.session import privacy, withdrawing, work
 from vault_core.session import record as records
 from vault_core.session.record import Record
-from vault_core.system import folders
-from vault_core.vault.layout import Project
+from vault_core.state import problems as health
+from vault_features.native_memory import topic
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

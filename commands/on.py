@@ -10,10 +10,10 @@ examples:
 import argparse
 
 from vault_commands import console, place
+from vault_core.base.errors import VaultlineError
 from vault_core.scope import enrol
 from vault_core.session import privacy, saving, work
 from vault_core.session import record as records
-from vault_core.system.errors import VaultlineError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,12 +5,12 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from vault_core.base import files, folders
+from vault_core.base.errors import VaultlineError
+from vault_core.notes import portfolio
+from vault_core.notes.layout import Project
 from vault_core.scope.resolve import Scope
-from vault_core.session import marks
-from vault_core.system import files, folders
-from vault_core.system.errors import VaultlineError
-from vault_core.vault import portfolio
-from vault_core.vault.layout import Project
+from vault_core.state import sessions as marks
 
 
 def folder() -> str:

@@ -12,14 +12,14 @@ import argparse
 from dataclasses import asdict
 
 from vault_commands import console, history, place
-from vault_core.brief import architecture
-from vault_core.brief import briefing as briefings
-from vault_core.brief.architecture import Architecture
-from vault_core.brief.briefing import Briefing, Dated
+from vault_core.base import folders
+from vault_core.notes import portfolio
+from vault_core.notes.summary import Summary
 from vault_core.session import publishing
-from vault_core.system import folders
-from vault_core.vault import portfolio
-from vault_core.vault.summary import Summary
+from vault_features.resume import architecture
+from vault_features.resume import briefing as briefings
+from vault_features.resume.architecture import Architecture
+from vault_features.resume.briefing import Briefing, Dated
 
 FETCH_SECONDS = 3
 

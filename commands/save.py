@@ -15,12 +15,13 @@ import sys
 import uuid
 
 from vault_commands import console, place
-from vault_core.brief import build
-from vault_core.native_memory import topic
-from vault_core.session import marks, saving, work
+from vault_core.base import files, folders
+from vault_core.base.errors import VaultlineError
+from vault_core.session import briefs as build
 from vault_core.session import record as records
-from vault_core.system import files, folders
-from vault_core.system.errors import VaultlineError
+from vault_core.session import saving, work
+from vault_core.state import sessions as marks
+from vault_features.native_memory import topic
 
 MAX_BYTES = 1024 * 1024
 

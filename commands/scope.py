@@ -16,15 +16,16 @@ import os
 from pathlib import Path
 
 from vault_commands import console, history, place, status
+from vault_core.base import folders
+from vault_core.base.errors import VaultlineError
+from vault_core.notes.layout import Project
 from vault_core.redact import without_credentials
 from vault_core.scope import checkout, marker, target
 from vault_core.scope.resolve import Scope
 from vault_core.scope.target import Target
-from vault_core.session import health, switching, withdrawing, work
+from vault_core.session import switching, withdrawing, work
+from vault_core.state import problems as health
 from vault_core.sync import exchange
-from vault_core.system import folders
-from vault_core.system.errors import VaultlineError
-from vault_core.vault.layout import Project
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

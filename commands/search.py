@@ -18,14 +18,14 @@ from datetime import date
 from pathlib import Path
 
 from vault_commands import console, history, place
-from vault_core.search import hits as searching
-from vault_core.search import periods, snippet, words
-from vault_core.search import query as queries
-from vault_core.search.filters import Filters
-from vault_core.search.hits import Hit
-from vault_core.session import marks
-from vault_core.system.errors import VaultlineError
-from vault_core.vault import portfolio
+from vault_core.base.errors import VaultlineError
+from vault_core.notes import portfolio
+from vault_core.state import sessions as marks
+from vault_features.search import hits as searching
+from vault_features.search import periods, snippet, words
+from vault_features.search import query as queries
+from vault_features.search.filters import Filters
+from vault_features.search.hits import Hit
 
 _SNIPPET_CHARS, _TITLE_CHARS = 180, 80
 _MAX_LIMIT = 1_000_000
@@ -80,7 +80,7 @@ def _filters(args: argparse.Namespace) -> Filters:
         value.encode(errors="replace").decode() for value in (args.author, args.branch, args.section)
     )
     if section:
-        from vault_core.note import document
+        from vault_core.notes import document
 
         section = document.key_of(section.replace("_", " ").replace("-", " ")) or section
     return Filters(None, author, branch, _day(args.since, 0), _day(args.until, 1), section)

@@ -9,15 +9,18 @@ from pathlib import Path
 from typing import Any
 
 from vault_commands import console, history, place
-from vault_core.polish import ledger
+from vault_core.base import folders
+from vault_core.notes import catalog
+from vault_core.notes.layout import Project
 from vault_core.scope import checkout, enrol
 from vault_core.scope.resolve import Scope
-from vault_core.session import health, holding, jobs, marks, outbox, withdrawing
+from vault_core.session import holding, outbox, withdrawing
 from vault_core.session import record as records
+from vault_core.state import jobs
+from vault_core.state import problems as health
+from vault_core.state import sessions as marks
 from vault_core.sync import repository
-from vault_core.system import folders
-from vault_core.vault import catalog
-from vault_core.vault.layout import Project
+from vault_features.polish import ledger
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -13,13 +13,15 @@ import argparse
 from pathlib import Path
 
 from vault_commands import console
+from vault_core.base import folders
+from vault_core.base.errors import VaultlineError
+from vault_core.notes import portfolio
 from vault_core.redact import without_credentials
-from vault_core.scope import checkout, enrol, registry, target
-from vault_core.session import afterwards, edits, health, holding, outbox, privacy, withdrawing, work
+from vault_core.scope import checkout, enrol, target
+from vault_core.session import afterwards, edits, holding, outbox, privacy, withdrawing, work
+from vault_core.state import problems as health
+from vault_core.state import registry
 from vault_core.sync import exchange
-from vault_core.system import folders
-from vault_core.system.errors import VaultlineError
-from vault_core.vault import portfolio
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,8 @@ import argparse
 import os
 
 from vault_commands import console
-from vault_core.system import folders, locks
+from vault_core import locks
+from vault_core.base import folders
 from vault_installer import cron, launchers, settings, slash_commands
 
 

@@ -12,13 +12,13 @@ import sys
 from pathlib import Path
 
 from vault_commands import console, history, place
+from vault_core.base import folders
+from vault_core.base.errors import VaultlineError
+from vault_core.notes import catalog
+from vault_core.notes.summary import Summary
 from vault_core.scope import checkout as checkouts
 from vault_core.scope.checkout import Checkout
-from vault_core.search import renames
-from vault_core.system import folders
-from vault_core.system.errors import VaultlineError
-from vault_core.vault import catalog
-from vault_core.vault.summary import Summary
+from vault_features.search import renames
 
 _LIMIT, _MAX_LIMIT = 5, 1_000_000
 _ROOM = 1900  # characters for the default number of sessions: about 500 tokens

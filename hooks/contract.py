@@ -3,7 +3,7 @@
 import os
 import sys
 
-from vault_core.session import jobs
+from vault_core.state import jobs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def hand_over(event: str, payload: bytes) -> str:
 
 def reply(event: str, context: str, message: str) -> str:
     """Output that gives `context` to the model and shows `message` to the user."""
-    from vault_core.system.quickjson import quote
+    from vault_core.base.quickjson import quote
 
     specific = f'{{"hookEventName": "{event}", "additionalContext": {quote(context)}}}'
     fields = [

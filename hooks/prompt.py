@@ -1,14 +1,14 @@
 """UserPromptSubmit: deliver, once, teammates' news that arrived after the brief. Otherwise silent."""
 
-from vault_core.system import files, folders
+from vault_core.base import files, folders
 from vault_hooks import contract
 
 
 def _hook(payload: bytes) -> str | None:
     if not files.names(folders.cache("news")):
         return None
-    from vault_core.session import marks
-    from vault_core.system import quickjson
+    from vault_core.base import quickjson
+    from vault_core.state import sessions as marks
 
     session_id = quickjson.parse(files.decode(payload))["session_id"]
     if not marks.is_session_id(session_id):

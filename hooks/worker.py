@@ -3,8 +3,9 @@
 import gc
 import os
 
-from vault_core.session import jobs
-from vault_core.system import locks, posix
+from vault_core import locks
+from vault_core.base import posix
+from vault_core.state import jobs
 
 LOCAL_SECONDS = 180
 EXCHANGE_SECONDS = 120
@@ -41,6 +42,6 @@ def main() -> None:
     except locks.BusyError:
         pass
     except Exception as error:
-        from vault_core.system import log
+        from vault_core.session import log
 
         log.write("the worker stopped", error)

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from vault_core import config
-from vault_core.session import health
-from vault_core.system import folders
-from vault_core.system.errors import VaultlineError
+from vault_core.base import folders
+from vault_core.base.errors import VaultlineError
+from vault_core.state import problems as health
+from vault_features import config
 from vault_installer import client, entries, launchers, predecessors, rehearsal, settings, slash_commands
 
 _INSTALL = "run `vaultline install`"

@@ -4,7 +4,8 @@ import hashlib
 import os
 import re
 
-from vault_core.system import files, guest
+from vault_core.base import files
+from vault_features import users_files as guest
 
 _BEGIN = "<!-- vaultline:begin"
 _SECTION = re.compile(rf"{_BEGIN} (\w+) -->(.*?)<!-- vaultline:end -->", re.DOTALL)

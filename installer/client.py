@@ -3,7 +3,7 @@
 import os
 import re
 
-from vault_core.system import claude, posix
+from vault_core.base import claude, posix
 
 Version = tuple[int, ...]
 

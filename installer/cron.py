@@ -6,8 +6,8 @@ import shlex
 import shutil
 import subprocess
 
-from vault_core.system import files, folders
-from vault_core.system.errors import VaultlineError
+from vault_core.base import files, folders
+from vault_core.base.errors import VaultlineError
 from vault_installer import launchers
 
 SCHEDULE = "0 22 * * *"

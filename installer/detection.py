@@ -8,12 +8,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from vault_core.base import files, folders
 from vault_core.brief import text as texts
-from vault_core.note import document as documents
-from vault_core.note import lists, markdown, plain
-from vault_core.redact import redact
+from vault_core.notes import document as documents
+from vault_core.notes import markdown
+from vault_core.redact import plain, redact
 from vault_core.session.describing import About
-from vault_core.system import files, folders
+from vault_features.migration import lists
 from vault_installer import claude_md
 
 _MAX_BYTES, _MAX_CHARS, _MAX_ITEMS = 1 << 20, 400, 30

@@ -5,12 +5,12 @@ import shutil
 import subprocess
 import sys
 
-from vault_core.brief import architecture
+from vault_core.base import files, folders
+from vault_core.base.errors import VaultlineError
 from vault_core.redact import redact
 from vault_core.scope import marker
 from vault_core.scope.resolve import Scope
-from vault_core.system import files, folders
-from vault_core.system.errors import VaultlineError
+from vault_features.resume import architecture
 
 PACKAGE = "graphifyy"
 _SECONDS = 1800

@@ -10,10 +10,10 @@ import os
 import shlex
 import sys
 
-from vault_core.system import files, folders, posix
+from vault_core.base import files, folders, posix
 
 HOOKS = ("session_start", "prompt", "stop", "pre_compact", "session_end")
-PACKAGES = ("vault_core", "vault_hooks", "vault_installer", "vault_commands")
+PACKAGES = ("vault_core", "vault_features", "vault_hooks", "vault_installer", "vault_commands")
 
 # Claude runs this one unasked, so it cannot be a way into private notes. argparse accepts abbreviations.
 _NO_PRIVATE = """\

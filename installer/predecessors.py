@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from vault_core.system import files, folders
+from vault_core.base import files, folders
 from vault_installer import entries, launchers
 
 _CK_HOOK = re.compile(r"/(ck|context-keeper)/hooks/session-start\b")

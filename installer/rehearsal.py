@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from vault_core.system import files, folders
-from vault_core.system.errors import VaultlineError
+from vault_core.base import files, folders
+from vault_core.base.errors import VaultlineError
 from vault_installer import launchers
 
 SAMPLE = Path(__file__).with_name("sample.jsonl")

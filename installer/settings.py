@@ -9,8 +9,8 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from vault_core.system import files, folders
-from vault_core.system.errors import VaultlineError
+from vault_core.base import files, folders
+from vault_core.base.errors import VaultlineError
 from vault_installer import entries
 from vault_installer.entries import Settings
 

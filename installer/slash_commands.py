@@ -5,7 +5,7 @@ import json
 import os
 from pathlib import Path
 
-from vault_core.system import files, folders
+from vault_core.base import files, folders
 from vault_installer import launchers
 
 TEMPLATES = Path(__file__).with_name("slash")

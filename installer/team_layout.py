@@ -3,8 +3,8 @@
 import os
 from dataclasses import dataclass
 
+from vault_core.base import files, folders
 from vault_core.scope import checkout, marker, naming
-from vault_core.system import files, folders
 
 _MAX_LISTED = 40
 

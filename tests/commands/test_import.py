@@ -8,8 +8,8 @@ import pytest
 
 from support.past import full_transcripts, more, past, vault_text
 from support.sessions import Session, begin, opening, work
-from vault_core.session import jobs
 from vault_core.session import work as worker
+from vault_core.state import jobs
 
 # Dies just before the Nth file is put in place.
 KILLED_AT = """

@@ -12,8 +12,9 @@ import pytest
 
 from support.machine import HOOKS
 from support.sessions import Session, begin, opening, work
+from vault_core import locks
+from vault_core.base import posix
 from vault_core.session import intake
-from vault_core.system import locks, posix
 
 BAD_INPUT = [
     "",

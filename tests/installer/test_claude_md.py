@@ -1,6 +1,6 @@
 import pytest
 
-from vault_core.system.errors import VaultlineError
+from vault_core.base.errors import VaultlineError
 from vault_installer import team_layout
 from vault_installer.claude_md import path_in, put_section
 

@@ -8,7 +8,7 @@ import pytest
 
 from support.machine import BIN
 from support.past import full_transcripts, past
-from vault_core.system.errors import VaultlineError
+from vault_core.base.errors import VaultlineError
 from vault_installer import cron, launchers
 
 THEIRS = b"MAILTO=ada\n# caf\xe9\n\n5 * * * * backup 50\\%\n"

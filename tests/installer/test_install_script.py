@@ -5,7 +5,7 @@ import time
 import zipfile
 
 from support.machine import SYSTEM_PATH, Machine
-from vault_core.system import posix
+from vault_core.base import posix
 
 
 def environments(machine):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from vault_core.system.errors import VaultlineError
+from vault_core.base.errors import VaultlineError
 from vault_installer import entries, settings
 
 THEIRS = {

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from vault_core.draft.compose import compose
-from vault_core.draft.reading import catch_up
+from vault_core.transcript.reading import catch_up
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 REFUSED = "The user doesn't want to proceed with this tool use. The tool use was rejected."

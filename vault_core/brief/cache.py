@@ -4,7 +4,7 @@ A file holds a line of facts about the project, then a line for each branch: its
 the note to show there. The card with no name is for any other branch. A hook parses two lines of it.
 """
 
-from vault_core.system import files, folders, quickjson
+from vault_core.base import files, folders, quickjson
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,9 +2,9 @@
 
 import os
 
+from vault_core.base import files
 from vault_core.brief import text
 from vault_core.scope.checkout import TRUNKS, Checkout
-from vault_core.system import files
 
 _MOST = 100
 _SECONDS = 0.2  # for each call of git, which usually takes a hundredth of that
@@ -88,7 +88,7 @@ def _removed(card: "Fields", checkout: Checkout) -> list[str]:
     lost = [path for path in card["files"] if not os.path.lexists(os.path.join(checkout.root, path))]
     if not lost:
         return []
-    from vault_core.session import marks
+    from vault_core.state import sessions as marks
 
     record = marks.peek(card["session_id"])
     ran_here = (record.get("folder", "") + "/").startswith(checkout.root + "/")

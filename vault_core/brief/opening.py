@@ -3,10 +3,12 @@
 import os
 import time
 
+from vault_core.base import files, folders, posix, quickjson
 from vault_core.brief import cache, moved, text
 from vault_core.scope.resolve import Scope
-from vault_core.session import health, jobs, marks
-from vault_core.system import files, folders, posix, quickjson
+from vault_core.state import jobs
+from vault_core.state import problems as health
+from vault_core.state import sessions as marks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,9 +3,9 @@
 from collections import Counter
 
 from vault_core.draft import cues, dead_ends, done, goal, prose, reasons, standing, steps, title
-from vault_core.draft.model import Draft
-from vault_core.draft.state import Commit, Reading
 from vault_core.draft.story import Story
+from vault_core.notes.draft import Draft
+from vault_core.transcript.turns import Commit, Reading
 
 PROSE_LIMIT = 3000
 _MOST_STEPS, _MOST_DECISIONS, _MOST_DEAD_ENDS, _MOST_DONE = 5, 7, 4, 8

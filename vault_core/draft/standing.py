@@ -3,9 +3,9 @@
 import re
 
 from vault_core.draft import cues, outcome, prose, requests
-from vault_core.draft.model import Status
 from vault_core.draft.prose import Sentence
 from vault_core.draft.story import Exchange, Story
+from vault_core.notes.draft import Status
 
 _MESSAGE = re.compile(r'"message": ?"([^"]{1,300})"')
 _LONGEST = 440

@@ -4,9 +4,10 @@ import re
 from itertools import takewhile
 from textwrap import dedent
 
-from vault_core.draft import cues, echoes, outcome, prose, requests, standing
+from vault_core.draft import cues, outcome, prose, requests, standing
 from vault_core.draft.prose import Sentence
 from vault_core.draft.story import Exchange, Story
+from vault_core.transcript import echoes
 
 _LONGEST = 200
 _LABEL = re.compile(

@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from vault_core.draft import cues, echoes, paths, prose, requests
+from vault_core.draft import cues, paths, prose, requests
 from vault_core.draft.prose import Sentence
 from vault_core.draft.removals import Removal, among
-from vault_core.draft.state import Reading, Turn
 from vault_core.redact import redact
+from vault_core.transcript import echoes
+from vault_core.transcript.turns import Reading, Turn
 
 _HOME = re.compile(r"(?<![\w.~/])/(?:home|Users)/[\w.-]++/")
 _CHORE = re.compile(r"Merge |Initial commit|Wip\b|WIP\b|Address .*(?:review|feedback|comments)")

@@ -2,7 +2,7 @@
 
 import os
 
-from vault_core.system import files, folders, posix
+from vault_core.base import files, folders, posix
 
 TRUNKS = ("main", "master", "trunk", "develop", "dev")
 _REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")

@@ -9,11 +9,11 @@ import uuid
 from typing import TYPE_CHECKING
 
 from vault_core.scope import checkout as checkouts
-from vault_core.scope import registry as registries
 from vault_core.scope.resolve import Scope
+from vault_core.state import registry as registries
 
 if TYPE_CHECKING:
-    from vault_core.scope.registry import Entry
+    from vault_core.state.registry import Entry
 
 MAX_PATHS = 20
 

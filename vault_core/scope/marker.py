@@ -2,8 +2,8 @@
 
 import os
 
+from vault_core.base import files, folders, quickjson
 from vault_core.scope.checkout import Checkout, upwards
-from vault_core.system import files, folders, quickjson
 
 NAME = ".claude/vault-scope.json"
 MAX_BYTES = 64 * 1024

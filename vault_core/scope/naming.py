@@ -2,8 +2,8 @@
 
 import os
 
+from vault_core.base import files, folders
 from vault_core.scope.checkout import normalise_remote
-from vault_core.system import files, folders
 
 _UNSAFE = '/\\:*?"<>|#^[]`%'
 

@@ -2,15 +2,15 @@
 
 import os
 
+from vault_core.base import folders
 from vault_core.scope import checkout as checkouts
 from vault_core.scope import marker as markers
 from vault_core.scope import naming
-from vault_core.scope import registry as registries
-from vault_core.system import folders
+from vault_core.state import registry as registries
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from vault_core.scope.registry import Choice, Entry, Registry
+    from vault_core.state.registry import Choice, Entry, Registry
 
 
 class Scope:

@@ -3,10 +3,11 @@
 import os
 from dataclasses import dataclass
 
-from vault_core.scope import checkout, naming, registry
+from vault_core.base import folders
+from vault_core.base.errors import VaultlineError
+from vault_core.scope import checkout, naming
 from vault_core.scope.resolve import Scope
-from vault_core.system import folders
-from vault_core.system.errors import VaultlineError
+from vault_core.state import registry
 
 
 @dataclass(frozen=True)

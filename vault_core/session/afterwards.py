@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from vault_core.session import health
+from vault_core import locks
+from vault_core.base import files, folders
+from vault_core.base.errors import VaultlineError
 from vault_core.session import record as records
 from vault_core.session.record import Record
-from vault_core.system import files, folders, locks
-from vault_core.system.errors import VaultlineError
+from vault_core.state import problems as health
 
 if TYPE_CHECKING:
-    from vault_core.config import Config
+    from vault_features.config import Config
 
 
 def _flag(session_id: str = "") -> str:
@@ -23,7 +24,7 @@ def settings() -> Config | None:
     found = None
     try:
         if files.stamp(folders.config("config.toml")):
-            from vault_core import config
+            from vault_features import config
 
             found = config.load()
         health.clear("config")
@@ -54,11 +55,11 @@ def do_next(*, wait: float = 0) -> bool:
 
 
 def _do(session_id: str, config: Config) -> None:
-    from vault_core.backfill import transcripts
-    from vault_core.backfill.shelf import Shelf
-    from vault_core.brief import build
-    from vault_core.polish.run import polish
+    from vault_core.session import briefs as build
     from vault_core.session import work
+    from vault_features.importing import transcripts
+    from vault_features.importing.shelf import Shelf
+    from vault_features.polish.run import polish
 
     try:
         if config.import_transcripts and transcripts.update(session_id, Shelf()):

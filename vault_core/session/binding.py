@@ -3,13 +3,14 @@
 import os
 from pathlib import Path
 
-from vault_core.draft.reading import Reading
-from vault_core.scope import checkout, enrol, registry
+from vault_core.base import files, folders
+from vault_core.scope import checkout, enrol
 from vault_core.scope.resolve import Scope
 from vault_core.session import record as records
 from vault_core.session.record import Record
-from vault_core.system import files, folders
+from vault_core.state import registry
 from vault_core.transcript import forks
+from vault_core.transcript.reading import Reading
 
 _RECENT = 200
 _NEW = ("startup", "clear", "fork")

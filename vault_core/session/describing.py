@@ -1,11 +1,10 @@
 """What `init` and `migrate` put on a project's page. Callers that write hold the queue lock."""
 
-from vault_core.brief import build
-from vault_core.note import document as documents
-from vault_core.note import markdown
+from vault_core.notes import document as documents
+from vault_core.notes import layout, markdown, page
+from vault_core.notes.layout import Project
+from vault_core.session import briefs as build
 from vault_core.session import notefile, outbox
-from vault_core.vault import layout, page
-from vault_core.vault.layout import Project
 
 # By "name", which is the page's title, or by section: "goal", "description", "stack" and "constraints".
 About = dict[str, str | list[str]]

@@ -3,13 +3,13 @@
 import os
 from pathlib import Path
 
-from vault_core.note import document as documents
-from vault_core.note import properties
+from vault_core.base import files, folders
+from vault_core.notes import document as documents
+from vault_core.notes import layout, portfolio, properties
 from vault_core.scope import enrol
-from vault_core.session import binding, marks, saving, withdrawing
+from vault_core.session import binding, saving, withdrawing
 from vault_core.session import record as records
-from vault_core.system import files, folders
-from vault_core.vault import layout, portfolio
+from vault_core.state import sessions as marks
 
 
 def collect() -> None:

@@ -3,19 +3,20 @@
 import os
 from pathlib import Path
 
-from vault_core.brief import build, cache
-from vault_core.note import document as documents
-from vault_core.note import properties
-from vault_core.note.drafted import Seen
-from vault_core.note.properties import Properties
-from vault_core.search import index
-from vault_core.session import holding, marks, outbox, readings, withdrawing
+from vault_core.base import files
+from vault_core.brief import cache
+from vault_core.notes import catalog, database, layout, page, properties
+from vault_core.notes import document as documents
+from vault_core.notes.catalog import Catalog
+from vault_core.notes.drafted import Seen
+from vault_core.notes.layout import Project
+from vault_core.notes.properties import Properties
+from vault_core.session import briefs as build
+from vault_core.session import holding, outbox, readings, withdrawing
 from vault_core.session import record as records
 from vault_core.session.record import Record
-from vault_core.system import files
-from vault_core.vault import catalog, database, layout, page
-from vault_core.vault.catalog import Catalog
-from vault_core.vault.layout import Project
+from vault_core.state import sessions as marks
+from vault_features.search import index
 
 _HEAD_BYTES = 32 * 1024
 

@@ -1,9 +1,11 @@
 """Shared sessions that were shown another vault's notes, and wait in the private vault for an answer."""
 
-from vault_core.session import binding, health, marks
+from vault_core.base import files, folders
+from vault_core.session import binding
 from vault_core.session import record as records
 from vault_core.session.record import Record
-from vault_core.system import files, folders
+from vault_core.state import problems as health
+from vault_core.state import sessions as marks
 
 
 def is_due(record: Record) -> bool:

@@ -7,12 +7,14 @@ from pathlib import Path
 
 from pydantic import BaseModel, field_validator
 
+from vault_core.base import files, folders
 from vault_core.redact import redact
 from vault_core.scope import checkout
-from vault_core.session import binding, jobs, marks
+from vault_core.session import binding
 from vault_core.session import record as records
 from vault_core.session.record import Record
-from vault_core.system import files, folders
+from vault_core.state import jobs
+from vault_core.state import sessions as marks
 
 MAX_JOB_BYTES = 64 * 1024 * 1024
 MAX_REPLY_CHARS = 20_000

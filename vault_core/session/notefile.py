@@ -3,16 +3,15 @@
 from datetime import datetime
 from pathlib import Path
 
-from vault_core.note import document as documents
-from vault_core.note import properties
-from vault_core.note.document import Document
+from vault_core.base import files
+from vault_core.notes import catalog, layout, page, properties
+from vault_core.notes import document as documents
+from vault_core.notes.document import Document
+from vault_core.notes.layout import Project
 from vault_core.scope import enrol
 from vault_core.scope.resolve import Scope
 from vault_core.session import outbox
 from vault_core.session.record import Record
-from vault_core.system import files
-from vault_core.vault import catalog, layout, page
-from vault_core.vault.layout import Project
 
 
 def read(project: Project, path: str) -> bytes | None:

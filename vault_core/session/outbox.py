@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from vault_core.note import document as documents
-from vault_core.note import drafted, imported
+from vault_core.base import files, folders, quickjson
+from vault_core.base.errors import VaultlineError
+from vault_core.notes import document as documents
+from vault_core.notes import drafted, layout
 from vault_core.redact import redact
-from vault_core.session import health, publishing
+from vault_core.session import publishing, scaffold
+from vault_core.state import problems as health
 from vault_core.sync import repository
-from vault_core.system import files, folders, quickjson
-from vault_core.system.errors import VaultlineError
-from vault_core.vault import layout, scaffold
+from vault_features.importing import rendering as imported
 
 MAX_FILE_BYTES = 64 * 1024 * 1024
 

@@ -1,18 +1,17 @@
 """Taking a session off the record, or out of a team vault, and back. Callers hold the queue lock."""
 
+from vault_core.base import files, folders
+from vault_core.base.errors import VaultlineError
 from vault_core.brief import cache
-from vault_core.note import document as documents
-from vault_core.note import drafted, properties
-from vault_core.note.drafted import Seen
+from vault_core.notes import catalog, drafted, layout, properties
+from vault_core.notes import document as documents
+from vault_core.notes.catalog import Catalog
+from vault_core.notes.drafted import Seen
+from vault_core.notes.layout import Project
 from vault_core.scope.resolve import Scope
 from vault_core.session import binding, holding, notefile, outbox, readings, withdrawing
 from vault_core.session import record as records
 from vault_core.session.record import Record
-from vault_core.system import files, folders
-from vault_core.system.errors import VaultlineError
-from vault_core.vault import catalog, layout
-from vault_core.vault.catalog import Catalog
-from vault_core.vault.layout import Project
 
 
 def turn_off(record: Record) -> list[str]:

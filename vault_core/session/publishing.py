@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+from vault_core.base import files, folders
 from vault_core.scope import checkout, enrol
-from vault_core.session import health, jobs
-from vault_core.system import files, folders
+from vault_core.state import jobs
+from vault_core.state import problems as health
 
 
 def _flag(vault: Path) -> str:
@@ -34,9 +35,9 @@ def fetch_soon(vault: Path, seconds: float) -> None:
 
 def run(vault: Path, *, wait: float) -> tuple[list[str], list[str]]:
     """One exchange; returns the paths published and received. Raises BusyError while another one runs."""
+    from vault_core import locks
     from vault_core.sync.commit import unpublished
     from vault_core.sync.exchange import exchange
-    from vault_core.system import locks
 
     with locks.held(f"publishing-{folders.name_for(str(vault))}", wait):
         asked = files.stamp(_flag(vault))

@@ -4,11 +4,11 @@ import os
 from datetime import UTC, datetime
 from pathlib import Path
 
-from vault_core.draft import reading as drafting
-from vault_core.draft.reading import Reading, Reply
-from vault_core.session import marks
+from vault_core.base import files, folders
 from vault_core.session.record import Record
-from vault_core.system import files, folders
+from vault_core.state import sessions as marks
+from vault_core.transcript import reading as drafting
+from vault_core.transcript.reading import Reading, Reply
 
 KEPT = 40  # of ended sessions, for when they are resumed
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
-from vault_core.note.drafted import Seen
-from vault_core.session import marks
-from vault_core.system import files, posix, quickjson
-from vault_core.vault.layout import Project
+from vault_core.base import files, posix, quickjson
+from vault_core.notes.drafted import Seen
+from vault_core.notes.layout import Project
+from vault_core.state import sessions as marks
 
 IDLE_SECONDS = 30 * 60
 ABANDONED_SECONDS = 7 * 24 * 3600

@@ -8,23 +8,23 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
-from vault_core.brief import build
+from vault_core.base import folders
+from vault_core.base.errors import VaultlineError
 from vault_core.draft.compose import compose
-from vault_core.draft.model import Draft
-from vault_core.draft.reading import Reading
-from vault_core.note import document as documents
-from vault_core.note import drafted, markdown, properties
-from vault_core.note.document import Document
-from vault_core.note.drafted import Seen
+from vault_core.notes import document as documents
+from vault_core.notes import drafted, markdown, page, properties
+from vault_core.notes.document import Document
+from vault_core.notes.draft import Draft
+from vault_core.notes.drafted import Seen
 from vault_core.redact import redact
 from vault_core.scope import checkout
-from vault_core.session import binding, health, notefile, outbox, privacy, readings, withdrawing
+from vault_core.session import binding, notefile, outbox, privacy, readings, withdrawing
+from vault_core.session import briefs as build
 from vault_core.session import record as records
 from vault_core.session.record import Record
+from vault_core.state import problems as health
 from vault_core.sync import repository
-from vault_core.system import folders
-from vault_core.system.errors import VaultlineError
-from vault_core.vault import page
+from vault_core.transcript.reading import Reading
 
 NESTED_WORKTREE = re.compile(r"(.+)/\.(?:claude/)?worktrees/[^/]+")
 

@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from vault_core.brief import build
-from vault_core.native_memory import topic
-from vault_core.note import document as documents
-from vault_core.note import drafted, properties
+from vault_core.base import files
+from vault_core.notes import catalog, drafted, layout, properties
+from vault_core.notes import document as documents
+from vault_core.notes.layout import Project
 from vault_core.scope import enrol, naming
 from vault_core.scope.resolve import Scope
-from vault_core.session import binding, holding, marks, notefile, outbox, privacy, publishing
+from vault_core.session import binding, holding, notefile, outbox, privacy, publishing
+from vault_core.session import briefs as build
 from vault_core.session import record as records
+from vault_core.state import sessions as marks
 from vault_core.sync import repository
-from vault_core.system import files
-from vault_core.vault import catalog, layout
-from vault_core.vault.layout import Project
+from vault_features.native_memory import topic
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from vault_core.scope import naming, registry
+from vault_core.base import files
+from vault_core.notes import layout, page
+from vault_core.notes.layout import Project
+from vault_core.scope import naming
 from vault_core.scope.resolve import Scope
 from vault_core.session import outbox, switching
-from vault_core.system import files
-from vault_core.vault import layout, page
-from vault_core.vault.layout import Project
+from vault_core.state import registry
 
 
 def found(vault: Path) -> dict[str, str]:

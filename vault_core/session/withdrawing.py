@@ -3,14 +3,14 @@
 import hashlib
 from pathlib import Path
 
-from vault_core.note import document as documents
-from vault_core.note import drafted
-from vault_core.scope import registry
-from vault_core.session import health, notefile, outbox
+from vault_core.base import files, folders
+from vault_core.notes import document as documents
+from vault_core.notes import drafted, layout
+from vault_core.session import notefile, outbox
 from vault_core.session.record import Record
+from vault_core.state import problems as health
+from vault_core.state import registry
 from vault_core.sync import repository
-from vault_core.system import files, folders
-from vault_core.vault import layout
 
 PARTLY = "partly withdrawn"  # the subject of a problem that the user is told of once
 

@@ -7,30 +7,33 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from vault_core.brief import build, cache
+from vault_core import locks
+from vault_core.base import files, folders
+from vault_core.base.errors import VaultlineError
+from vault_core.brief import cache
+from vault_core.notes.layout import Project
 from vault_core.scope import enrol
 from vault_core.scope.resolve import Scope
 from vault_core.session import (
     afterwards,
     binding,
     edits,
-    health,
     holding,
     intake,
-    jobs,
-    marks,
+    log,
     outbox,
     privacy,
     readings,
     saving,
     twins,
 )
+from vault_core.session import briefs as build
 from vault_core.session import publishing as exchanges
 from vault_core.session import record as records
 from vault_core.session.record import Record
-from vault_core.system import files, folders, locks, log
-from vault_core.system.errors import VaultlineError
-from vault_core.vault.layout import Project
+from vault_core.state import jobs
+from vault_core.state import problems as health
+from vault_core.state import sessions as marks
 
 MAX_ATTEMPTS = 8  # workers that died on one session, after which only its next turn or `sync` retries it
 _ROUNDS = 20

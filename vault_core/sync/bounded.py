@@ -13,8 +13,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from vault_core.base import folders, posix
 from vault_core.sync import program
-from vault_core.system import folders, posix
 
 GRACE = 0.2  # From the request to stop until the kill.
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from functools import partial
 
+from vault_core.base.errors import VaultlineError
 from vault_core.sync import conflicts, index, objects, worktree
 from vault_core.sync.clone import Clone
 from vault_core.sync.objects import Entry
-from vault_core.system.errors import VaultlineError
 
 MAX_FILE_BYTES = 50 * 1024 * 1024
 

@@ -13,11 +13,11 @@ from dulwich.objects import Blob, Commit, ObjectID
 from dulwich.refs import DiskRefsContainer, Ref
 from dulwich.repo import Repo, UnsupportedExtension, UnsupportedVersion
 
+from vault_core.base import files
+from vault_core.base.errors import VaultlineError
 from vault_core.sync import gitlocks, program, repository
 from vault_core.sync.objects import Objects
 from vault_core.sync.record import Record
-from vault_core.system import files
-from vault_core.system.errors import VaultlineError
 
 if TYPE_CHECKING:
     from dulwich.filters import FilterBlobNormalizer

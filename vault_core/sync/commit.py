@@ -6,10 +6,10 @@ from pathlib import Path
 
 from dulwich.filters import FilterError
 
+from vault_core.base.errors import VaultlineError
 from vault_core.sync import history, index, program, repository, withdrawal, worktree
 from vault_core.sync.clone import Clone, opened
 from vault_core.sync.objects import FILE, Entry
-from vault_core.system.errors import VaultlineError
 
 PUSH_WAIT = 60
 

@@ -3,10 +3,10 @@
 import posixpath
 import re
 
+from vault_core.base import files
 from vault_core.sync import history
 from vault_core.sync.clone import Clone
 from vault_core.sync.objects import FILE, Changes, Entry
-from vault_core.system import files
 
 _NEVER_TYPED = re.compile(r"\.claude/vault-scope\.json|(.*/)?\.gitkeep")
 _PROJECT_PAGE = re.compile(r"projects/[^/]*\.md")

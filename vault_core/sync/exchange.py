@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from vault_core.base.errors import VaultlineError
 from vault_core.sync import bounded, gitlocks, program, repository
-from vault_core.system.errors import VaultlineError
 
 
 @dataclass

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from vault_core.system import files
-from vault_core.system.errors import VaultlineError
+from vault_core.base import files
+from vault_core.base.errors import VaultlineError
 
 PATIENCE = 1.0  # An editor's `git status` holds the index for a moment.
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 from dulwich.objects import Commit, ObjectID
 
+from vault_core.base.errors import VaultlineError
 from vault_core.sync import program
 from vault_core.sync.clone import Clone
 from vault_core.sync.objects import FILE, Changes, Entry
-from vault_core.system.errors import VaultlineError
 
 SIGNING_SECONDS = 15
 _SEAL = re.compile(rb"^Vaultline-Seal: (\w+) (\w+)$", re.MULTILINE)

@@ -1,8 +1,8 @@
 """Taking in what a fetch found."""
 
+from vault_core.base.errors import VaultlineError
 from vault_core.sync import checkout, conflicts, history, repository
 from vault_core.sync.clone import SEEN, Clone
-from vault_core.system.errors import VaultlineError
 
 
 def accept(clone: Clone, branch: str, tip: str | None, known: list[str]) -> None:

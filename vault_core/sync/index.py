@@ -12,10 +12,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from vault_core.base import files
+from vault_core.base.errors import VaultlineError
 from vault_core.sync import gitlocks
 from vault_core.sync.objects import Entry
-from vault_core.system import files
-from vault_core.system.errors import VaultlineError
 
 _FIXED = 62  # Stat data, object id and flags. The bits below are in the first byte of the flags.
 _EXTENDED, _STAGE = 0x40, 0x30

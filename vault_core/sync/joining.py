@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from vault_core.base.errors import VaultlineError
 from vault_core.sync import checkout, conflicts, history, incoming, problems, program, repository, withdrawal
 from vault_core.sync.clone import SEEN, Clone, opened
 from vault_core.sync.record import Record
-from vault_core.system.errors import VaultlineError
 
 
 def absolute(url: str) -> str:

@@ -5,11 +5,11 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from vault_core.base.errors import VaultlineError
 from vault_core.sync import bounded, incoming, problems, program, publishing, repository, withdrawal
 from vault_core.sync.bounded import Message
 from vault_core.sync.clone import SEEN, Clone, opened
 from vault_core.sync.transport import MovedError, Remote
-from vault_core.system.errors import VaultlineError
 
 MAX_PAUSE = 5.0
 MAX_STALLS = 3  # Races lost with no winner in sight, as when the remote has a stale lock.
@@ -45,7 +45,7 @@ def _problem(error: Exception, vault: Path) -> Message:
     if isinstance(error, OSError):
         problem = f"could not update the vault: {error.strerror}"
         return {"problem": problem, "hint": f"check the free space and permissions of {vault}"}
-    from vault_core.system import log
+    from vault_core.session import log
 
     log.write("sync failed", error)
     problem = f"sync failed unexpectedly ({type(error).__name__})"

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from dulwich.object_store import DiskObjectStore
 from dulwich.objects import ObjectID
 
-from vault_core.system.errors import VaultlineError
+from vault_core.base.errors import VaultlineError
 
 FILE = 0o100644
 MAX_PATHS = 200_000

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dulwich.client import HTTPProxyUnauthorized, HTTPUnauthorized
 from dulwich.errors import GitProtocolError, NotGitRepository
 
-from vault_core.system.errors import VaultlineError
+from vault_core.base.errors import VaultlineError
 
 _LOGIN = "the remote did not accept your credentials"
 # What ssh, git and urllib3 say, what it means, and what to do.

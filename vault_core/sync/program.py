@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
-from vault_core.system import posix
+from vault_core.base import posix
 
 # A git hook or alias that started us may have pointed these at the code repository.
 _OTHER_REPOSITORY = (

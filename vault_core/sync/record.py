@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from vault_core.system import files, quickjson
+from vault_core.base import files, quickjson
 
 # A blob id for each path; None for a deletion.
 Versions = dict[str, str | None]

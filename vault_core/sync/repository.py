@@ -8,9 +8,10 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Literal
 
+from vault_core import locks
+from vault_core.base import files, folders
+from vault_core.base.errors import VaultlineError
 from vault_core.sync import program
-from vault_core.system import files, folders, locks
-from vault_core.system.errors import VaultlineError
 
 _BUILD_FILES = frozenset(
     {"package.json", "pyproject.toml", "requirements.txt", "Cargo.toml", "go.mod", "pom.xml", "Gemfile"}

@@ -15,10 +15,10 @@ from dulwich.objects import ObjectID, RawObjectID
 from dulwich.pack import UnpackedObject
 from dulwich.refs import Ref, check_ref_format
 
+from vault_core.base import posix
+from vault_core.base.errors import VaultlineError
 from vault_core.sync import problems, program
 from vault_core.sync.clone import Clone, as_config
-from vault_core.system import posix
-from vault_core.system.errors import VaultlineError
 
 MAX_FETCH_BYTES = 1 << 30
 MAX_UNPACK_MEMORY = 2 << 30

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from dulwich.index import validate_path, validate_path_element_hfs, validate_path_element_ntfs
 
+from vault_core.base import files, posix
 from vault_core.sync import conflicts, objects
-from vault_core.system import files, posix
 
 
 def is_safe(path: str) -> bool:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from support.transcripts import SAMPLES, Transcript
 from vault_core.draft import paths
 from vault_core.draft.compose import PROSE_LIMIT, compose
-from vault_core.draft.reading import catch_up
+from vault_core.transcript.reading import catch_up
 
 PROSE = ("title", "goal", "left_off", "next_steps", "done", "decisions", "dead_ends", "blockers")
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from support.transcripts import SAMPLES, Transcript
 from vault_core.brief import text
 from vault_core.draft.compose import compose
-from vault_core.draft.reading import Reply, catch_up, dumps, loads
+from vault_core.transcript.reading import Reply, catch_up, dumps, loads
 
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
 STEPS = {

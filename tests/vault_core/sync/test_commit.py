@@ -3,9 +3,9 @@ import os
 import pytest
 
 from support import servers
+from vault_core.base.errors import VaultlineError
 from vault_core.sync import gitlocks, repository
 from vault_core.sync.commit import commit
-from vault_core.system.errors import VaultlineError
 
 NOTE = "chats/shop/note.md"
 

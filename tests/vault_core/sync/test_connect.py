@@ -1,9 +1,9 @@
 import pytest
 
 from support import servers
+from vault_core.base.errors import VaultlineError
 from vault_core.sync import repository
 from vault_core.sync.exchange import Outcome, connect
-from vault_core.system.errors import VaultlineError
 
 FIRST, NOTE = "chats/shop/first.md", "chats/shop/note.md"
 

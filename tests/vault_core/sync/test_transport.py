@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from support import servers
+from vault_core.base import posix
 from vault_core.sync.commit import unpublished, withdraw
 from vault_core.sync.exchange import Outcome, exchange
-from vault_core.system import posix
 
 NOTE, OTHER = "chats/shop/note.md", "chats/shop/other.md"
 

@@ -3,10 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from support import servers
+from vault_core.base.errors import VaultlineError
 from vault_core.sync import publishing
 from vault_core.sync.commit import PartlyWithdrawnError, commit, unpublished, withdraw
 from vault_core.sync.exchange import exchange
-from vault_core.system.errors import VaultlineError
 
 NOTE, OTHER = "chats/shop/note.md", "chats/shop/other.md"
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from support.transcripts import SAMPLES
 from vault_core.draft.compose import compose
-from vault_core.draft.reading import catch_up
+from vault_core.transcript.reading import catch_up
 
 
 def work(t):

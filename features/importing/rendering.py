@@ -1,0 +1,103 @@
+"""A full transcript as markdown. Its own lists, tables, bold and code stay; nothing else in it is markup."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from vault_core.notes import front_matter, markdown
+
+_CALL_CHARS = 160
+_OPENING_FENCE = re.compile(r"([ \t]*)(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)")
+_LANGUAGE = re.compile(r"(?!dataview|datacore|query$|base$|tasks$|mermaid$)[a-z0-9+]{1,12}")  # these run
+_LIST_MARK = re.compile(r"[ \t]*(?:(?:[-*+]|\d{1,3}[.)]) +(?=\S))?")
+_HEADING = re.compile(r" {0,3}#{1,6} +(?=\S)")
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ \t|:-]+")
+_ESCAPED_BOLD = re.compile(r"\\\*\\\*(?=\S)([^*]{1,300})(?<=[^\s\\])\\\*\\\*")
+_FRONT = re.compile(r"---\n(.*?\n)---\n", re.DOTALL)
+
+
+class Passage(NamedTuple):
+    who: Literal["user", "claude", "tool"]
+    text: str
+    at: datetime | None = None
+    tool: str = ""
+
+
+def render(title: str, passages: Iterable[Passage]) -> str:
+    """Everything below the front matter."""
+    parts, before = [f"# {markdown.escape(title)}"], ""
+    for passage in passages:
+        if passage.who == "user":
+            parts.append(f"\n\n## User{f', {passage.at.astimezone():%Y-%m-%d %H:%M}' if passage.at else ''}")
+        elif before in ("", "user"):
+            parts.append("\n\n## Claude")
+        if passage.who == "tool":
+            parts += "\n" if before == "tool" else "\n\n", _call(passage)
+        else:
+            parts += "\n\n", "\n".join(_lines(passage.text)).strip("\n")
+        before = passage.who
+    return "".join(parts) + "\n"
+
+
+def _call(passage: Passage) -> str:
+    subject = " ".join(passage.text.split())
+    subject = subject if len(subject) <= _CALL_CHARS else f"{subject[:_CALL_CHARS]}…"
+    return f"- {markdown.escape(passage.tool[:80])} {subject and markdown.code(subject)}".rstrip()
+
+
+def _lines(text: str) -> Iterator[str]:
+    lines = text.splitlines()
+    has_table = "|" in text and any(map(_TABLE_RULE.fullmatch, lines))
+    rest = iter(lines)
+    for line in rest:
+        if opening := _OPENING_FENCE.match(line):
+            yield from _code(opening, rest)
+        elif has_table and "|" in line:
+            # Cell by cell, as a table cuts a code span at its bars.
+            yield line if _TABLE_RULE.fullmatch(line) else " | ".join(map(_inline, line.split("|"))).strip()
+        elif heading := _HEADING.match(line):
+            yield f"**{markdown.escape(line[heading.end() :].replace('**', ''))}**"
+        else:
+            rest_of_line = _LIST_MARK.sub("", line, count=1)
+            yield rest_of_line and line[: -len(rest_of_line)] + _inline(rest_of_line)
+
+
+def _inline(text: str) -> str:
+    return _ESCAPED_BOLD.sub(r"**\1**", markdown.escape(text))
+
+
+def _code(opening: re.Match[str], rest: Iterator[str]) -> list[str]:
+    """Fenced anew, at the margin and always closed, so that no reader can differ on where the code ends."""
+    indent, mark, language = opening.groups()
+    code = []
+    for line in rest:
+        if line.strip().startswith(mark) and not line.strip().strip(mark[0]):
+            break
+        code.append(line.removeprefix(indent))
+    fence = "`" * max(map(len, re.findall(r"``+", "\n".join(["``", *code])))) + "`"
+    return [fence + (language if _LANGUAGE.fullmatch(language) else ""), *code, fence]
+
+
+def split(text: str) -> tuple[str, str]:
+    """The front matter and the body."""
+    front = _FRONT.match(text)
+    return (front[1], text[front.end() :]) if front else ("", text)
+
+
+def _fingerprint(body: str) -> str:
+    """Blind to white space, which editors change by themselves."""
+    digest = hashlib.sha256(body.encode(errors="replace").translate(None, b" \t\r\n"))
+    return f"transcript {digest.hexdigest()[:12]}"
+
+
+def join(front: str, facts: Mapping[str, object], body: str, *, drafted: bool = True) -> str:
+    """The whole file. Like a note, it records what we wrote, so that an edit shows."""
+    seal = {"drafted": [_fingerprint(body)]} if drafted else {}
+    return f"---\n{front_matter.update(front, {**facts, **seal})}---\n{body}"
+
+
+def is_untouched(text: str) -> bool:
+    front, body = split(text)
+    return "transcript " in front and front_matter.read(front).get("drafted") == [_fingerprint(body)]

@@ -1,0 +1,62 @@
+"""Finds the sessions that have ended, reading only the start of those that have no record yet."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from vault_core.base import files, folders
+from vault_core.scope.resolve import Scope
+from vault_core.session import record as records
+from vault_core.session.record import Record
+from vault_core.state import registry
+from vault_core.state import sessions as marks
+from vault_core.transcript import stream
+from vault_core.transcript.cursor import Cursor
+from vault_features.importing.origins import Origins
+
+
+@dataclass
+class Past:
+    id: str
+    transcript: Path
+    folder: str  # where to look for its project
+    name: str = ""  # of its project
+
+
+def _transcripts() -> dict[str, Path]:
+    """A session that moved may have left a shorter file behind."""
+    paths = sorted(Path(folders.claude("projects")).glob("*/*.jsonl"), key=files.size)
+    return {p.stem: p for p in paths if marks.is_session_id(p.stem) and not p.stem.startswith("agent-")}
+
+
+def _opening(path: Path) -> Cursor:
+    cursor = Cursor()
+    try:
+        next((event for event in stream.advance(path, cursor) if cursor.has_begun), None)
+    except OSError:
+        pass  # It is named when it is read in full.
+    return cursor
+
+
+def sessions() -> list[Past]:
+    """Those that may be imported. Folders that still exist come first, so that they get the plain names."""
+    running = {*marks.live(), marks.current()}
+    paths = {session_id: path for session_id, path in _transcripts().items() if session_id not in running}
+    stored = {session_id: records.load(session_id) for session_id in paths}
+    openings = {key: _opening(paths[key]) for key, record in stored.items() if not (record and record.bound)}
+    origins = Origins(cursor.cwd for cursor in openings.values() if cursor.branch)
+    known, scopes, found = registry.load(), dict[str, Scope](), []
+    for session_id, path in sorted(paths.items()):
+        record = stored[session_id] or Record(id=session_id, folder="")
+        if cursor := openings.get(session_id):
+            folder = origins.folder(cursor.cwd, cursor.branch)
+            scope = scopes[folder] = scopes.get(folder) or Scope(folder, known)
+            past, entry = Past(session_id, path, folder, scope.name), scope.entry
+        else:
+            past, entry = (
+                Past(session_id, path, record.folder, record.name),
+                known["projects"].get(record.project),
+            )
+        if not (record.deleted or record.is_off or registry.is_off(entry)):
+            found.append(past)
+    return sorted(found, key=lambda past: not os.path.isdir(past.folder))

@@ -1,0 +1,1 @@
+"""The full picture of a project, for `resume` and `info`."""

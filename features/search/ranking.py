@@ -1,0 +1,166 @@
+"""Scores files for a query. SQLite's BM25 picks candidates, which their best passages then reorder."""
+
+import math
+import sqlite3
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+
+from vault_features.search import index as indexes
+from vault_features.search import periods, sections, words
+from vault_features.search.filters import Filters
+from vault_features.search.index import PASSAGE_BITS
+from vault_features.search.query import Query, Term, quoted
+
+_CANDIDATES = 40
+_PASSAGES_READ = 3  # of each candidate
+_K1, _B = 1.2, 0.75
+_PASSAGE_TOKENS = 30  # a usual length
+_RARE = 100  # a word in fewer files also stands for the longer words that start with it
+_PLENTY = 2000  # of matches; with that many, the commonest words no longer bring candidates
+_PREFIX_WEIGHT, _PROXIMITY, _NEAR = 0.4, 0.35, 3
+_CUED_SECTION, _IN_PERIOD = 1.25, 1.2
+
+
+@dataclass
+class Scored:
+    id: int
+    score: float  # as a share of what the query could earn, so that vaults compare
+    section: str
+    passage: str
+    tokens: frozenset[str] = frozenset()  # that were looked for
+
+
+def _counted(index: sqlite3.Connection, terms: list[Term]) -> dict[Term, int]:
+    """In how many files each term is, rarest first."""
+
+    def count(match: str) -> int:
+        return int(index.execute("SELECT count(*) FROM wholes(?)", (match,)).fetchone()[0])
+
+    counts = {term: count(term.match) for term in terms}
+    for term, exact in list(counts.items()):
+        if term.prefix and exact < _RARE:
+            wider = Term(f"{quoted(term.prefix)}*", (f"{term.prefix}*",), _PREFIX_WEIGHT)
+            if (found := count(wider.match)) > exact:
+                counts[wider] = found
+    return dict(sorted(counts.items(), key=lambda item: item[1]))
+
+
+def _within(match: str, section: str) -> str:
+    return f"({match}) AND {quoted(words.section_token(section))}" if section else match
+
+
+def _in_periods(query: Query) -> str:
+    return " OR ".join(f"date BETWEEN '{first}' AND '{last}'" for first, last in query.periods) or "0"
+
+
+def _candidates(
+    index: sqlite3.Connection, terms: list[Term], query: Query, filters: Filters, most: int
+) -> dict[int, tuple[str, int]]:
+    """The date and length of the files that are worth a closer look."""
+    condition, values = filters.condition()
+    match = _within(" OR ".join(f"({term.match})" for term in terms), filters.section)
+    table, shift = ("passages", PASSAGE_BITS) if filters.section else ("wholes", 0)
+    rows = index.execute(
+        f"SELECT id, date, length FROM {table}(:match) CROSS JOIN files ON id = {table}.rowid >> {shift}"
+        f" WHERE {condition}"
+        f" ORDER BY bm25({table}) * iif({_in_periods(query)}, 3, 1), updated DESC LIMIT :most",
+        {**values, "match": match, "most": most * (4 if filters.section else 1)},
+    )
+    return {file_id: (date, length) for file_id, date, length in rows}
+
+
+def _shortlist(
+    index: sqlite3.Connection, counts: dict[Term, int], query: Query, filters: Filters, limit: int
+) -> dict[int, tuple[str, int]]:
+    finding = [term for term, count in counts.items() if count and term.finds]
+    rarer, matches = [], 0
+    for term in finding:
+        if matches >= _RARE and matches + counts[term] > _PLENTY and counts[term] > _PLENTY:
+            break
+        rarer.append(term)
+        matches += counts[term]
+    most = max(_CANDIDATES, 3 * limit)
+    found = _candidates(index, rarer, query, filters, most) if rarer else {}
+    if len(found) < most and rarer != finding:
+        return _candidates(index, finding, query, filters, most)
+    return found
+
+
+def _nearness(tokens: list[str], pairs: list[tuple[str, str]]) -> float:
+    """The share of the query's neighbouring words that are close here too; side by side is best."""
+    places: dict[str, list[int]] = {token: [] for pair in pairs for token in pair}
+    for place, token in enumerate(tokens):
+        if token in places:
+            places[token].append(place)
+    total = 0.0
+    for first, second in pairs:
+        gaps = [later - earlier for earlier in places[first] for later in places[second]]
+        total += 1 if 1 in gaps else 0.6 * any(0 < abs(gap) <= _NEAR for gap in gaps)
+    return total / len(pairs) if pairs else 0
+
+
+def _best_passage(index: sqlite3.Connection, file_id: int, covered: dict[int, float], query: Query) -> Scored:
+    """`covered` has the worth of the terms in each passage that has any."""
+    scored = []
+    for rowid in sorted(covered, key=lambda rowid: (-covered[rowid], rowid))[:_PASSAGES_READ]:
+        row = index.execute("SELECT tokens, section, text FROM passages WHERE rowid = ?", (rowid,))
+        joined, section, text = row.fetchone()
+        tokens = joined.split()
+        score = covered[rowid] / (0.9 + 0.1 * len(tokens) / _PASSAGE_TOKENS)
+        score += _PROXIMITY * _nearness(tokens, query.pairs)
+        score *= sections.weight(section) * (_CUED_SECTION if section in query.sections else 1)
+        scored.append(Scored(file_id, score, section, text))
+    scored.sort(key=lambda passage: -passage.score)
+    shown = (passage for passage in scored if passage.section not in (sections.TITLE, sections.PROPERTIES))
+    return replace(next(shown, Scored(file_id, 0, "", "")), score=scored[0].score)
+
+
+def ranked(index: sqlite3.Connection, query: Query, filters: Filters, limit: int) -> list[Scored]:
+    """More than `limit` files, in no order."""
+    counts = _counted(index, query.terms)
+    candidates = _shortlist(index, counts, query, filters, limit)
+    total, mean_length = indexes.totals(index)
+    # Unlike SQLite's, this rarity stays above zero for a word in most files, as in any small vault.
+    worth = {
+        term: term.weight * math.log(1 + (max(total - n, 0) + 0.5) / (n + 0.5)) for term, n in counts.items()
+    }
+    present = [term for term, count in counts.items() if count]
+    attainable = sum(worth[term] for term in present) or 1
+    whole: dict[int, float] = defaultdict(float)
+    covered: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    ids = ",".join(map(str, candidates))
+    for term in present if candidates else ():
+        share, frequency = worth[term] / attainable, Counter[int]()
+        for (rowid,) in index.execute(
+            f"SELECT rowid FROM passages(?) WHERE rowid >> {PASSAGE_BITS} IN ({ids})",
+            (_within(term.match, filters.section),),
+        ):
+            covered[rowid >> PASSAGE_BITS][rowid] += share
+            frequency[rowid >> PASSAGE_BITS] += 1
+        for file_id, times in frequency.items():
+            damping = _K1 * (1 - _B + _B * candidates[file_id][1] / mean_length)
+            whole[file_id] += share * times * (_K1 + 1) / (times + damping)
+    # A vault that lacks some of the words must not look as good as one that has them all.
+    asked = [term for term in query.terms if term.weight == 1]
+    known = (1 + sum(counts[term] > 0 for term in asked)) / (1 + len(asked))
+    tokens = frozenset(token for term in present for token in term.tokens)
+    found = []
+    for file_id, passages in covered.items():
+        best = _best_passage(index, file_id, passages, query)
+        timely = 1 + _IN_PERIOD * periods.closeness(candidates[file_id][0], query.periods)
+        found.append(replace(best, score=(whole[file_id] + best.score) * timely * known, tokens=tokens))
+    return found
+
+
+def newest(index: sqlite3.Connection, query: Query, filters: Filters, limit: int) -> list[Scored]:
+    """The latest files that pass the filters, within the query's periods if it names any."""
+    condition, values = filters.condition()
+    if query.periods:
+        condition += f" AND ({_in_periods(query)})"
+    if filters.section:
+        condition += f" AND id IN (SELECT rowid >> {PASSAGE_BITS} FROM passages(:match))"
+    rows = index.execute(
+        f"SELECT id FROM files WHERE {condition} ORDER BY updated DESC LIMIT :most",
+        {**values, "match": quoted(words.section_token(filters.section)), "most": 3 * limit},
+    )
+    return [Scored(file_id, 1, "", "") for (file_id,) in rows]

@@ -1,0 +1,1 @@
+"""The edges: folders, files, processes, JSON and errors."""

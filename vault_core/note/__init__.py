@@ -1,1 +1,0 @@
-"""Notes as markdown: reading, writing, and merging a draft with what a person wrote."""

@@ -1,0 +1,184 @@
+"""Merges a draft into a note, and a manual save into both, without overwriting what a person wrote.
+
+The `drafted` property holds a fingerprint of each section's drafted part. Once a part no longer matches, it
+is the person's, and only items that they have not yet seen are added, under a "Later" heading.
+"""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from vault_core.base.errors import VaultlineError
+from vault_core.notes import document as documents
+from vault_core.notes import front_matter, markdown, properties
+from vault_core.notes.document import FORMAT, Document
+from vault_core.notes.draft import Draft
+
+SECTIONS = (
+    "goal",
+    "left_off",
+    "next_steps",
+    "done",
+    "decisions",
+    "dead_ends",
+    "blockers",
+    "files",
+    "commits",
+)
+QUESTION_TAG = "question"
+LATER = "### Later"
+_PROSE = ("title", "goal", "left_off")
+_CUMULATIVE = ("done", "decisions", "dead_ends", "files", "commits")
+_PROJECT_LINK = re.compile(r"^Project: \[\[[^\n]*\]\]$", re.MULTILINE)
+_MAX_DISMISSED = 400
+
+
+@dataclass
+class Seen:
+    """Fingerprints of drafted items, by section: those in the note now, and those a person took over."""
+
+    offered: dict[str, list[str]] = field(default_factory=dict)
+    dismissed: dict[str, list[str]] = field(default_factory=dict)
+
+    def dismiss(self, key: str) -> None:
+        if offered := self.offered.pop(key, None):
+            self.dismissed[key] = [*self.dismissed.get(key, []), *offered][-_MAX_DISMISSED:]
+
+
+def _fingerprint(body: str) -> str:
+    """Blind to what editors change by themselves: blank lines, spaces at line ends, the bullet sign."""
+    lines = (re.sub(r"^[*+] ", "- ", " ".join(line.split())) for line in body.splitlines())
+    return hashlib.sha256("\n".join(filter(None, lines)).encode(errors="replace")).hexdigest()[:8]
+
+
+def _fingerprints(note: Document) -> dict[str, str]:
+    return dict(entry.partition(" ")[::2] for entry in properties.read(note.front).drafted)
+
+
+def _record(note: Document, fingerprints: dict[str, str], facts: Mapping[str, object]) -> None:
+    drafted = [f"{key} {fingerprints[key]}" for key in ("title", *SECTIONS) if key in fingerprints]
+    note.front = front_matter.update(note.front, {**facts, "drafted": drafted})
+
+
+def _get(note: Document, key: str) -> str:
+    if key == "title":
+        return note.title
+    return section.body if (section := note.section(key)) else ""
+
+
+def _put(note: Document, key: str, body: str) -> None:
+    if key == "title":
+        note.title = body
+    else:
+        note.put(key, body)
+
+
+def _split(body: str, fingerprint: str | None) -> tuple[str, bool]:
+    """The person's part of a section, and whether the drafted part is still as it was."""
+    if _fingerprint(body) == fingerprint:
+        return "", True
+    own, found, later = body.rpartition(LATER)
+    return (own.rstrip(), True) if found and _fingerprint(later) == fingerprint else (body, False)
+
+
+def _lines(draft: Draft, key: str) -> list[str]:
+    value: str | list[str] = getattr(draft, key)
+    if isinstance(value, str):
+        return [markdown.escape(value)] if value.strip() else []
+    if key == "commits":
+        parts = (commit.partition(" ") for commit in value)
+        return [f"{markdown.code(short)} {markdown.escape(subject)}".strip() for short, _, subject in parts]
+    return [(markdown.code if key == "files" else markdown.escape)(item) for item in value if item.strip()]
+
+
+def project_link(project: str) -> str:
+    return f"Project: [[projects/{project}|{project}]]"
+
+
+def set_project(note: Document, project: str) -> None:
+    note.preamble = _PROJECT_LINK.sub(lambda _: project_link(project), note.preamble)
+    if "project" in front_matter.read(note.front):
+        note.front = front_matter.update(note.front, {"project": project})
+
+
+def blank(session_id: str, project: str) -> Document:
+    front = front_matter.update("", {"format": FORMAT, "session_id": session_id, "project": project})
+    return Document(front, preamble=project_link(project))
+
+
+def merge(note: Document, draft: Draft, seen: Seen, *, author: str = "", commit: str = "") -> None:
+    """Bring the note up to date with the draft. Changes `note` and `seen`."""
+    before, fingerprints = properties.read(note.front), _fingerprints(note)
+    if before.format > FORMAT:
+        raise VaultlineError("the note is from a newer Vaultline", "upgrade Vaultline")
+    has_own_text = False
+    for key in ("title", *SECTIONS):
+        own, intact = _split(_get(note, key), fingerprints.pop(key, None))
+        if not intact:
+            seen.dismiss(key)
+        has_own_text |= bool(own) and key != "title"
+        offered = [] if own and key in ("title", "goal") else _lines(draft, key)
+        dismissed = seen.dismissed.get(key, ())
+        lines = [line for line in offered if line not in own and _fingerprint(line) not in dismissed]
+        seen.offered[key] = [_fingerprint(line) for line in lines]
+        part = "".join(lines) if key in _PROSE else markdown.bullets(lines)
+        if part:
+            fingerprints[key] = _fingerprint(part)
+        _put(note, key, f"{own}\n\n{LATER}\n\n{part}" if own and part else own or part)
+    tags = [tag for tag in before.tags or ["session"] if tag != QUESTION_TAG]
+    saved_since = has_own_text and before.updated and draft.updated and before.updated > draft.updated
+    facts = {
+        "author": before.author or author,
+        "branch": draft.branch or before.branch,
+        "commit": commit or before.commit,
+        "started": before.started or draft.started,
+        "updated": before.updated if saved_since else draft.updated or before.updated,
+        "status": before.status if saved_since else draft.status,
+        "tags": tags if draft.substantial or has_own_text else [*tags, QUESTION_TAG],
+    }
+    _record(note, fingerprints, facts)
+
+
+def save(note: Document, words: Document, seen: Seen, facts: Mapping[str, object]) -> None:
+    """Put a person's own words in. They replace where things stand, and add to what has happened."""
+    fingerprints = _fingerprints(note)
+    for key in ("title", *SECTIONS):
+        body = words.title if key == "title" else words.body(key)
+        if key == "left_off":
+            body = "\n\n".join(filter(None, (words.above_title, words.preamble, body)))
+        if not body:
+            continue
+        own, _ = _split(_get(note, key), fingerprints.pop(key, None))
+        seen.dismiss(key)
+        _put(note, key, _extended(own, body) if key in _CUMULATIVE else body)
+    for section in (section for section in words.sections if section.key not in SECTIONS and section.body):
+        if same := next((old for old in note.sections if old.heading == section.heading), None):
+            same.body = _extended(same.body, section.body)
+        else:
+            note.sections.append(section)
+    tags = [tag for tag in properties.read(note.front).tags if tag != QUESTION_TAG]
+    _record(note, fingerprints, {**facts, "tags": tags})
+
+
+def _extended(old: str, new: str) -> str:
+    known = set(old.splitlines())
+    added = (line for line in new.splitlines() if line not in known or not line.startswith(("- ", "* ")))
+    return old if new in old else "\n".join([old, *added]).strip()
+
+
+def own_parts(note: Document) -> dict[str, str]:
+    """What a person wrote or saved, by section key, or by heading for sections of their own."""
+    fingerprints = _fingerprints(note)
+    parts = {key: _split(_get(note, key), fingerprints.get(key))[0] for key in ("title", *SECTIONS)}
+    parts["preamble"] = _PROJECT_LINK.sub("", f"{note.above_title}\n{note.preamble}").strip()
+    for section in note.sections:
+        if section.key not in SECTIONS or section is not note.section(section.key):
+            parts[section.heading] = f"{parts.get(section.heading, '')}\n{section.heading}\n{section.body}"
+    return {key: text for key, text in parts.items() if text}
+
+
+def preview(draft: Draft, session_id: str, project: str) -> str:
+    note = blank(session_id, project)
+    merge(note, draft, Seen())
+    return documents.render(note)

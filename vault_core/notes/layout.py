@@ -1,0 +1,101 @@
+"""Where things are in a vault, and access to its files that cannot be led outside it."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from vault_core.base import files
+from vault_core.base.errors import VaultlineError
+
+IMPORTED = "imported"
+UNPUBLISHED = "unpublished"
+
+
+@dataclass(frozen=True)
+class Project:
+    """One project's place in one vault. Paths are relative to the vault."""
+
+    vault: Path
+    name: str
+
+    @property
+    def notes(self) -> str:
+        return f"chats/{self.name}"
+
+    @property
+    def page(self) -> str:
+        return f"projects/{self.name}.md"
+
+
+def unpublished_path(path: str) -> str:
+    """Where a file of `chats/<project>/` waits until it is published. Any other file waits in its place."""
+    parts = final_path(path).split("/", 2)
+    return "/".join([*parts[:2], UNPUBLISHED, parts[2]]) if parts[0] == "chats" and parts[2:] else path
+
+
+def final_path(path: str) -> str:
+    """The path that a file has in git."""
+    parts = path.split("/", 3)
+    is_waiting = parts[0] == "chats" and len(parts) == 4 and parts[2] == UNPUBLISHED
+    return "/".join([*parts[:2], parts[3]]) if is_waiting else path
+
+
+def current_path(vault: Path, path: str) -> str:
+    """Where the file's latest version is."""
+    waiting = unpublished_path(path)
+    return waiting if os.path.lexists(vault / waiting) else final_path(path)
+
+
+def inside(vault: Path, path: str) -> Path:
+    """The file's place, refused if a link or `..` would lead elsewhere."""
+    target = vault / path
+    if os.path.realpath(target) != os.path.join(os.path.realpath(vault), path):
+        raise VaultlineError(f"{target} is reached through a link", "replace the link with a plain folder")
+    return target
+
+
+def read(vault: Path, path: str, limit: int) -> bytes | None:
+    target = inside(vault, path)
+    if files.size(target) > limit:
+        raise VaultlineError(f"{target} is larger than {limit >> 20} MB", "shorten it or move it elsewhere")
+    return files.read(target)
+
+
+def text_to_rewrite(vault: Path, path: str, data: bytes) -> str:
+    """A file in another encoding is refused rather than mangled."""
+    if not files.is_utf8(data):
+        raise VaultlineError(f"{vault / path} is not UTF-8", "save it as UTF-8")
+    return files.decode(data)
+
+
+def write(vault: Path, path: str, data: bytes) -> None:
+    files.write(inside(vault, path), data, 0o666)
+
+
+def remove_empty_folders(project: Project) -> None:
+    for folder in (project.vault / project.notes / IMPORTED, project.vault / project.notes):
+        if folder.is_dir() and not os.listdir(folder):
+            folder.rmdir()
+
+
+def markdown_files(vault: Path, folder: str = "", *, skip: str = "") -> Iterator[tuple[str, str]]:
+    """The path and stamp of each markdown file below a folder. Links and hidden names are passed over."""
+    try:
+        with os.scandir(inside(vault, folder) if folder else vault) as listing:
+            entries = list(listing)
+    except (OSError, VaultlineError):
+        return
+    prefix = folder and folder + "/"
+    for entry in entries:
+        name = entry.name
+        if name[0] == "." or not name.isprintable():
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            if name != skip:
+                yield from markdown_files(vault, prefix + name, skip=skip)
+        elif name[-3:].lower() == ".md" and entry.is_file(follow_symlinks=False):
+            try:
+                yield prefix + name, files.stamp_of(entry.stat())
+            except FileNotFoundError:
+                continue

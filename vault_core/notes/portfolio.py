@@ -1,0 +1,57 @@
+"""Every project in every vault that the user has."""
+
+from pathlib import Path
+
+from vault_core.base import files, folders
+from vault_core.base.errors import VaultlineError
+from vault_core.notes.layout import Project
+from vault_core.state import registry as registries
+
+
+def vaults() -> list[Path]:
+    """The private vault, and each one that the user has accepted or that holds notes of theirs."""
+    entries = registries.load()["projects"].values()
+    known = [folders.private_vault(), *(vault for entry in entries for vault in entry["names"])]
+    return [Path(vault) for vault in dict.fromkeys(known) if Path(vault).is_dir()]
+
+
+def projects_in(vault: Path) -> list[Project]:
+    names = {name for name in files.names(vault / "chats") if (vault / "chats" / name).is_dir()}
+    names |= {name[:-3] for name in files.names(vault / "projects") if name.endswith(".md")}
+    return [Project(vault, name) for name in sorted(names) if name.isprintable() and ".conflict-" not in name]
+
+
+def projects() -> list[Project]:
+    """In the order in which `list` numbers them."""
+    return sorted((p for vault in vaults() for p in projects_in(vault)), key=lambda p: p.name.casefold())
+
+
+def folder_of(project: Project) -> str:
+    """Where the project's code is, if this is the vault that its sessions now use."""
+    for entry in registries.load()["projects"].values():
+        current = entry["choice"]["vault"] if entry["choice"] else folders.private_vault()
+        if current == str(project.vault) and entry["names"].get(current) == project.name:
+            return str(Path(entry["paths"][-1], entry["subfolder"]))
+    return ""
+
+
+def pick(wanted: str) -> Project:
+    """By exact name, number in the list, prefix, then substring, in any letter case."""
+    everything, words = projects(), wanted.strip().casefold()
+    numbered = dict(enumerate(everything, 1))
+    for matches in (
+        lambda _, name: name == words,
+        lambda number, _: str(number) == words,
+        lambda _, name: name.startswith(words) and not words.isdigit(),
+        lambda _, name: words in name and not words.isdigit(),
+    ):
+        found = {n: project for n, project in numbered.items() if matches(n, project.name.casefold())}
+        if len(found) > 1 and len({project.name for project in found.values()}) == 1:
+            # One project that has changed vaults.
+            found = {number: project for number, project in found.items() if folder_of(project)} or found
+        if len(found) == 1:
+            return found.popitem()[1]
+        if found:
+            listed = ", ".join(f"{n} {p.name} ({folders.with_tilde(str(p.vault))})" for n, p in found.items())
+            raise VaultlineError(f"{wanted!r} could be: {listed}", "give the number")
+    raise VaultlineError(f"no project is called {wanted!r}", "`vaultline list` shows them all")

@@ -1,0 +1,50 @@
+"""What hooks and read commands may know of sessions without pydantic. Hooks import this."""
+
+import os
+
+from vault_core.base import files, folders, quickjson
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def is_session_id(text: object) -> bool:
+    """Session ids name files, so only plain ones are taken."""
+    if not isinstance(text, str) or len(text) > 128:
+        return False
+    return text.isascii() and text.replace("-", "").replace("_", "").isalnum()
+
+
+def current() -> str:
+    """The session that this process runs in, if any."""
+    session_id = os.environ.get("CLAUDE_CODE_SESSION_ID", "")
+    return session_id if is_session_id(session_id) else ""
+
+
+def record_path(session_id: str) -> str:
+    return folders.state("sessions", f"{session_id}.json")
+
+
+def peek(session_id: str) -> "dict[str, Any]":
+    """The fields of `record.Record`, unvalidated; empty for an unknown session."""
+    return quickjson.load(record_path(session_id)) if is_session_id(session_id) else {}
+
+
+def live_path(session_id: str = "") -> str:
+    """An empty file for each session that is running, or that ended with work still to do."""
+    return folders.state("live", session_id)
+
+
+def hold_path(session_id: str) -> str:
+    """An empty file for a shared session that was shown another vault's notes."""
+    return folders.state("holds", session_id)
+
+
+def news_path(session_id: str = "") -> str:
+    """What a fetch brought that the session's brief lacked."""
+    return folders.cache("news", session_id)
+
+
+def live() -> list[str]:
+    return files.names(live_path())

@@ -1,1 +1,0 @@
-"""The edges: folders, files, processes, locks and the log."""

@@ -1,0 +1,232 @@
+"""Folds events into a reading. What is dropped depends on counts alone, so reads may be split anywhere."""
+
+from functools import lru_cache
+
+from vault_core.redact import redact
+from vault_core.transcript import echoes, events, shell
+from vault_core.transcript.cursor import remember
+from vault_core.transcript.turns import Check, Commit, Reading, Task, Turn, Words
+
+FIRST_TURNS, LATEST_TURNS = 6, 42
+_TURNS_WITH_REMARKS = 16
+MOST_FILES, MOST_COMMITS, MOST_TASKS, MOST_CHECKS = 200, 40, 60, 12
+_MOST_OF_A_KIND = {"text": 24, "answer": 8, "aside": 6, "objection": 4, "reply": 3}
+_LONGEST = {"prompt": 5000, "reply": 8000, "plan": 6000, "proposal": 6000, "summary": 8000}
+_LONGEST_OTHER = 1800
+_LONGEST_RAW, _LONGEST_RAW_PROMPT = 40_000, 200_000  # longer texts are redacted and cut at once
+_LONGEST_REDACTED, _MARGIN = 1_000_000, 50_000
+_LONGEST_NAME = 1000
+RETELLINGS = ("recap", "summary")
+_LASTING = ("answer", "objection")
+
+
+def apply(reading: Reading, event: events.Event) -> None:
+    match event:
+        case events.Called():
+            _called(_current(reading), event)
+        case events.Said():
+            if event.kind == "summary":  # each takes in the one before
+                for turn in reading.turns:
+                    turn.words = [words for words in turn.words if words.kind != "summary"]
+            _said(_current(reading), event)
+        case events.Ran():
+            _ran(_numbered(reading, event.turn), event)
+        case events.Edited() if len(event.path) < _LONGEST_NAME:
+            _count(_numbered(reading, event.turn).files, _name(event.path), 1)
+        case events.Prompt():
+            _start_turn(reading, event)
+        case events.Interrupted():
+            _current(reading).ending = "interrupted"
+        case events.Task():
+            _task(reading, event)
+        case events.TaskList():
+            reading.tasks = {}
+            for task in event.tasks[:MOST_TASKS]:
+                _task(reading, task)
+        case events.Titled():
+            _titled(reading, event)
+        case events.PullRequest():
+            _current(reading).pull_request = _name(event.url)
+        case events.Briefed():
+            reading.briefed = list(dict.fromkeys([*reading.briefed, *echoes.of_brief(event.text)]))[-64:]
+        case events.Rewound():
+            _rewind(reading, event.number)
+
+
+def seal(reading: Reading) -> None:
+    """Redact all that is still raw."""
+    everything: list[Words | None] = [*reading.titles.values()]
+    for turn in (reading.earlier, *reading.turns):
+        everything += turn.words
+        everything += (commit.message for commit in turn.commits)
+        everything += (check.failure for check in turn.checks.values())
+    for words in everything:
+        if words and words.is_raw:
+            _seal(words)
+    reading.cursor.branch = _name(reading.cursor.branch)
+
+
+def clip(kind: str, text: str) -> str:
+    """Whole lines from both ends of a redacted text: that is where requests and conclusions are."""
+    text, most = text.strip(), _LONGEST.get(kind, _LONGEST_OTHER)
+    if len(text) <= most:
+        return text
+    head, tail = text[: most * 2 // 3], text[-most // 3 :]
+    head = head.rpartition("\n")[0] if "\n" in head[most // 3 :] else head.rpartition(" ")[0] or head
+    rest = tail.partition("\n")[2]
+    # A code fence that was cut in two would turn the remaining prose into code, or code into prose.
+    closing = "\n```" * (head.count("```") % 2)
+    opening = "```\n" * (text[: len(text) - len(rest)].count("```") % 2)
+    return f"{head}{closing}\n\n{opening}{rest}".strip()
+
+
+def _seal(words: Words) -> None:
+    if len(words.text) > _LONGEST_REDACTED:
+        # A secret that this cut splits lies at the very end, which is thrown away.
+        text = redact(words.text[:_LONGEST_REDACTED])[:-_MARGIN]
+    else:
+        text = redact(words.text)
+    if words.kind == "text":
+        text = clip("reply", text)  # as it would have been, had a read ended just after it
+    words.text = shell.failed_test(text) if words.kind == "failure" else clip(words.kind, text)
+    words.is_raw = False
+
+
+def _words(kind: str, text: str) -> Words:
+    words = Words(kind, text)
+    if len(text) > (_LONGEST_RAW_PROMPT if kind == "prompt" else _LONGEST_RAW):
+        _seal(words)
+    return words
+
+
+def _name(text: str) -> str:
+    return _short_name(text) if len(text) < _LONGEST_NAME else redact(text)[:_LONGEST_NAME].rpartition(" ")[0]
+
+
+@lru_cache(maxsize=2048)
+def _short_name(text: str) -> str:
+    return redact(text)
+
+
+def _current(reading: Reading) -> Turn:
+    if not reading.turns:
+        reading.turns.append(Turn(reading.cursor.turn))  # the transcript starts in mid-turn
+    return reading.turns[-1]
+
+
+def _numbered(reading: Reading, number: int) -> Turn:
+    _current(reading)
+    return next((turn for turn in reversed(reading.turns) if turn.number == number), reading.earlier)
+
+
+def _start_turn(reading: Reading, prompt: events.Prompt) -> None:
+    words = [_words("prompt", prompt.text)] if prompt.text else []
+    reading.turns.append(Turn(prompt.number, prompt.prompt_id, _name(prompt.command), prompt.at, words))
+    if len(reading.turns) > _TURNS_WITH_REMARKS:
+        old = reading.turns[-_TURNS_WITH_REMARKS - 1]
+        old.words = [words for words in old.words if words.kind not in ("text", "proposal")]
+    if len(reading.turns) > FIRST_TURNS + LATEST_TURNS:
+        _retire(reading.turns.pop(FIRST_TURNS), reading.earlier)
+
+
+def _retire(turn: Turn, earlier: Turn) -> None:
+    for path, count in turn.files.items():
+        _count(earlier.files, path, count)
+    earlier.commits = sorted(earlier.commits + turn.commits, key=lambda commit: commit.time)[-MOST_COMMITS:]
+    earlier.words = [*earlier.words, *(words for words in turn.words if words.kind in _LASTING)][-12:]
+    earlier.calls += turn.calls
+
+
+def _count(files: dict[str, int], path: str, count: int) -> None:
+    if path in files or len(files) < MOST_FILES:
+        files[path] = files.get(path, 0) + count
+
+
+def _add(turn: Turn, words: Words) -> None:
+    turn.words.append(words)
+    _trim(turn, words.kind)
+
+
+def _trim(turn: Turn, kind: str) -> None:
+    same = [index for index, words in enumerate(turn.words) if words.kind == kind]
+    if len(same) > _MOST_OF_A_KIND.get(kind, 1):
+        del turn.words[same[0]]
+
+
+def _said(turn: Turn, said: events.Said) -> None:
+    is_reply = said.kind == "text" and said.ends_turn
+    _add(turn, _words("reply" if is_reply else said.kind, said.text))
+    if said.kind in ("text", "error"):
+        turn.ending = "error" if said.kind == "error" else "replied" if is_reply else "open"
+
+
+def _called(turn: Turn, called: events.Called) -> None:
+    turn.calls += 1
+    turn.ending = "open"
+    # Older clients do not say whether a text ends the turn: a tool call after it shows that it did not.
+    for words in reversed(turn.words):
+        if words.kind in RETELLINGS:
+            continue
+        if words.kind != "reply":
+            break
+        words.kind = "text"
+        words.text = words.text if words.is_raw else clip("text", words.text)
+    if len(turn.words) > _MOST_OF_A_KIND["text"]:
+        _trim(turn, "text")
+    if called.tool in ("Skill", "SlashCommand") and called.subject.lstrip("/").startswith("vault:"):
+        _did(turn, "recall")
+
+
+def _did(turn: Turn, deed: str) -> None:
+    if deed not in turn.deeds:
+        turn.deeds = sorted([*turn.deeds, deed])
+
+
+def _ran(turn: Turn, ran: events.Ran) -> None:
+    command = shell.without_heredocs(ran.command)
+    deeds = shell.deeds(command)
+    if "commit" in deeds or ran.commit:
+        for made in shell.commits(ran.command, ran.output, ran.failed, ran.commit):
+            time = ran.at.timestamp() if ran.at else 0
+            turn.commits.append(Commit(made.sha, _words("commit", made.message), time, made.amends))
+        turn.commits = sorted(turn.commits, key=lambda commit: commit.time)[-MOST_COMMITS:]
+    for deed in () if ran.failed else deeds:
+        if deed != "commit":
+            _did(turn, deed)
+    if "pull_request" in deeds and not ran.by_subagent:
+        turn.pull_request = _name(shell.pull_request(ran.output)) or turn.pull_request
+    if deeds and not (ran.failed or ran.by_subagent) and (title := shell.pull_request_title(command)):
+        _add(turn, _words("pull_request", title))
+    if ran.by_subagent or not (names := shell.checks(command)):
+        return
+    if ran.failed and ("commit" in deeds or ran.output.startswith(("Exit code 126", "Exit code 127"))):
+        return  # it may be git that failed, or the check was never started
+    failed = shell.has_failed(command, ran.output, ran.failed)
+    # In a chain that failed there is no telling which link did, so the chain is one check.
+    for name in [" && ".join(dict.fromkeys(names[:3]))] if failed else names:
+        turn.checks.pop(name := _name(name), None)
+        remember(turn.checks, name, Check(_words("failure", ran.output) if failed else None), MOST_CHECKS)
+
+
+def _task(reading: Reading, change: events.Task) -> None:
+    before = reading.tasks.get(change.id)
+    subject = _name(change.subject) or (before.subject if before else "")
+    status = change.status if change.status in ("pending", "in_progress", "completed", "deleted") else ""
+    if subject:
+        status = status or (before.status if before else "pending")
+        remember(reading.tasks, change.id, Task(subject, status, _current(reading).number), MOST_TASKS)
+
+
+def _titled(reading: Reading, titled: events.Titled) -> None:
+    """A title from before the first prompt may have come along from a parent or a cleared session."""
+    source = "user" if titled.by_user else "client"
+    if not reading.cursor.has_begun:
+        source += " inherited"
+    reading.titles[source] = _words("title", titled.text)
+
+
+def _rewind(reading: Reading, number: int) -> None:
+    reading.turns = [turn for turn in reading.turns if turn.number < number]
+    reading.tasks = {key: task for key, task in reading.tasks.items() if task.turn < number}
+    if len(reading.turns) < FIRST_TURNS:
+        reading.earlier = Turn(0)
