@@ -1,12 +1,14 @@
 """A user's machine in a temporary folder: its own home, and an environment built from scratch."""
 
 import json
+import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
-from vault_core.system import posix
+from vault_core.base import posix
 
 BIN = Path(sys.executable).parent
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin:/opt/homebrew/bin"
@@ -17,6 +19,17 @@ HOOKS = {
     "PreCompact": "pre_compact",
     "SessionEnd": "session_end",
 }
+
+
+def processes():
+    """Each process's id and command line. Polling `ps` would take half of the suite's processor time."""
+    if sys.platform != "linux":
+        listing = subprocess.check_output(["ps", "-axww", "-o", "pid=,args="]).decode(errors="replace")
+        yield from ((int(line.split()[0]), line) for line in listing.splitlines())
+        return
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        with suppress(OSError), open(f"/proc/{pid}/cmdline", "rb", buffering=0) as file:
+            yield int(pid), os.fsdecode(file.read()).replace("\0", " ").rstrip()
 
 
 class Machine:
@@ -91,16 +104,16 @@ class Machine:
 
     def workers(self):
         """The ids of this machine's workers: each has the state folder as its last argument."""
-        listing = subprocess.run(["ps", "-axww", "-o", "pid=,args="], capture_output=True, check=True)
-        lines = listing.stdout.decode(errors="replace").splitlines()
-        return [int(line.split()[0]) for line in lines if line.endswith(f" {self.state}")]
+        return [pid for pid, command in processes() if command.endswith(f" {self.state}")]
 
     def settle(self, seconds=90):
         """Wait until every worker has finished."""
         deadline = time.monotonic() + seconds
-        while self.workers() or self.workers():  # twice, as a worker may be starting its successor
+        quiet = 0
+        while quiet < 3:  # a worker that is just starting has no command line yet
             assert time.monotonic() < deadline, "a worker is still running"
-            time.sleep(0.02)
+            quiet = 0 if self.workers() else quiet + 1
+            time.sleep(0.003 if quiet else 0.02)
 
     def notes(self, vault=None):
         return sorted((vault or self.vault).glob("chats/*/*.md"))
