@@ -49,7 +49,9 @@ def write(path: StrPath, data: bytes, mode: int = 0o600, *, durable: bool = True
                 file.flush()
                 os.fsync(file.fileno())
         os.replace(scratch, path)
-    except BaseException:
+    except BaseException as error:
+        if isinstance(error, OSError):
+            error.filename = path  # a full disk names no file, and other errors name the scratch one
         remove(scratch)
         raise
 
