@@ -21,7 +21,7 @@ from vault_core.scope import checkout
 from vault_core.session import forgetting, withdrawing, work
 from vault_core.state import problems as health
 from vault_core.state import registry
-from vault_core.state import sessions as marks
+from vault_core.state import session_files as marks
 from vault_core.sync import repository
 from vault_features.native_memory import topic
 

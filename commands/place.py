@@ -10,7 +10,7 @@ from vault_core.base.errors import VaultlineError
 from vault_core.notes import portfolio
 from vault_core.notes.layout import Project
 from vault_core.scope.resolve import Scope
-from vault_core.state import sessions as marks
+from vault_core.state import session_files as marks
 
 
 def folder() -> str:

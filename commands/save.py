@@ -20,7 +20,7 @@ from vault_core.base.errors import VaultlineError
 from vault_core.session import briefs as build
 from vault_core.session import record as records
 from vault_core.session import saving, work
-from vault_core.state import sessions as marks
+from vault_core.state import session_files as marks
 from vault_features.native_memory import topic
 
 MAX_BYTES = 1024 * 1024

@@ -20,7 +20,7 @@ from pathlib import Path
 from vault_commands import console, history, place
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import portfolio
-from vault_core.state import sessions as marks
+from vault_core.state import session_files as marks
 from vault_features.search import hits as searching
 from vault_features.search import periods, snippet, words
 from vault_features.search import query as queries

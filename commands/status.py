@@ -18,7 +18,7 @@ from vault_core.session import holding, outbox, withdrawing
 from vault_core.session import record as records
 from vault_core.state import jobs
 from vault_core.state import problems as health
-from vault_core.state import sessions as marks
+from vault_core.state import session_files as marks
 from vault_core.sync import repository
 from vault_features.polish import ledger
 

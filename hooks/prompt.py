@@ -8,7 +8,7 @@ def _hook(payload: bytes) -> str | None:
     if not files.names(folders.cache("news")):
         return None
     from vault_core.base import quickjson
-    from vault_core.state import sessions as marks
+    from vault_core.state import session_files as marks
 
     session_id = quickjson.parse(files.decode(payload))["session_id"]
     if not marks.is_session_id(session_id):

@@ -5,7 +5,7 @@ import os
 from vault_core.base import files, quickjson
 from vault_core.brief.opening import Opening
 from vault_core.state import jobs
-from vault_core.state import sessions as marks
+from vault_core.state import session_files as marks
 from vault_hooks import contract
 
 _CATCH_UP_SECONDS = 0.8  # leaves git its usual share of one second

@@ -9,7 +9,7 @@ from vault_core.scope.resolve import Scope
 from vault_core.session import record as records
 from vault_core.session.record import Record
 from vault_core.state import registry
-from vault_core.state import sessions as marks
+from vault_core.state import session_files as marks
 from vault_core.transcript import stream
 from vault_core.transcript.cursor import Cursor
 from vault_features.importing.origins import Origins

@@ -15,7 +15,7 @@ from vault_core.redact import redact
 from vault_core.scope import checkout
 from vault_core.session import notefile
 from vault_core.state import registry
-from vault_core.state import sessions as marks
+from vault_core.state import session_files as marks
 from vault_core.sync import repository
 from vault_features import config
 from vault_features import users_files as guest

@@ -88,7 +88,7 @@ def _removed(card: "Fields", checkout: Checkout) -> list[str]:
     lost = [path for path in card["files"] if not os.path.lexists(os.path.join(checkout.root, path))]
     if not lost:
         return []
-    from vault_core.state import sessions as marks
+    from vault_core.state import session_files as marks
 
     record = marks.peek(card["session_id"])
     ran_here = (record.get("folder", "") + "/").startswith(checkout.root + "/")

@@ -8,7 +8,7 @@ from vault_core.brief import cache, moved, text
 from vault_core.scope.resolve import Scope
 from vault_core.state import jobs
 from vault_core.state import problems as health
-from vault_core.state import sessions as marks
+from vault_core.state import session_files as marks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from vault_core.notes import layout, portfolio, properties
 from vault_core.scope import enrol
 from vault_core.session import binding, saving, withdrawing
 from vault_core.session import record as records
-from vault_core.state import sessions as marks
+from vault_core.state import session_files as marks
 
 
 def collect() -> None:

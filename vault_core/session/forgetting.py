@@ -15,7 +15,7 @@ from vault_core.session import briefs as build
 from vault_core.session import holding, outbox, readings, withdrawing
 from vault_core.session import record as records
 from vault_core.session.record import Record
-from vault_core.state import sessions as marks
+from vault_core.state import session_files as marks
 from vault_features.search import index
 
 _HEAD_BYTES = 32 * 1024

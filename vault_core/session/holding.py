@@ -5,7 +5,7 @@ from vault_core.session import binding
 from vault_core.session import record as records
 from vault_core.session.record import Record
 from vault_core.state import problems as health
-from vault_core.state import sessions as marks
+from vault_core.state import session_files as marks
 
 
 def is_due(record: Record) -> bool:

@@ -14,7 +14,7 @@ from vault_core.session import binding
 from vault_core.session import record as records
 from vault_core.session.record import Record
 from vault_core.state import jobs
-from vault_core.state import sessions as marks
+from vault_core.state import session_files as marks
 
 MAX_JOB_BYTES = 64 * 1024 * 1024
 MAX_REPLY_CHARS = 20_000

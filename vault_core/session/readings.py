@@ -6,7 +6,7 @@ from pathlib import Path
 
 from vault_core.base import files, folders
 from vault_core.session.record import Record
-from vault_core.state import sessions as marks
+from vault_core.state import session_files as marks
 from vault_core.transcript import reading as drafting
 from vault_core.transcript.reading import Reading, Reply
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from vault_core.base import files, posix, quickjson
 from vault_core.notes.drafted import Seen
 from vault_core.notes.layout import Project
-from vault_core.state import sessions as marks
+from vault_core.state import session_files as marks
 
 IDLE_SECONDS = 30 * 60
 ABANDONED_SECONDS = 7 * 24 * 3600

@@ -12,7 +12,7 @@ from vault_core.scope.resolve import Scope
 from vault_core.session import binding, holding, notefile, outbox, privacy, publishing
 from vault_core.session import briefs as build
 from vault_core.session import record as records
-from vault_core.state import sessions as marks
+from vault_core.state import session_files as marks
 from vault_core.sync import repository
 from vault_features.native_memory import topic
 

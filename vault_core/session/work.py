@@ -33,7 +33,7 @@ from vault_core.session import record as records
 from vault_core.session.record import Record
 from vault_core.state import jobs
 from vault_core.state import problems as health
-from vault_core.state import sessions as marks
+from vault_core.state import session_files as marks
 
 MAX_ATTEMPTS = 8  # workers that died on one session, after which only its next turn or `sync` retries it
 _ROUNDS = 20

@@ -32,6 +32,7 @@ class Cursor(Struct):
     parent: str = ""
 
     turn: int = 0
+    turn_start: int = 0  # its offset
     has_begun: bool = False
     is_hidden: bool = False  # the running turn is off the record, or copied from another session
     is_ours: bool = False  # the running turn is a /vault: command

@@ -82,6 +82,12 @@ class Briefed(Struct):
     text: str
 
 
+class Withheld(Struct):
+    """What the user typed in a turn that is left out. A secret in it may be repeated on the record."""
+
+    text: str
+
+
 class Interrupted(Struct):
     pass
 
@@ -103,6 +109,7 @@ Event = (
     | Titled
     | PullRequest
     | Briefed
+    | Withheld
     | Interrupted
     | Rewound
 )

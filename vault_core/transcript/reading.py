@@ -8,13 +8,18 @@ from pathlib import Path
 import msgspec
 
 from vault_core import __version__
-from vault_core.transcript import fold, stream
+from vault_core.redact.hidden import Hidden
+from vault_core.transcript import events, fold, stream
 from vault_core.transcript.cursor import Cursor, Span, within
+from vault_core.transcript.footprints import Trail
 from vault_core.transcript.turns import Reading, Turn
 
-__all__ = ["Reading", "Reply", "catch_up", "dumps", "loads"]
+__all__ = ["Reading", "Reply", "catch_up", "dumps", "learn", "loads"]
 
-_VERSION = f"{__version__}/2"
+_VERSION = f"{__version__}/3"
+_LONGEST_LEARNED = 1_000_000  # the fold keeps no more of a text than this
+_NOT_TEXT = ("version", "cursor", "kind", "ending", "status", "at", "prompt_id")
+_BY_TEXT = ("files", "checks")  # tables whose keys come from the session
 
 
 @dataclass(frozen=True)
@@ -32,20 +37,46 @@ def catch_up(
     off: Sequence[Span] = (),
     forked_at: datetime | None = None,
     reply: Reply | None = None,
+    hidden: Hidden | None = None,
+    trail: Trail | None = None,
 ) -> Reading:
     """A new reading; `previous` is left as it was. `off` holds the byte spans that are off the record."""
+    hidden = hidden or Hidden()
     reading = (
         loads(dumps(previous)) if previous and _still_holds(previous, transcript, off, forked_at) else None
     )
     reading = reading or Reading(_VERSION, Cursor(forked_at=forked_at))
     if off:
         _forget_retellings(reading)
-    for event in stream.advance(transcript, reading.cursor, off):
+    for event in stream.advance(transcript, reading.cursor, off, trail):
+        learn(hidden, event)
         fold.apply(reading, event)
     fold.seal(reading)
     if reply and reply.text.strip() and (turn := _turn_of(reply, reading, off)):
         turn.late_reply = fold.clip("reply", reply.text)
-    return reading
+    return _without(hidden, reading) if hidden.hashes else reading
+
+
+def learn(hidden: Hidden, event: events.Event) -> None:
+    """Whatever redaction takes out of one text must stay out of all the others."""
+    if isinstance(event, events.Prompt | events.Said | events.Withheld):
+        hidden.learn(event.text[:_LONGEST_LEARNED])
+    elif isinstance(event, events.Called):
+        hidden.learn(event.subject[:_LONGEST_LEARNED])
+
+
+def _without(hidden: Hidden, reading: Reading) -> Reading:
+    def cleaned(value: object, key: str = "") -> object:
+        if key in _NOT_TEXT:
+            return value
+        if isinstance(value, dict):
+            return {cleaned(name) if key in _BY_TEXT else name: cleaned(v, name) for name, v in value.items()}
+        if isinstance(value, list):
+            return [cleaned(item) for item in value]
+        return hidden.remove(value) if isinstance(value, str) else value
+
+    reading.cursor.branch = hidden.remove(reading.cursor.branch)
+    return msgspec.convert(cleaned(msgspec.to_builtins(reading)), Reading)
 
 
 def dumps(reading: Reading) -> bytes:

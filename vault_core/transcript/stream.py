@@ -21,7 +21,9 @@ from vault_core.transcript.events import (
     Rewound,
     Said,
     Titled,
+    Withheld,
 )
+from vault_core.transcript.footprints import Trail
 from vault_core.transcript.records import Record, parse_time, safe_name, string, text_of
 
 _OURS = "vault:"
@@ -43,17 +45,28 @@ def events(path: Path, *, off: Sequence[Span] = (), forked_at: datetime | None =
     cursor = Cursor(forked_at=forked_at)
     for event in advance(path, cursor, off):
         turn = event.turn if isinstance(event, Edited | Ran) else cursor.turn
-        if turn not in abandoned and not isinstance(event, Rewound | Briefed):
+        if turn not in abandoned and not isinstance(event, Rewound | Briefed | Withheld):
             yield event
 
 
-def advance(path: Path, cursor: Cursor, off: Sequence[Span] = ()) -> Iterator[Event]:
+def advance(
+    path: Path, cursor: Cursor, off: Sequence[Span] = (), trail: Trail | None = None
+) -> Iterator[Event]:
     """The events after the cursor, which moves on. `Rewound` takes back earlier ones."""
+    for event in _advance(path, cursor, off, trail):
+        if trail:
+            trail.see(cursor, event)
+        yield event
+    if trail:
+        trail.finish(cursor)
+
+
+def _advance(path: Path, cursor: Cursor, off: Sequence[Span], trail: Trail | None) -> Iterator[Event]:
     if file := lines.open_file(path):
         with file:
             if file.seek(0, os.SEEK_END) < cursor.offset and (off or not _find_later_work(file, cursor)):
                 return
-            yield from _Reader(path, file, cursor, off).read()
+            yield from _Reader(path, file, cursor, off, trail).read()
             cursor.fingerprint = lines.fingerprint(file, cursor.offset)
             cursor.off = within(off, cursor.offset)
         yield from subagents.catch_up(path, cursor)
@@ -84,8 +97,11 @@ def checksum(text: str) -> str:
 
 
 class _Reader:
-    def __init__(self, path: Path, file: BinaryIO, cursor: Cursor, off: Sequence[Span]) -> None:
-        self.path, self.file, self.cursor, self.off = path, file, cursor, off
+    def __init__(
+        self, path: Path, file: BinaryIO, cursor: Cursor, off: Sequence[Span], trail: Trail | None
+    ) -> None:
+        self.path, self.file, self.cursor, self.off, self.trail = path, file, cursor, off, trail
+        self.start = 0  # of the current line
         self.calls = subagents.Calls(file, cursor.calls)
         self.history = forks.History(path, cursor.forked_at)
         self.is_off = False  # the current line is inside a span
@@ -94,7 +110,7 @@ class _Reader:
     def read(self) -> Iterator[Event]:
         cursor = self.cursor
         for start, end, record in lines.read(self.file, cursor.offset):
-            cursor.offset = end
+            self.start, cursor.offset = start, end
             if self.off:
                 self._mind_spans(start, end)
             if record is None:
@@ -123,6 +139,8 @@ class _Reader:
         if not cursor.has_begun and self.history.is_copy(record):
             cursor.forked = cursor.is_hidden = True
             cursor.parent = cursor.parent or self.history.parent(record)
+            if record.type == "user":
+                yield Withheld(typed.joined(record.blocks()))
             return
         blocks = record.blocks()
         if record.type == "assistant":
@@ -133,6 +151,8 @@ class _Reader:
                 yield from self._results(record)
         elif not record.is_sidechain:
             yield from self._user(record)
+        if self.trail and (cursor.turn or record.type == "assistant"):
+            self.trail.add(cursor, record)
 
     def _note_activity(self, record: Record) -> None:
         self.timestamp = record.timestamp or self.timestamp
@@ -185,9 +205,12 @@ class _Reader:
             self._begin(record)
             cursor.is_hidden, cursor.is_ours = self.is_off, said.name.startswith(_OURS)
             yield from self._turn(record, said.text, said.name)
+            self._notice_switch(record, f"/{said.name} {said.text}")
         elif said.kind == "built-in" and said.name.startswith(_OURS):
             self._begin(record)
             cursor.is_ours = True
+            yield from self._turn(record, said.text)
+            self._notice_switch(record, f"/{said.name} {said.text}")
         elif said.kind == "shell":
             cursor.is_ours = "vaultline" in said.text
             yield from self._turn(record)
@@ -201,6 +224,10 @@ class _Reader:
             yield Interrupted()
         elif said.kind == "summary" and not self.off and not cursor.is_hidden:
             yield Said("summary", said.text)
+
+    def _notice_switch(self, record: Record, text: str) -> None:
+        if self.trail:
+            self.trail.typed(self.cursor, text, by_human=typed.is_by_human(record))
 
     def _begin(self, record: Record) -> None:
         cursor = self.cursor
@@ -216,6 +243,9 @@ class _Reader:
     def _turn(self, record: Record, text: str = "", command: str = "") -> Iterator[Event]:
         cursor = self.cursor
         cursor.turn += 1
+        if self.trail:
+            self.trail.begin(self.start)
+        cursor.turn_start = self.start
         if record.uuid:
             remember(cursor.seen, record.uuid, cursor.turn)
         if parent := _parent(record):
@@ -223,6 +253,8 @@ class _Reader:
         if self._is_heard():
             self._note_activity(record)
             yield Prompt(cursor.turn, text, command, (record.prompt_id or "")[:128], record.time())
+        elif text:
+            yield Withheld(text)
 
     def _rewind(self, record: Record) -> Iterator[Event]:
         """A prompt that shares its parent with an earlier one takes that one's place."""
@@ -249,8 +281,9 @@ class _Reader:
                 return None if self.is_off else Briefed(text_of(attachment.content))
             is_human = string(attachment.origin, "kind") in ("", "human")
             is_typed = attachment.type == "queued_command" and attachment.command_mode in (None, "prompt")
-            if is_typed and is_human and not cursor.is_hidden:
-                return self._aside(record, typed.joined(attachment.prompt))
+            if is_typed and is_human:
+                self._notice_switch(record, text := typed.joined(attachment.prompt))
+                return Withheld(text) if cursor.is_hidden else self._aside(record, text)
         elif record.pr_url:
             # The link is repeated for the rest of the session, so it may come from a turn that was off.
             return PullRequest(record.pr_url) if self._is_heard() and not self.off else None

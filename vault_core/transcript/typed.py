@@ -51,9 +51,10 @@ def classify(record: Record) -> Typed:
         is_built_in = text.startswith(_BUILT_IN_FIRST) and origin != "human"
         return Typed("built-in" if is_built_in else "command", _tag(text, "command-args"), name.lstrip("/"))
     if text.startswith("<bash-input>"):
-        return Typed("shell", _tag(text, "bash-input"))
+        return Typed("shell", shell_line(text))
     if text.startswith("/vault:"):
-        return Typed("command", name=text.split(maxsplit=1)[0][1:])
+        name, *arguments = text[1:].split(maxsplit=1)
+        return Typed("command", "".join(arguments), name)
     has_image = any(block.type in ("image", "document") for block in record.blocks())
     return Typed("prompt", text) if text or has_image else Typed("other")
 
@@ -61,6 +62,17 @@ def classify(record: Record) -> Typed:
 def joined(content: str | list[Block]) -> str:
     texts = [content] if isinstance(content, str) else [b.text for b in content if b.type == "text"]
     return "\n".join(filter(None, map(_unwrapped, texts)))
+
+
+def is_by_human(record: Record) -> bool:
+    """As against a task, a schedule, a teammate or a channel. With `claude -p` no origin is given."""
+    origin = string(record.attachment.origin if record.attachment else record.origin, "kind")
+    return origin in ("", "human") and record.prompt_source != "system" and not record.is_meta
+
+
+def shell_line(text: str) -> str:
+    """The command, if this is one that the user ran with `!`."""
+    return _tag(text, "bash-input") if text.startswith("<bash-input>") else ""
 
 
 def is_background(text: str) -> bool:

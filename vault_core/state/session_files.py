@@ -8,6 +8,20 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+# A command prints this, and the worker looks for it in the transcript.
+SHOWED_PRIVATE_NOTICE = (
+    "This shows notes from another vault, so this session's note is held back from the team"
+)
+
+
+def switch_in(prompt: str) -> str:
+    """`off`, `on`, or either with ` --project`, if the prompt starts with that slash command."""
+    command, *words = prompt[:200].lower().split() or [""]
+    if command not in ("/vault:off", "/vault:on"):
+        return ""
+    is_for_project = any(word.strip("-–—") == "project" for word in words)
+    return command.removeprefix("/vault:") + (" --project" if is_for_project else "")
+
 
 def is_session_id(text: object) -> bool:
     """Session ids name files, so only plain ones are taken."""
