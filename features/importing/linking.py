@@ -1,8 +1,10 @@
-"""Keyword tags and wikilinks for a full transcript's body, as `imported.render` wrote it."""
+"""Keyword tags and wikilinks for a full transcript's body, as `rendering.render` wrote it."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+
+from vault_core.notes import markdown
 
 MIN_NAME = 4
 MOST_TAGS = 6
@@ -22,12 +24,10 @@ _KEYWORDS = {
     "git": "rebase merge", "docs": "documentation readme", "obsidian": "obsidian",
 }  # fmt: skip
 _WORD = re.compile(r"[a-z0-9]+")
-_FENCED = re.compile(r"^((`{3,})[a-z0-9+]*\n(?:.*\n)*?\2)$", re.MULTILINE)
 # Headings, table rows, code spans, escapes and addresses.
 _PASSED_OVER = r"^#.*|^[^\n|]*+\|.*|(?P<ticks>`+)[^\n]+?(?P=ticks)|\\.|://\S+"
 _LETTER = r"0-9A-Za-z_\u00c0-\u2dff"  # scripts beyond these put no spaces between words
 _LINKABLE = re.compile(r"[^\W_][\w .,'-]*[^\W_]")
-_LINK = re.compile(r"(?P<ticks>`+)[^\n]+?(?P=ticks)|\\.|\[\[(?:[^\]|\n]*\|)?(?P<shown>[^\]\n]*)\]\]")
 
 
 def tags(body: str) -> list[str]:
@@ -36,11 +36,6 @@ def tags(body: str) -> list[str]:
     words = Counter(_WORD.findall(" ".join(tokens)))
     counts = Counter({tag: sum(words[word] for word in cues.split()) for tag, cues in _KEYWORDS.items()})
     return [tag for tag, count in counts.most_common(MOST_TAGS) if count >= _MIN_MENTIONS]
-
-
-def _outside_fences(body: str, change: Callable[[str], str]) -> str:
-    parts = _FENCED.split(body)
-    return "".join(change(prose) + code for prose, code in zip(parts[::3], [*parts[1::3], ""], strict=True))
 
 
 def link(body: str, names: Iterable[str]) -> str:
@@ -64,8 +59,4 @@ def link(body: str, names: Iterable[str]) -> str:
             return found[0]
         return f"[[{name}]]" if name == found[0] else f"[[{name}|{found[0]}]]"
 
-    return _outside_fences(body, lambda prose: pattern.sub(linked, prose) if wanted else prose)
-
-
-def unlink(body: str) -> str:
-    return _outside_fences(body, lambda prose: _LINK.sub(lambda found: found["shown"] or found[0], prose))
+    return markdown.outside_fences(body, lambda prose: pattern.sub(linked, prose) if wanted else prose)

@@ -50,7 +50,7 @@ class Origins:
         return ""
 
     def _deleted_repository(self, cwd: str, branch: str) -> str:
-        gone = [folder for folder in checkout.upwards(cwd) if not os.path.isdir(folder)] or [cwd]
+        gone = [folder for folder in folders.upwards(cwd) if not os.path.isdir(folder)] or [cwd]
         if known := next((folder for folder in gone if folder in self._repositories), ""):
             return known
         if not branch:

@@ -15,7 +15,6 @@ _LIST_MARK = re.compile(r"[ \t]*(?:(?:[-*+]|\d{1,3}[.)]) +(?=\S))?")
 _HEADING = re.compile(r" {0,3}#{1,6} +(?=\S)")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ \t|:-]+")
 _ESCAPED_BOLD = re.compile(r"\\\*\\\*(?=\S)([^*]{1,300})(?<=[^\s\\])\\\*\\\*")
-_FRONT = re.compile(r"---\n(.*?\n)---\n", re.DOTALL)
 
 
 class Passage(NamedTuple):
@@ -78,26 +77,3 @@ def _code(opening: re.Match[str], rest: Iterator[str]) -> list[str]:
         code.append(line.removeprefix(indent))
     fence = "`" * max(map(len, re.findall(r"``+", "\n".join(["``", *code])))) + "`"
     return [fence + (language if _LANGUAGE.fullmatch(language) else ""), *code, fence]
-
-
-def split(text: str) -> tuple[str, str]:
-    """The front matter and the body."""
-    front = _FRONT.match(text)
-    return (front[1], text[front.end() :]) if front else ("", text)
-
-
-def _fingerprint(body: str) -> str:
-    """Blind to white space, which editors change by themselves."""
-    digest = hashlib.sha256(body.encode(errors="replace").translate(None, b" \t\r\n"))
-    return f"transcript {digest.hexdigest()[:12]}"
-
-
-def join(front: str, facts: Mapping[str, object], body: str, *, drafted: bool = True) -> str:
-    """The whole file. Like a note, it records what we wrote, so that an edit shows."""
-    seal = {"drafted": [_fingerprint(body)]} if drafted else {}
-    return f"---\n{front_matter.update(front, {**facts, **seal})}---\n{body}"
-
-
-def is_untouched(text: str) -> bool:
-    front, body = split(text)
-    return "transcript " in front and front_matter.read(front).get("drafted") == [_fingerprint(body)]

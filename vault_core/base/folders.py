@@ -50,6 +50,36 @@ def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip("/") + "/")
 
 
+def upwards(folder: str, last: str = "/") -> list[str]:
+    """The folder and its parents, nearest first, ending at `last`."""
+    found = [folder]
+    while found[-1] != last and (parent := os.path.dirname(found[-1])) != found[-1]:
+        found.append(parent)
+    return found
+
+
+def identity(folder: str) -> object:
+    """Equal for all spellings of one folder: other letter case, a link, a second mount."""
+    try:
+        info = os.stat(folder)
+    except OSError:
+        return folder
+    return info.st_dev, info.st_ino
+
+
+def is_same(first: str, second: str) -> bool:
+    return first == second or identity(first) == identity(second)
+
+
+def is_inside(path: str, folder: str) -> bool:
+    """Like `is_within`, however either is spelled."""
+    return is_within(path, folder) or identity(folder) in map(identity, upwards(path))
+
+
+def overlap(first: str, second: str) -> bool:
+    return is_inside(first, second) or is_inside(second, first)
+
+
 def with_tilde(path: str) -> str:
     """The path as people write it."""
     for base in (home(), os.path.realpath(home())):

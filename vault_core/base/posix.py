@@ -58,6 +58,14 @@ class Capture:
         return None if os.waitpid(self._pid, 0)[1] else os.fsdecode(b"".join(chunks))
 
 
+def host() -> str:
+    """Where process ids mean what they mean here. Containers that share a home each have their own."""
+    try:
+        return f"{os.uname().nodename}/{os.readlink('/proc/self/ns/pid')}"
+    except OSError:
+        return ""  # macOS, whose host name changes with the network
+
+
 def is_running(pid: int) -> bool:
     if pid <= 0:
         return False

@@ -115,12 +115,18 @@ def _headings(lines: list[str]) -> Iterator[tuple[str, int, str]]:
         number += 1
 
 
-def parse(text: str) -> Document:
+def split_front(text: str) -> tuple[str, str]:
+    """The front matter, without its rules, and the rest."""
     front = _FRONT.match(text)
-    document = Document(front[1] if front else "")
+    return (front[1], text[front.end() :]) if front else ("", text)
+
+
+def parse(text: str) -> Document:
+    front, body = split_front(text)
+    document = Document(front)
     bodies: list[list[str]] = [[]]
     level = _BOLD_LEVEL
-    for line, depth, words in _headings(text[front.end() if front else 0 :].split("\n")):
+    for line, depth, words in _headings(body.split("\n")):
         if not depth:
             bodies[-1].append(line)
             continue
@@ -137,9 +143,9 @@ def parse(text: str) -> Document:
             level = depth
         else:
             bodies[-1].append(line)
-    document.preamble, *rest = ("\n".join(body).strip("\n").rstrip() for body in bodies)
-    for section, body in zip(document.sections, rest, strict=True):
-        section.body = body
+    document.preamble, *rest = ("\n".join(lines).strip("\n").rstrip() for lines in bodies)
+    for section, content in zip(document.sections, rest, strict=True):
+        section.body = content
     return document
 
 

@@ -6,7 +6,7 @@ is the person's, and only items that they have not yet seen are added, under a "
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from vault_core.base.errors import VaultlineError
@@ -28,6 +28,11 @@ SECTIONS = (
 )
 QUESTION_TAG = "question"
 LATER = "### Later"
+_UNTITLED = re.compile(r"Session \d{4}-\d\d-\d\d")  # what a note that was only saved is called
+_OUR_PROPERTIES = (
+    "format", "session_id", "project", "author", "author_id", "branch", "commit", "started", "updated",
+    "status", "drafted", "full_transcript",
+)  # fmt: skip
 _PROSE = ("title", "goal", "left_off")
 _CUMULATIVE = ("done", "decisions", "dead_ends", "files", "commits")
 _PROJECT_LINK = re.compile(r"^Project: \[\[[^\n]*\]\]$", re.MULTILINE)
@@ -82,6 +87,10 @@ def _split(body: str, fingerprint: str | None) -> tuple[str, bool]:
     return (own.rstrip(), True) if found and _fingerprint(later) == fingerprint else (body, False)
 
 
+def _joined(own: str, drafted: str) -> str:
+    return f"{own}\n\n{LATER}\n\n{drafted}" if own and drafted else own or drafted
+
+
 def _lines(draft: Draft, key: str) -> list[str]:
     value: str | list[str] = getattr(draft, key)
     if isinstance(value, str):
@@ -125,7 +134,7 @@ def merge(note: Document, draft: Draft, seen: Seen, *, author: str = "", commit:
         part = "".join(lines) if key in _PROSE else markdown.bullets(lines)
         if part:
             fingerprints[key] = _fingerprint(part)
-        _put(note, key, f"{own}\n\n{LATER}\n\n{part}" if own and part else own or part)
+        _put(note, key, _joined(own, part))
     tags = [tag for tag in before.tags or ["session"] if tag != QUESTION_TAG]
     saved_since = has_own_text and before.updated and draft.updated and before.updated > draft.updated
     facts = {
@@ -182,3 +191,44 @@ def preview(draft: Draft, session_id: str, project: str) -> str:
     note = blank(session_id, project)
     merge(note, draft, Seen())
     return documents.render(note)
+
+
+def reword(note: Document, drafted_part: Callable[[str], str], typed_part: Callable[[str], str]) -> None:
+    """Change the note's text, so that what was drafted still counts as drafted."""
+    fingerprints = _fingerprints(note)
+    ours = [note.section(key) for key in SECTIONS]
+    for section in note.sections:
+        if not any(section is other for other in ours):
+            section.heading, section.body = typed_part(section.heading), typed_part(section.body)
+    note.above_title = typed_part(note.above_title)
+    lines = note.preamble.split("\n")
+    note.preamble = "\n".join(line if _PROJECT_LINK.fullmatch(line) else typed_part(line) for line in lines)
+    for key in ("title", *SECTIONS):
+        own, intact = _split(body := _get(note, key), fingerprints.pop(key, None))
+        part = drafted_part(body.rpartition(LATER)[2].strip() if own else body) if intact else ""
+        if part:
+            fingerprints[key] = _fingerprint(part)
+        _put(note, key, _joined(typed_part(own), part))
+    if properties.read(note.front).drafted:
+        _record(note, fingerprints, {})
+
+
+def typed_text(note: Document, remaining: Document) -> Document | None:
+    """What a person wrote in the note that `remaining` lacks, as a document of its own."""
+    safe = own_parts(remaining)
+    parts = {key: text for key, text in own_parts(note).items() if text not in safe.get(key, "")}
+    if _UNTITLED.fullmatch(parts.get("title", "")):
+        del parts["title"]
+    front = _typed_properties(note)
+    if not parts and front in ("", _typed_properties(remaining)):
+        return None
+    words = Document(front, parts.pop("title", ""), parts.pop("preamble", ""))
+    for key, text in parts.items():
+        heading = f"## {documents.HEADINGS[key]}" if key in documents.HEADINGS else ""
+        words.sections.append(documents.Section(heading, "", text.strip()))
+    return words
+
+
+def _typed_properties(note: Document) -> str:
+    tags = [tag for tag in properties.read(note.front).tags if tag not in ("session", QUESTION_TAG)]
+    return front_matter.update(note.front, {**dict.fromkeys(_OUR_PROPERTIES), "tags": tags})

@@ -14,6 +14,8 @@ _BLOCK_START = re.compile(r"^(\d{1,9}(?=[.)](?:\s|$))|(?=[-+>#|=•\[]))(.)")
 _ESCAPED = re.compile(rf"\\({_PUNCTUATION})")
 _BULLET = re.compile(r"\s*(?:[-*+•◦▪–—]|\d{1,3}[.)])(?:\s+|$)(?:\[([ xX])\]\s*)?|\s*[•・]")
 _BOLD = re.compile(r"(?<![\\*])\*\*(?=\S)([^*\n]{1,300})(?<!\\)\*\*")
+_FENCED = re.compile(r"^((`{3,})[a-z0-9+]*\n(?:.*\n)*?\2)$", re.MULTILINE)
+_LINK = re.compile(r"(?P<ticks>`+)[^\n]+?(?P=ticks)|\\.|\[\[(?:[^\]|\n]*\|)?(?P<shown>[^\]\n]*)\]\]")
 _NOTHING = re.compile(
     r"[-_*(\s]*(?:(?:none|n/a|nothing)(?: for now| yet| so far)?)?[-_*).\s]*", re.IGNORECASE
 )
@@ -35,6 +37,16 @@ def escape(text: str) -> str:
 
 def unescape(line: str) -> str:
     return _outside_code(line, lambda part: _ESCAPED.sub(r"\1", _BOLD.sub(r"\1", part)))
+
+
+def outside_fences(body: str, change: Callable[[str], str]) -> str:
+    parts = _FENCED.split(body)
+    return "".join(change(prose) + code for prose, code in zip(parts[::3], [*parts[1::3], ""], strict=True))
+
+
+def without_links(body: str) -> str:
+    """Each wikilink becomes the words that it showed."""
+    return outside_fences(body, lambda prose: _LINK.sub(lambda found: found["shown"] or found[0], prose))
 
 
 def code(text: str) -> str:

@@ -63,6 +63,12 @@ def update(project: Project, remote: str = "", sections: Mapping[str, str | list
     return after != before
 
 
+def goals_in(data: bytes | None) -> list[str]:
+    """The present goal of a page with this content, and its earlier ones."""
+    page = documents.parse(files.decode(data or b""))
+    return [" ".join(markdown.items(page.body("goal"))), *markdown.items(page.body("earlier_goals"))]
+
+
 def retract_goals(project: Project, goals: list[str]) -> bool:
     """Take these off the page; the latest earlier goal takes the place of the present. True if it changed."""
     page = documents.parse(layout.text_to_rewrite(project.vault, project.page, _data(project)))

@@ -53,6 +53,11 @@ class Checkout:
     def has_commit(self, commit: str) -> bool:
         return self.git("cat-file", "-e", commit) is not None
 
+    def known_commits(self, commits: "list[str]") -> "list[str]":
+        """Those that it has, for one run of git."""
+        found = commits and self.git("rev-list", "--no-walk", "--ignore-missing", *commits, "--")
+        return found.split() if found else []
+
     def start_git(self, *args: str) -> posix.Capture:
         env = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
         env |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_LITERAL_PATHSPECS": "1"}
@@ -68,7 +73,7 @@ def find(folder: str) -> Checkout:
     """The checkout that holds the folder. A dotfiles repository at home claims only home itself."""
     folder = os.path.realpath(folder)
     home = os.path.realpath(folders.home())
-    for root in upwards(folder):
+    for root in folders.upwards(folder):
         if root == home != folder:
             break
         dot_git = os.path.join(root, ".git")
@@ -77,14 +82,6 @@ def find(folder: str) -> Checkout:
         if os.path.isfile(dot_git) and (link := files.read_text(dot_git, 8192)).startswith("gitdir:"):
             return Checkout(root, os.path.realpath(os.path.join(root, link[7:].strip())))
     return Checkout(folder)
-
-
-def upwards(folder: str, last: str = "/") -> list[str]:
-    """The folder and its parents, nearest first, ending at `last`."""
-    found = [folder]
-    while found[-1] != last and (parent := os.path.dirname(found[-1])) != found[-1]:
-        found.append(parent)
-    return found
 
 
 def normalise_remote(url: str, base: str = "/") -> str:
@@ -105,6 +102,6 @@ def normalise_remote(url: str, base: str = "/") -> str:
 def vault_remote(vault: str) -> str:
     """Everywhere that a push from this vault could go: what consent is given for."""
     checkout = find(vault)
-    if checkout.root != vault:
+    if checkout.root != os.path.realpath(vault):
         return ""
     return " ".join(remote for remote in (checkout.origin(), checkout.origin("pushurl")) if remote)

@@ -53,16 +53,17 @@ def _drop_consent(entry: Entry) -> None:
 
 def _earlier_self(scope: Scope) -> Entry | None:
     """The entry that this repository had before it was moved, or before its remote changed."""
-    for entry in list(scope.registry["projects"].values()):
-        if entry["subfolder"] != scope.subfolder or not entry["commit"]:
-            continue
+    entries = scope.registry["projects"].values()
+    candidates = [entry for entry in entries if entry["subfolder"] == scope.subfolder and entry["commit"]]
+    shared_commits = scope.checkout.known_commits([entry["commit"] for entry in candidates])
+    for entry in candidates:
         others = [path for path in entry["paths"] if path != scope.main and os.path.isdir(path)]
         origins = {checkouts.find(path).origin() for path in others}
         if scope.origin and not entry["origin"] and scope.origin in origins:
             return entry
         # A fork shares commits too, so a known remote may change only in place.
         has_moved = not (entry["origin"] or others)
-        if not (has_moved or scope.main in entry["paths"]) or not scope.checkout.has_commit(entry["commit"]):
+        if not (has_moved or scope.main in entry["paths"]) or entry["commit"] not in shared_commits:
             continue
         if entry["origin"] in origins:  # its other clones stay as they were, and this one goes its own way
             entry["paths"].remove(scope.main)
@@ -80,7 +81,9 @@ def _entry(scope: Scope) -> Entry:
 
 
 def claim_name(scope: Scope, vault: str) -> str:
+    """Call it once the vault is there."""
     name = _entry(scope)["names"].setdefault(vault, scope.name_in(vault))
+    scope.registry["used"] = sorted({*scope.registry["used"], vault})
     registries.save(scope.registry)
     return name
 
@@ -98,38 +101,14 @@ def choose(scope: Scope, vault: str, name: str, *, shared: bool) -> None:
     registries.save(scope.registry)
 
 
-def set_off(scope: Scope, off: bool) -> None:
+def set_off(scope: Scope, off: bool, when: float) -> bool:
+    """False if it was so already, or if the user has said otherwise since `when`."""
     entry = _entry(scope)
-    if off and not registries.is_off(entry):
-        entry["off"].append([time.time()])
-    elif not off and registries.is_off(entry):
-        entry["off"][-1].append(time.time())
+    if off == registries.is_off(entry) or (entry["off"] and when < entry["off"][-1][-1] <= time.time()):
+        return False
+    if off:
+        entry["off"].append([when])
+    else:
+        entry["off"][-1].append(when)
     registries.save(scope.registry)
-
-
-def may_push(vault: str) -> bool:
-    """Whether the user accepted this vault with the remote that it has now."""
-    registry, remote = registries.load(), checkouts.vault_remote(vault)
-    accepted = registries.chosen_vaults(registry, shared=True).get(vault, [registry["personal"].get(vault)])
-    return bool(remote) and remote in accepted
-
-
-def unaccepted_projects(vault: str, paths: list[str]) -> list[str]:
-    """The projects among these notes for which the vault was accepted with another remote."""
-    remote = checkouts.vault_remote(vault)
-    names = [
-        entry["names"][vault]
-        for entry in registries.load()["projects"].values()
-        if (choice := entry["choice"]) and choice["shared"] and choice["vault"] == vault
-        if choice["remote"] != remote
-    ]
-    return [name for name in names if any(path.startswith(f"chats/{name}/") for path in paths)]
-
-
-def set_personal_remote(vault: str, on: bool) -> None:
-    """Let a private vault be pushed to the remote that it has now, or stop that."""
-    registry = registries.load()
-    registry["personal"].pop(vault, None)
-    if on:
-        registry["personal"][vault] = checkouts.vault_remote(vault)
-    registries.save(registry)
+    return True

@@ -3,7 +3,7 @@
 import os
 
 from vault_core.base import files, folders, quickjson
-from vault_core.scope.checkout import Checkout, upwards
+from vault_core.scope.checkout import Checkout
 
 NAME = ".claude/vault-scope.json"
 MAX_BYTES = 64 * 1024
@@ -43,11 +43,11 @@ class Marker:
         return ""
 
     def restates_default(self) -> bool:
-        return not (self.fault or self.shared or self.project) and self.vault == folders.private_vault()
+        return not (self.fault or self.shared or self.project) and folders.is_same(self.vault, folders.private_vault())
 
 
 def find(folder: str, checkout: Checkout) -> Marker | None:
-    for parent in upwards(folder, checkout.root if checkout.git_dir else "/"):
+    for parent in folders.upwards(folder, checkout.root if checkout.git_dir else "/"):
         if os.path.isfile(os.path.join(parent, NAME)):
             return Marker(parent, checkout)
     return None

@@ -26,6 +26,7 @@ class Scope:
         self.marker = markers.find(folder, self.checkout)
         self.origin = self.checkout.origin()
         self.vault, self.shared, self.problem = folders.private_vault(), False, ""
+        self._identities: dict[str, object] = {}
         self._find_project(folder, as_marked)
         if self.entry and (choice := self.entry["choice"]):
             self._follow_choice(choice)
@@ -39,9 +40,9 @@ class Scope:
         in_git = bool(self.checkout.git_dir)
         marker = self.marker
         marked = marker.folder if marker and (as_marked or self._needs_no_answer(marker)) else ""
-        if marked == os.path.realpath(folders.home()):
-            marked = ""
-        for parent in checkouts.upwards(folder, self.checkout.root if in_git else "/"):
+        for parent in folders.upwards(folder, self.checkout.root if in_git else "/"):
+            if parent != folder and _is_no_project(parent):
+                break
             self._take(parent)
             if parent == marked or (self.entry and self.entry["choice"]):
                 return
@@ -61,8 +62,20 @@ class Scope:
             if self.origin and entry["origin"] == self.origin:
                 self.key, self.entry = key, entry
                 return
-            if self.main in entry["paths"] and self._is_same_without_remote(entry, folder):
+            if self._is_at(entry) and self._is_same_without_remote(entry, folder):
                 self.key, self.entry = key, entry
+
+    def _is_at(self, entry: "Entry") -> bool:
+        if self.main in entry["paths"]:
+            return True
+        if self.origin and entry["origin"]:
+            return False  # the remotes have already told
+        return self._identity(self.main) in map(self._identity, entry["paths"])
+
+    def _identity(self, folder: str) -> object:
+        if folder not in self._identities:
+            self._identities[folder] = folders.identity(folder)
+        return self._identities[folder]
 
     def _is_same_without_remote(self, entry: "Entry", folder: str) -> bool:
         """It has no remote, has just gained one, or is no longer there to be asked."""
@@ -75,8 +88,8 @@ class Scope:
         if entry is self.entry:
             return True
         if not self.checkout.git_dir:
-            return any(folders.is_within(self.folder, path) for path in entry["paths"])
-        same = entry["origin"] == self.origin and bool(self.origin or self.main in entry["paths"])
+            return any(folders.is_inside(self.folder, path) for path in entry["paths"])
+        same = entry["origin"] == self.origin and bool(self.origin or self._is_at(entry))
         return same and folders.is_within(f"/{self.subfolder}", f"/{entry['subfolder']}")
 
     def _remote_of(self, folder: str) -> str:
@@ -88,7 +101,9 @@ class Scope:
         if marker.fault or not marker.shared:
             return marker.restates_default()
         remotes = registries.chosen_vaults(self.registry, shared=True).get(marker.vault)
-        if not remotes or checkouts.vault_remote(marker.vault) not in remotes:
+        if not remotes or folders.overlap(marker.vault, folders.private_vault()):
+            return False
+        if checkouts.vault_remote(marker.vault) not in remotes:
             return False
         return bool(naming.listed_name(marker.vault, self._remote_of(marker.folder)))
 
@@ -96,10 +111,14 @@ class Scope:
         marker, vault = self.marker, choice["vault"]
         if vault == folders.private_vault():
             return
-        if not os.path.isdir(vault):
+        if not choice["shared"]:
+            self.vault = vault  # if its disk is away, sessions wait for it
+        elif is_away(vault, self.registry):
             self._refuse(f"the vault {folders.with_tilde(vault)} is missing", "scope shared PATH")
-        elif not choice["shared"]:
-            self.vault = vault
+        elif self.is_no_project():
+            self._refuse("this folder is not a project, so it cannot be shared", "scope private")
+        elif folders.overlap(vault, folders.private_vault()):
+            self._refuse(f"{folders.with_tilde(vault)} holds your private notes", "scope shared PATH")
         elif checkouts.vault_remote(vault) != choice["remote"]:
             self._refuse(f"the remote of {folders.with_tilde(vault)} has changed", "scope shared")
         elif marker and marker.fault:
@@ -116,7 +135,7 @@ class Scope:
             self._refuse(f"{markers.NAME} {marker.fault}", "scope")
         elif self._needs_no_answer(marker):
             self.vault, self.shared = marker.vault, marker.shared
-        elif marker.shared and folders.is_within(marker.vault, folders.private_vault()):
+        elif marker.shared and folders.is_inside(marker.vault, folders.private_vault()):
             self._refuse(f"{markers.NAME} cannot share your private vault", "scope shared PATH")
         elif marker.shared and not os.path.isdir(marker.vault):
             self._refuse(f"the team vault that {markers.NAME} names is missing", "scope shared URL")
@@ -141,5 +160,25 @@ class Scope:
         self.remote = entry["origin"] and f"{entry['origin']}/{self.subfolder}".rstrip("/")
 
     def is_no_project(self) -> bool:
-        """Home and the root folder have their sessions saved, but are nobody's project."""
-        return self.folder in (os.path.realpath(folders.home()), "/")
+        return _is_no_project(self.folder)
+
+
+def _is_no_project(folder: str) -> bool:
+    """Home and the folders above it have their sessions saved, but are nobody's project."""
+    home = os.path.realpath(folders.home())
+    return folders.is_within(home, folder) or folders.is_same(folder, home)
+
+
+def is_away(vault: str, registry: "Registry") -> bool:
+    """Whether a vault's disk is not there. Only a plain ~/vault that is gone is made anew."""
+    if os.path.isdir(vault):
+        with os.scandir(vault) as entries:
+            return vault in registry["used"] and not any(entries)  # an empty mount point
+    return vault != folders.private_vault() or os.path.islink(os.path.join(folders.home(), "vault"))
+
+
+def working_folder(here: str, launched: str) -> str:
+    """Without git, a session that has moved into a subfolder keeps its project."""
+    if launched and folders.is_within(here, launched) and not checkouts.find(here).git_dir:
+        return launched
+    return here

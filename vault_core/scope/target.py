@@ -28,6 +28,10 @@ def as_url(text: str) -> str:
 
 def shared(scope: Scope, given: str) -> Target | None:
     """None when nothing is given and no team vault is to be found."""
+    if scope.is_no_project():
+        raise VaultlineError(
+            "this folder is not a project, so it cannot be shared", "run this in the project's own folder"
+        )
     if given and _is_url(url := as_url(given)):
         target = _clone_of(scope, url)
     elif given:
@@ -41,7 +45,9 @@ def shared(scope: Scope, given: str) -> Target | None:
             f"{folders.with_tilde(target.vault)} is or holds your private notes, which are never shared",
             "name another folder or a URL: `vaultline scope shared PATH`",
         )
-    return target
+    if checkout.normalise_remote(target.url) in scope.registry["personal"].values():
+        raise VaultlineError("that remote holds your private notes", "give the team a repository of its own")
+    return Target(_as_known(target.vault, scope, shared=True), target.url)
 
 
 def private(scope: Scope, given: str) -> Target:
@@ -56,12 +62,18 @@ def private(scope: Scope, given: str) -> Target:
         raise VaultlineError(
             f"{folders.with_tilde(vault)} is a team vault", "run `vaultline scope private ~/vault`"
         )
-    return Target(vault)
+    return Target(_as_known(vault, scope, shared=False))
+
+
+def _as_known(vault: str, scope: Scope, *, shared: bool) -> str:
+    """One folder is one vault, so it keeps the spelling that it was first given."""
+    known = registry.chosen_vaults(scope.registry, shared=shared)
+    return next((other for other in known if folders.is_same(other, vault)), vault)
 
 
 def _overlaps(vault: str, scope: Scope, *, shared: bool) -> bool:
     others = registry.chosen_vaults(scope.registry, shared=shared)
-    return any(folders.is_within(vault, other) or folders.is_within(other, vault) for other in others)
+    return any(folders.overlap(vault, other) for other in others)
 
 
 def _nearby(scope: Scope) -> str:
@@ -77,7 +89,7 @@ def _nearby(scope: Scope) -> str:
         return marker.vault
     if choice and choice["shared"] and os.path.isdir(choice["vault"]):
         return choice["vault"]
-    beside = (os.path.realpath(os.path.join(parent, "vault")) for parent in checkout.upwards(scope.main))
+    beside = (os.path.realpath(os.path.join(parent, "vault")) for parent in folders.upwards(scope.main))
     repositories = (vault for vault in beside if os.path.isdir(f"{vault}/.git"))
     return next((vault for vault in repositories if not _overlaps(vault, scope, shared=False)), "")
 

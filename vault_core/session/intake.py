@@ -1,28 +1,32 @@
-"""From a queued job to its session's record, after which the job can go."""
+"""From a queued job to its session's events, after which the job can go."""
 
 import json
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 
-from pydantic import BaseModel, field_validator
+import msgspec
 
 from vault_core.base import files, folders
-from vault_core.redact import redact
 from vault_core.scope import checkout
-from vault_core.session import binding
-from vault_core.session import record as records
-from vault_core.session.record import Record
-from vault_core.state import jobs
-from vault_core.state import session_files as marks
+from vault_core.session import events, observing
+from vault_core.session.model import Session
+from vault_core.session.owner import Owner, Sessions
+from vault_core.state import jobs, session_files, store
+from vault_core.transcript.reading import Reply
 
 MAX_JOB_BYTES = 64 * 1024 * 1024
-MAX_REPLY_CHARS = 20_000
+_MAX_REPLY_CHARS = 1_000_000
+_MAX_PATH = 4096
 
 
-class Job(BaseModel):
+class Job(msgspec.Struct):
     event: str
+    queued_at: float
     pid: int
+    size: int | None  # of the transcript, if the hook found it
+    host: str
     launch_folder: str
     session_id: str
     cwd: str
@@ -31,59 +35,69 @@ class Job(BaseModel):
     prompt_id: str | None = None
     last_assistant_message: str | None = None
 
-    @field_validator("session_id")
-    @classmethod
-    def _names_a_file(cls, value: str) -> str:
-        if not marks.is_session_id(value):
+    def __post_init__(self) -> None:
+        if not session_files.is_session_id(self.session_id):
             raise ValueError("not a session id")
-        return value
+        for path in (self.cwd, self.transcript_path or "/"):
+            if b"\0" in os.fsencode(path) or not os.path.isabs(path) or len(path) > _MAX_PATH:
+                raise ValueError("not an absolute path")
 
-    @field_validator("cwd", "transcript_path")
-    @classmethod
-    def _is_a_path(cls, value: str | None) -> str | None:
-        if value and (b"\0" in os.fsencode(value) or not os.path.isabs(value) or len(value) > 4096):
-            raise ValueError("not an absolute path")
-        return value
+    def reply(self) -> Reply | None:
+        text = (self.last_assistant_message or "")[:_MAX_REPLY_CHARS].encode(errors="replace").decode()
+        return Reply(self.prompt_id or "", text) if text and self.event == jobs.STOP else None
 
 
 def parse(path: str) -> Job | None:
     """None for anything that Claude Code would not have sent."""
     try:
-        pid, folder, payload = (files.read(path, MAX_JOB_BYTES) or b"").split(b"\0", 2)
-        ours = {"event": path.rpartition(".")[2], "pid": int(pid or 0), "launch_folder": os.fsdecode(folder)}
-        job = Job.model_validate({**json.loads(files.decode(payload)), **ours})
+        client, folder, payload = (files.read(path, MAX_JOB_BYTES) or b"").split(b"\0", 2)
+        pid, size, host, *_ = (*os.fsdecode(client).split(" ", 2), "", "")
+        ours = {
+            "event": path.rpartition(".")[2],
+            "queued_at": os.stat(path).st_mtime,
+            "pid": int(pid or 0),
+            "size": int(size) if size else None,
+            "host": host,
+            "launch_folder": os.fsdecode(folder),
+        }
+        return msgspec.convert({**json.loads(files.decode(payload)), **ours}, Job)
     except (ValueError, TypeError, RecursionError):
         return None
-    return job if job.cwd else None
 
 
-def take(job: Job, queued_at: float) -> Record:
-    record = records.load(job.session_id) or _first_seen(job, queued_at)
-    record.folder = record.folder or job.cwd
+def open_session(sessions: Sessions, new: Session) -> Owner:
+    """The session's owner. One that we have not met is told where its note goes, if that can be known."""
+    if owner := sessions.get(new.id):
+        return owner
+    owner = sessions.get_or_add(new)
+    with suppress(store.DamagedError):
+        owner.record(observing.announced(new.folder))
+    return owner
+
+
+def first_seen(job: Job) -> Session:
+    if job.event != jobs.START:
+        return Session(job.session_id, job.launch_folder or job.cwd, active=job.queued_at)
+    forked_at = job.queued_at if job.source == "fork" else None
+    return Session(job.session_id, job.cwd, source=job.source or "startup", forked_at=forked_at)
+
+
+def take_hook(owner: Owner, job: Job) -> None:
+    session, happened = owner.session, list[events.Event]()
     # A session resumed from another folder is given a path that does not exist.
-    if job.transcript_path and (not record.transcript or os.path.isfile(job.transcript_path)):
-        record.transcript = job.transcript_path
-    record.pid, record.active, record.attempts = job.pid, queued_at, 0
-    record.ended = job.event == "SessionEnd"
-    record.dirty |= job.event != jobs.START or job.source == "compact" or (record.bound and record.shared)
-    binding.follow_project_off(record)
-    if job.event == "Stop" and job.last_assistant_message and not (record.is_off or record.deleted):
-        text = redact(job.last_assistant_message.encode(errors="replace").decode())
-        record.reply = (job.prompt_id or "", text[:MAX_REPLY_CHARS])
-    if job.event in ("Stop", "PreCompact") or not record.commit:
-        here, launched = checkout.find(job.cwd), checkout.find(record.folder)
-        record.commit = (here if here.main == launched.main else launched).head()[1] or record.commit
-    records.keep_live(record)
-    return record
-
-
-def _first_seen(job: Job, queued_at: float) -> Record:
-    is_start = job.event == jobs.START
-    record = Record(id=job.session_id, folder=job.cwd if is_start else job.launch_folder or job.cwd)
-    record.source = (job.source or "startup") if is_start else ""
-    record.forked_at = queued_at if record.source == "fork" else None
-    binding.announce(record)
-    return record
+    if job.transcript_path and (not session.transcript or os.path.isfile(job.transcript_path)):
+        happened.append(events.TranscriptFound(job.transcript_path))
+    kind = "end" if job.event == jobs.END else "turn"
+    if job.event == jobs.START and job.source != "compact":
+        kind = "start"
+    size = job.size
+    if size is None:
+        size = 0 if kind == "start" and job.source != "resume" else observing.transcript_size(session)
+    commit = ""
+    if job.event not in (jobs.START, jobs.END) or not session.commit:
+        here, launched = checkout.find(job.cwd), checkout.find(session.folder or job.cwd)
+        commit = (here if here.main == launched.main else launched).head()[1]
+    owner.record(*happened, events.HookRan(kind, job.queued_at, size, job.pid, job.host, commit))
 
 
 def watch_from_now() -> None:
@@ -91,15 +105,15 @@ def watch_from_now() -> None:
     files.write(folders.state("installed"), b"")
 
 
-def adopt_missed(folder: Path) -> None:
+def adopt_missed(sessions: Sessions, folder: Path) -> None:
     """Take up a folder's sessions whose hooks never got through: a full disk, a moved installation."""
     watermark = folders.state("swept", folders.name_for(str(folder)))
     until = time.time() - 60  # a younger one's hooks may be on their way
     installed = os.stat(folders.state("installed")).st_mtime if files.stamp(folders.state("installed")) else 0
     since = max(installed, float(files.read_text(watermark) or 0)) or time.time()
     for path in folder.glob("*.jsonl"):
-        is_session = marks.is_session_id(path.stem) and not path.stem.startswith("agent-")
-        known = not is_session or files.stamp(marks.record_path(path.stem))
+        is_session = session_files.is_session_id(path.stem) and not path.stem.startswith("agent-")
+        known = not is_session or files.stamp(session_files.record_path(path.stem))
         if not known and since < path.stat().st_mtime <= until:
-            records.keep_live(Record(id=path.stem, folder="", transcript=str(path), dirty=True, ended=True))
+            sessions.get_or_add(Session(path.stem, transcript=str(path))).record(events.HooksLost())
     files.write(watermark, str(max(since, until)).encode(), durable=False)

@@ -1,86 +1,107 @@
-"""A session's one note on disk: finding it, wherever it was renamed to, and replacing it."""
+"""Finding a session's files, wherever they were moved or renamed to."""
 
+import hashlib
+import os
+import re
+from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 
 from vault_core.base import files
-from vault_core.notes import catalog, layout, page, properties
+from vault_core.base.errors import VaultlineError
+from vault_core.notes import catalog, layout, properties
 from vault_core.notes import document as documents
 from vault_core.notes.document import Document
 from vault_core.notes.layout import Project
 from vault_core.scope import enrol
 from vault_core.scope.resolve import Scope
-from vault_core.session import outbox
-from vault_core.session.record import Record
+from vault_core.session import events, vaults
+from vault_core.session.model import Session
+from vault_core.sync import repository
+
+_HEAD_BYTES = 4096
+_SESSION_ID = re.compile(r"""^session_id: *["']?([\w-]+)""", re.MULTILINE | re.IGNORECASE)
+_TRANSCRIPT = re.compile(r"^type: chat$", re.MULTILINE)
 
 
-def read(project: Project, path: str) -> bytes | None:
-    return layout.read(project.vault, path, documents.MAX_BYTES)
+class HiddenError(VaultlineError):
+    pass
 
 
-def find(record: Record) -> bytes | None:
-    """The note's content, or None. Follows the user's renaming, deleting and restoring of the note."""
-    if record.note and (data := read(record.place, record.note)) is not None:
-        return data
-    if record.note:
-        record.former = [*record.former, record.note][-10:]
-        record.deleted = (record.place.vault / "chats").is_dir()
-        outbox.add(record.place.vault, [record.note])
-        record.note, record.uncommitted = "", True
-    if record.forgotten or not (
-        found := catalog.query(record.place, lambda notes: notes.of_session(record.id))
-    ):
-        return None
-    record.note, record.deleted, record.uncommitted = found.path, False, bool(record.former)
-    return read(record.place, record.note)
+def version_of(data: bytes | None) -> str:
+    return hashlib.sha256(data).hexdigest()[:12] if data else ""
 
 
-def parse(record: Record, data: bytes) -> Document:
-    return documents.parse(layout.text_to_rewrite(record.place.vault, record.note, data))
+def parse(vault: Path, path: str, data: bytes) -> Document:
+    return documents.parse(layout.text_to_rewrite(vault, layout.current_path(vault, path), data))
+
+
+def session_id_in(vault: Path, path: str) -> str:
+    try:
+        found = _SESSION_ID.search(files.read_text(vault / path, _HEAD_BYTES))
+    except OSError:
+        return ""  # the catalog names files that cannot be read
+    return found[1] if found else ""
+
+
+def session_of(vault: Path, path: str) -> str:
+    return session_id_in(vault, layout.current_path(vault, path))
+
+
+def files_of(project: Project, session_id: str) -> list[str]:
+    """Its note, its full transcript, and any copies of them."""
+    found = (path for path, _ in layout.markdown_files(project.vault, project.notes))
+    own = (path for path in found if session_id_in(project.vault, path) == session_id)
+    return sorted({layout.final_path(path) for path in own})
+
+
+def find(session: Session) -> tuple[bytes | None, list[events.Event]]:
+    """The note's content, and what has happened to it. Raises if it is only out of sight for a while."""
+    project = session.place.project
+    vault = project.vault
+    vaults.require_present(vault)
+    if session.note and (data := vaults.read(vault, session.note)) is not None:
+        return data, []
+    if session.forgotten:
+        return None, []
+    listed = catalog.query(project, lambda notes: notes.of_session(session.id))
+    path = listed.path if listed else _among(vault, session.former, session.id)
+    if not path and session.note:
+        if reason := repository.why_hidden(vault, session.note):
+            raise HiddenError(
+                f"{session.note} is out of sight, as {reason}",
+                "bring it back and run `vaultline sync`, or remove it for good with `vaultline forget`",
+            )
+        path = _elsewhere(project, session)
+    if path:
+        return vaults.read(vault, path), [events.NoteFound(layout.final_path(path))]
+    return None, [events.NoteMissing(deleted=(vault / "chats").is_dir())] if session.note else []
+
+
+def _among(vault: Path, paths: Iterable[str], session_id: str) -> str:
+    own = (path for path in paths if session_id_in(vault, path) == session_id)
+    return next((p for p in own if not _TRANSCRIPT.search(files.read_text(vault / p, _HEAD_BYTES))), "")
+
+
+def _elsewhere(project: Project, session: Session) -> str:
+    """A note is usually moved under its own name, so those files are opened first."""
+    found = (path for path, _ in layout.markdown_files(project.vault, skip=layout.IMPORTED))
+    outside = [path for path in found if not path.startswith(f"{project.notes}/")]
+    name = os.path.basename(session.note)
+    return _among(project.vault, sorted(outside, key=lambda path: not path.endswith(name)), session.id)
 
 
 def free_path(project: Project, session_id: str, started: datetime | None) -> str:
     minute = (started or datetime.now()).astimezone().strftime("%Y-%m-%d-%H-%M")
     path = f"{project.notes}/{minute}-{session_id[:8]}.md"
-    there = documents.parse(files.decode(read(project, path) or b""))
+    there = documents.parse(files.decode(vaults.read(project.vault, path) or b""))
     is_taken = there.front and properties.read(there.front).session_id != session_id
     return f"{project.notes}/{minute}-{session_id}.md" if is_taken else path
 
 
-def prepare(scope: Scope, vault: str) -> Project:
-    """Make the vault and the project's page if they are new, to be committed with the first note."""
-    project = Project(Path(vault), enrol.claim_name(scope, vault))
-    outbox.make_vault(project.vault)
-    if not (project.vault / project.page).exists():  # queued ahead, so that no kill leaves it uncommitted
-        outbox.add(project.vault, [project.page])
-    if page.update(project, scope.remote):
-        outbox.add(project.vault, [project.page])
-    return project
-
-
-def scope_of(record: Record) -> Scope:
-    scope = Scope(record.folder)
-    if scope.key != record.project and record.project in scope.registry["projects"]:
-        scope.become(record.project)
-    return scope
-
-
-def make_room(record: Record, started: datetime | None) -> str:
-    """The path for a session's first note."""
-    if not (scope := scope_of(record)).key:
-        scope = enrol.enrol(record.folder)
-    record.name = prepare(scope, record.vault).name
-    return free_path(record.place, record.id, started)
-
-
-def replace(record: Record, path: str, before: bytes | None, note: Document) -> bool:
-    """Write the note unless someone has changed it since it was read, which gives False."""
-    data = documents.render(note).encode(errors="replace")
-    if data != before:
-        if read(record.place, path) != before:
-            return False
-        layout.write(record.place.vault, path, data)
-    # Also when it is unchanged: a worker may have been killed between the write and the record.
-    record.uncommitted |= data != before or not record.versions
-    record.note = path
-    return True
+def scope_of(session: Session) -> Scope:
+    """Its project, also when its folder has since moved or gone."""
+    scope = Scope(session.folder)
+    if scope.key != session.project and session.project in scope.registry["projects"]:
+        scope.become(session.project)
+    return scope if scope.key else enrol.enrol(session.folder)

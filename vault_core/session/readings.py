@@ -1,13 +1,16 @@
-"""Each recent session's reading of its transcript, cached so that no byte is read twice."""
+"""Each recent session's reading of its transcript, cached so that no byte is read twice, and what it has hidden."""
 
 import os
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from vault_core.base import files, folders
-from vault_core.session.record import Record
-from vault_core.state import session_files as marks
-from vault_core.transcript import reading as drafting
+from vault_core.redact.hidden import Hidden
+from vault_core.session.model import Session, Span
+from vault_core.state import session_files
+from vault_core.transcript import reading as reader
+from vault_core.transcript.footprints import Trail
 from vault_core.transcript.reading import Reading, Reply
 
 KEPT = 40  # of ended sessions, for when they are resumed
@@ -17,31 +20,37 @@ def _path(session_id: str = "") -> str:
     return folders.cache("readings", session_id)
 
 
-def transcript_size(record: Record) -> int:
-    """Also follows a transcript that has moved with its session into a worktree."""
-    if not os.path.isfile(record.transcript):
-        moved = Path(folders.claude("projects")).glob(f"*/{record.id}.jsonl")
-        record.transcript = str(next(moved, record.transcript))
-    return files.size(record.transcript)
+def cached(session_id: str) -> Reading | None:
+    return reader.loads(files.read(_path(session_id)) or b"")
 
 
-def catch_up(record: Record, previous: Reading | None = None) -> Reading:
-    record.read = transcript_size(record)
-    return drafting.catch_up(
-        Path(record.transcript or os.devnull),
-        previous or drafting.loads(files.read(_path(record.id)) or b""),
-        off=record.off,
-        forked_at=datetime.fromtimestamp(record.forked_at, UTC) if record.forked_at else None,
-        reply=Reply(*record.reply) if record.reply else None,
+def spans(session: Session) -> list[Span]:
+    """What is not read. A note that was only deleted may be put back, so its session is still followed."""
+    return [(0, None)] if session.forgotten else session.off
+
+
+def catch_up(
+    session: Session,
+    previous: Reading | None,
+    hidden: Hidden,
+    reply: Reply | None = None,
+    trail: Trail | None = None,
+) -> Reading:
+    return reader.catch_up(
+        Path(session.transcript or os.devnull),
+        previous,
+        off=spans(session),
+        forked_at=datetime.fromtimestamp(session.forked_at, UTC) if session.forked_at else None,
+        reply=reply,
+        hidden=hidden,
+        trail=trail,
     )
 
 
-def keep(record: Record, reading: Reading) -> None:
-    try:
+def keep(session_id: str, reading: Reading) -> None:
+    with suppress(OSError):  # only a cache
         files.make_folder(folders.cache())
-        files.write(_path(record.id), drafting.dumps(reading), durable=False)
-    except OSError:
-        pass  # only a cache
+        files.write(_path(session_id), reader.dumps(reading), durable=False)
 
 
 def discard(session_id: str) -> None:
@@ -49,6 +58,27 @@ def discard(session_id: str) -> None:
 
 
 def prune() -> None:
-    ended = set(files.names(_path())) - set(marks.live())
+    ended = set(files.names(_path())) - set(session_files.live())
     for session_id in sorted(ended, key=lambda name: files.stamp(_path(name)))[:-KEPT]:
         discard(session_id)
+
+
+def hidden_by(session_id: str) -> Hidden:
+    """Kept as state, since a fork of a compacted session can learn them from nowhere else."""
+    return Hidden(files.read(folders.state("hidden-key")) or b"", files.read_text(_hashes(session_id)).split())
+
+
+def keep_hidden(session_id: str, hidden: Hidden) -> None:
+    data = "\n".join(sorted(hidden.hashes)).encode()
+    if data and data != files.read(_hashes(session_id)):
+        files.write(_hashes(session_id), data)
+
+
+def make_key() -> None:
+    """The caller holds the queue lock."""
+    if not files.size(folders.state("hidden-key")):
+        files.write(folders.state("hidden-key"), os.urandom(32))
+
+
+def _hashes(session_id: str) -> str:
+    return folders.state("hidden", session_id)

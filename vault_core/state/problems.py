@@ -1,66 +1,75 @@
-"""What could not be done, kept until it has been. Hooks import this."""
+"""What could not be done, kept until it has been, and what the user is to be told once. Hooks import this."""
+
+import os
 
 from vault_core.base import files, folders
-
-MAKE_ROOM = "make room or mend the permissions, then run `vaultline sync`"
+from vault_core.base.errors import VaultlineError, explain
+from vault_core.state import registry
 
 
 class Problem:
-    def __init__(self, message: str, hint: str) -> None:
-        self.message, self.hint = message, hint
+    """`about` is the file or folder with which the problem goes away."""
+
+    def __init__(self, message: str, hint: str, about: str = "") -> None:
+        self.message, self.hint, self.about = message, hint, about
 
     def __str__(self) -> str:
-        return f"{self.message.rstrip('.')}. To fix it: {self.hint}{'.' * (self.hint[-1:] not in '.?')}"
+        ending = "" if self.hint.endswith((".", "?")) else "."
+        return f"{self.message.rstrip('.')}. To fix it: {self.hint}{ending}"
+
+    def as_json(self) -> dict[str, str]:
+        return {"message": self.message, "hint": self.hint}
 
 
 def _path(subject: str) -> str:
     return folders.state("problems", folders.name_for(subject))
 
 
-def report(subject: str, message: str, hint: str = "", about: files.StrPath = "") -> None:
-    """`about` is the file or folder with which the problem goes away."""
-    from vault_core.redact import redact
-    from vault_core.session import log
-
-    lines = (" ".join(redact(text).split())[:300] for text in (message, hint or "run `vaultline sync`"))
-    text = "\n".join([*lines, str(about)]).encode(errors="replace")
-    try:
-        if files.read(_path(subject)) != text:
-            log.write(message)
-            files.write(_path(subject), text, durable=False)
-    except OSError:
-        pass  # On a full disk the work stays queued, and the next start says that.
+def keep(subject: str, problem: Problem) -> bool:
+    """True if it is new. Its texts are single lines, and redacted."""
+    data = "\n".join([problem.message, problem.hint, problem.about]).encode(errors="replace")
+    if is_new := files.read(_path(subject)) != data:
+        files.write(_path(subject), data, durable=False)
+    return is_new
 
 
 def clear(subject: str) -> None:
     files.remove(_path(subject))
 
 
-def _load(path: str) -> list[Problem]:
-    message, hint, about, *_ = (*files.read_text(path).split("\n"), "", "")
-    return [Problem(message, hint)] if message and (not about or files.stamp(about)) else []
-
-
-def take(subject: str) -> list[Problem]:
-    """For what the user has to be told only once."""
-    found = _load(_path(subject))
-    clear(subject)
-    return found
-
-
-def problems() -> list[Problem]:
+def stored() -> list[Problem]:
     """Each distinct problem once, however many sessions it stops."""
-    paths = (folders.state("problems", name) for name in files.names(folders.state("problems")))
-    return list({str(problem): problem for path in paths for problem in _load(path)}.values())
+    found = {}
+    for name in files.names(folders.state("problems")):
+        message, hint, about, *_ = (*files.read_text(folders.state("problems", name)).split("\n"), "", "")
+        if message and (not about or files.stamp(about)):
+            found[message, hint] = Problem(message, hint, about)
+    return list(found.values())
 
 
 def check() -> list[Problem]:
-    """The problems, and the one that could not have been stored: that nothing can be."""
+    """The stored problems, after those that stop everything and so could not have been stored."""
     try:
+        registry.load()
         if files.stamp(folders.state()):
-            files.write(folders.state("probe"), bytes(1 << 14), durable=False)
-            files.remove(folders.state("probe"))
-    except OSError as error:
-        message = f"Sessions cannot be saved, as {folders.state()} cannot be written: {error.strerror}"
-        return [Problem(message, MAKE_ROOM), *problems()]
-    return problems()
+            files.write(probe := folders.state(f"probe-{os.getpid()}"), bytes(1 << 14), durable=False)
+            files.remove(probe)
+    except (OSError, VaultlineError) as error:
+        if isinstance(error, OSError):
+            error.filename = folders.state()
+        cause = explain(error)
+        return [Problem(f"Sessions are not being recorded: {cause}", cause.hint), *stored()]
+    return stored()
+
+
+def tell_once(message: str) -> None:
+    path = folders.state("notices", folders.name_for(message)[-16:])
+    files.write(path, message.encode(errors="replace"), durable=False)
+
+
+def take_notices() -> list[str]:
+    paths = [folders.state("notices", name) for name in files.names(folders.state("notices"))]
+    messages = [files.read_text(path) for path in sorted(paths, key=files.stamp)]
+    for path in paths:
+        files.remove(path)
+    return ["".join(filter(str.isprintable, message)) for message in messages if message]

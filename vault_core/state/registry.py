@@ -1,7 +1,10 @@
 """The projects that this machine knows, and what the user chose for each. Hooks import this."""
 
-from vault_core.base import files, folders, quickjson
+import os
+
+from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
+from vault_core.state import store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,27 +30,68 @@ if TYPE_CHECKING:
         format: int
         projects: dict[str, Entry]
         personal: dict[str, str]  # private vaults that may be pushed, and where
+        own_remotes: dict[str, str]  # private vaults whose remote the user has said that only they read
+        used: list[str]  # vaults that have had notes, and so are away if they are found empty
+
+
+_ENTRY = {"origin": str, "paths": list, "subfolder": str, "commit": str, "names": dict, "off": list}
+_CHOICE = {"shared": bool, "vault": str, "remote": str, "markers": list}
 
 
 def path() -> str:
     return folders.state("projects.json")
 
 
+def _has_existed() -> str:
+    """An empty file, by which a registry that was lost is told from one that was never made."""
+    return folders.state("has-choices")
+
+
+def _fits(value: object, shape: "dict[str, type]") -> bool:
+    return isinstance(value, dict) and all(isinstance(value.get(key), kind) for key, kind in shape.items())
+
+
+def _is_entry(entry: "Entry") -> bool:
+    if not _fits(entry, _ENTRY) or "choice" not in entry:
+        return False
+    return entry["choice"] is None or _fits(entry["choice"], _CHOICE)
+
+
+def empty() -> "Registry":
+    return {"format": 1, "projects": {}, "personal": {}, "own_remotes": {}, "used": []}
+
+
 def load() -> "Registry":
-    """With a damaged file nothing is accepted, so everything is private."""
-    stored = quickjson.load(path())
-    return {"format": 1, "projects": stored.get("projects", {}), "personal": stored.get("personal", {})}
+    """Raises DamagedError if the choices are lost, so that nothing is recorded or published against them."""
+    try:
+        stored = store.load(path())
+    except store.DamagedError:
+        stored = {}
+    if stored is None and not files.stamp(_has_existed()):
+        return empty()
+    if stored and stored.get("format", 1) != 1:
+        raise VaultlineError(f"{path()} is from a newer Vaultline", "upgrade Vaultline")
+    is_sound = _fits(stored, {"projects": dict, "personal": dict})
+    if not (stored and is_sound and all(map(_is_entry, stored["projects"].values()))):
+        raise store.DamagedError(
+            f"the record of your choices, {folders.with_tilde(path())}, is "
+            + ("missing" if stored is None else "damaged"),
+            "restore it from a backup, or start again with `vaultline scope reset`",
+        )
+    return empty() | stored  # type: ignore[return-value]
 
 
 def save(registry: "Registry") -> None:
     """The caller holds the queue lock."""
-    import json
+    store.save(path(), registry, indent=1)
+    store.mark(_has_existed(), True)
 
-    if registry == load():
-        return
-    if quickjson.load(path()).get("format", 1) != 1:
-        raise VaultlineError(f"{path()} is from a newer Vaultline", "upgrade Vaultline")
-    files.write(path(), json.dumps(registry, indent=1).encode())
+
+def reset() -> None:
+    """Start again with no choices. The damaged file is kept beside the new one."""
+    if os.path.exists(path()):
+        os.replace(path(), path() + ".damaged")
+    save(empty())
 
 
 def chosen_vaults(registry: "Registry", *, shared: bool) -> dict[str, list[str]]:
@@ -61,3 +105,8 @@ def chosen_vaults(registry: "Registry", *, shared: bool) -> dict[str, list[str]]
 
 def is_off(entry: "Entry | None") -> bool:
     return bool(entry and entry["off"] and len(entry["off"][-1]) == 1)
+
+
+def was_off(entry: "Entry", first: float, last: float) -> bool:
+    """Whether the project was off the record at any moment between these times."""
+    return any(period[0] <= last and (len(period) == 1 or first <= period[1]) for period in entry["off"])

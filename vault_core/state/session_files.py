@@ -1,4 +1,4 @@
-"""What hooks and read commands may know of sessions without pydantic. Hooks import this."""
+"""Where each session's state is, and what hooks and read commands may know of it. Hooks import this."""
 
 import os
 
@@ -41,7 +41,7 @@ def record_path(session_id: str) -> str:
 
 
 def peek(session_id: str) -> "dict[str, Any]":
-    """The fields of `record.Record`, unvalidated; empty for an unknown session."""
+    """The fields of `session.model.Session`, unvalidated; empty for an unknown session."""
     return quickjson.load(record_path(session_id)) if is_session_id(session_id) else {}
 
 
@@ -50,8 +50,8 @@ def live_path(session_id: str = "") -> str:
     return folders.state("live", session_id)
 
 
-def hold_path(session_id: str) -> str:
-    """An empty file for a shared session that was shown another vault's notes."""
+def hold_path(session_id: str = "") -> str:
+    """An empty file for each session that is held back from its team."""
     return folders.state("holds", session_id)
 
 

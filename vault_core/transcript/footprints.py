@@ -13,9 +13,8 @@ from vault_core.transcript.cursor import Cursor
 from vault_core.transcript.records import Block, Record, decode, string
 
 # The client undoes a `cd` out of the project, so only the command shows where it ran or wrote.
-_PLACE = re.compile(
-    r"""(?:\bcd|\bpushd|\b(?:git|make) -C|\s>>?) +((?:"[^"\n]*"|'[^'\n]*'|\\.|[^\s;&|)"'])+)"""
-)
+_SHELL_WORD = r"""(?:"[^"\n]*"|'[^'\n]*'|\\.|[^\s;&|)"'\\])+"""
+_PLACE = re.compile(rf"(?:\bcd +|\bpushd +|\b(?:git|make) -C +|\s>>? *|\btee +(?:-a +)?)({_SHELL_WORD})")
 _QUOTING = re.compile(r"""["']|\\(?=.)""")
 # Its notice may have been filtered out, so such a command counts as if it had printed one.
 _FILTERED = re.compile(r"\bvaultline'? +(?:list|draft|import|(?:resume|info) +\w|search\b.* --pri).*[|>]")
@@ -28,6 +27,7 @@ class Footprint(Struct):
     start: int  # the offset of its prompt
     span: tuple[int, int]  # from the end of the turn before, so that neighbours join up
     times: list[float] = []  # of its first and its latest record
+    folder: str = ""  # where it began
     places: set[str] = set()  # folders that it ran in, and files that it edited
     is_work: bool = False  # as against one of our commands
     finished: bool = False
@@ -71,7 +71,7 @@ class Trail:
         if not footprint.times and (time := record.time()):
             footprint.times.append(time.timestamp())
         if cwd := string(record.cwd):
-            self._cwd = cwd
+            self._cwd, footprint.folder = cwd, footprint.folder or cwd
             footprint.places.add(cwd)
         if self._private and not footprint.showed_private:
             footprint.showed_private = any(map(self._shows_private, record.blocks()))

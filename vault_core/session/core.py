@@ -1,0 +1,124 @@
+"""The queue lock, and the order in which work is done inside and outside it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from vault_core import locks
+from vault_core.base import folders, posix
+from vault_core.base.errors import VaultlineError
+from vault_core.session import publishing, reports, upgrade, vaults, worker
+from vault_core.session.features import Features
+from vault_core.session.owner import Sessions
+from vault_core.state import jobs, todo
+from vault_core.state.store import DamagedError
+
+SYNC_SECONDS, FINISH_SECONDS = 150, 300
+
+
+class Core:
+    def __init__(self, features: Features) -> None:
+        self.features = features
+        self._sessions: Sessions | None = None
+
+    @contextmanager
+    def locked(self, *, drain: bool = False) -> Iterator[Sessions]:
+        """The lock that turns wait for, so nothing slow is done inside. Jobs that wait are taken first."""
+        if self._sessions:
+            yield self._sessions
+            return
+        try:
+            with locks.held("queue", 60):
+                self._sessions = sessions = Sessions(self.features)
+                with reports.contained("upgrade", "Work from before the upgrade is not finished"):
+                    upgrade.convert(sessions)
+                if drain or jobs.waiting():
+                    worker.drain(sessions)
+                try:
+                    yield sessions
+                finally:
+                    worker.refresh_briefs(sessions)
+        finally:
+            self._sessions = None
+            if jobs.waiting():  # their hooks' workers found the lock taken, and left
+                jobs.wake()
+
+    @contextmanager
+    def changing(self) -> Iterator[Sessions]:
+        """For a command that changes things. Local commits follow at once, and the rest in a worker."""
+        try:
+            with self.locked(drain=True) as sessions:
+                yield sessions
+                worker.drain(sessions)
+            for vault in _asked():
+                if not vaults.is_pushed(vault):
+                    self.sync(vault, wait=20)
+        finally:
+            if todo.is_waiting():
+                jobs.wake()
+
+    def catch_up(self) -> None:
+        with self.changing():
+            pass
+
+    def sync(self, vault: Path, *, wait: float) -> tuple[list[str], list[str]]:
+        """Commit or exchange; returns the paths published and received. Any failure is kept as a problem."""
+        published: list[str] = []
+        received: list[str] = []
+        with locks.held(f"sync-{folders.name_for(str(vault))}", wait):
+            with reports.contained(f"exchange {vault}", publishing.failure(vault), vault):
+                try:
+                    while self._round(vault, published, received):
+                        pass
+                except Exception:
+                    with self.locked():
+                        publishing.give_up_for_now(vault)
+                    raise
+        return published, received
+
+    def _round(self, vault: Path, published: list[str], received: list[str]) -> bool:
+        from vault_core.sync import history
+
+        turn = publishing.Round(vault)
+        unpushed = history.unpushed(vault) if turn.is_pushed else []
+        with self.locked() as sessions:
+            turn.gather(sessions, unpushed)
+        outcome = turn.run()
+        with self.locked() as sessions:
+            turn.record(sessions, outcome)
+        published += outcome.published
+        received += outcome.received
+        if outcome.problem:
+            raise VaultlineError(outcome.problem, outcome.hint)
+        return turn.has_more
+
+    def finish_next(self, *, wait: float = 0) -> bool:
+        """Optional work on one session that is over. Raises BusyError while another process is at it."""
+        with locks.held("afterwards", wait):
+            if not (waiting := todo.finishing()):
+                return False
+            todo.set_finishing(waiting[0], False)  # first, so that nothing is tried twice for one end
+            self.features.finish(waiting[0])
+        return True
+
+    def work_in_background(self) -> None:
+        """What a worker does once it has let go of the queue lock. Each step has a deadline of its own."""
+        busy: set[Path] = set()
+        try:
+            while True:
+                if waiting := [vault for vault in _asked() if vault not in busy]:
+                    posix.die_after(SYNC_SECONDS)
+                    try:
+                        self.sync(waiting[0], wait=0)
+                    except locks.BusyError:
+                        busy.add(waiting[0])  # its holder looks again when it is done
+                    continue
+                posix.die_after(FINISH_SECONDS)
+                if not (todo.finishing() and self.finish_next()):
+                    return
+        except DamagedError:
+            return
+
+
+def _asked() -> list[Path]:
+    return [Path(work.vault) for work in todo.vaults() if work.asked_at]

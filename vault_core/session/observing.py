@@ -1,0 +1,258 @@
+"""Turns what the transcript and the user's choices say about a session into events."""
+
+import os
+import time
+from functools import cached_property
+from pathlib import Path
+
+from vault_core.base import files, folders
+from vault_core.base.errors import VaultlineError
+from vault_core.scope import audience, checkout, enrol, resolve
+from vault_core.scope.resolve import Scope
+from vault_core.session import events, machine, notefile, owner, readings
+from vault_core.session.model import Place, Session
+from vault_core.state import registry
+from vault_core.transcript import forks
+from vault_core.transcript.footprints import Footprint, Trail
+from vault_core.transcript.reading import Reading, Reply
+
+_RECENT = 200  # sessions among which a fork's parent is looked for
+
+
+def announced(folder: str) -> events.Announced:
+    """A folder with no git becomes a project only by a note."""
+    scope = Scope(folder)
+    if scope.checkout.git_dir:
+        scope = enrol.enrol(folder)
+    return events.Announced(scope.key, Place(scope.vault, scope.name), scope.shared)
+
+
+def transcript_of(session: Session) -> str:
+    """Also follows a transcript that has moved with its session into a worktree."""
+    if os.path.isfile(session.transcript):
+        return session.transcript
+    return str(next(Path(folders.claude("projects")).glob(f"*/{session.id}.jsonl"), session.transcript))
+
+
+def transcript_size(session: Session) -> int:
+    return files.size(transcript_of(session))
+
+
+def places_of(session: Session) -> list[Place]:
+    """Wherever its project has a name."""
+    entry = registry.load()["projects"].get(session.project)
+    return [Place(vault, name) for vault, name in entry["names"].items()] if entry else []
+
+
+def private_place(session: Session) -> Place:
+    vault = folders.private_vault()
+    scope = notefile.scope_of(session) if session.bound else Scope(session.folder)
+    return Place(vault, scope.name_in(vault))
+
+
+def is_project_off(session: Session) -> bool:
+    scope = Scope(session.folder)
+    return scope.off or registry.is_off(scope.registry["projects"].get(session.project))
+
+
+def team_place(session: Session) -> Place | None:
+    """The team vault that it is in or held from, if the user's consent to that still holds."""
+    vault, scope = session.held_from or session.vault, Scope(session.folder)
+    if scope.key == session.project:
+        return Place(vault, scope.name) if scope.shared and scope.vault == vault else None
+    entry = scope.registry["projects"].get(session.project)  # its folder has moved or gone
+    if not (entry and (choice := entry["choice"]) and choice["shared"] and choice["vault"] == vault):
+        return None
+    is_there = not resolve.is_away(vault, scope.registry) and choice["remote"] == checkout.vault_remote(vault)
+    return Place(vault, entry["names"][vault]) if is_there else None
+
+
+def consent_changes(session: Session) -> list[events.Event]:
+    if not (session.bound and (session.shared or session.held_from)):
+        return []
+    if team := team_place(session):
+        return [events.VaultBack(team)]
+    vault, known = session.held_from or session.vault, registry.load()
+    entry = known["projects"].get(session.project)
+    if resolve.is_away(vault, known) and entry and entry["choice"] and entry["choice"]["vault"] == vault:
+        return [events.VaultAway(private_place(session))]
+    if resolve.is_away(vault, known):  # nothing can be fetched from it, or taken back
+        return [events.VaultAway(private_place(session)), events.KeptPrivate()]
+    return [events.ConsentLapsed(private_place(session))]
+
+
+def turned_off(session: Session, at: int, *, stays_off: bool = True) -> events.TurnedOff:
+    """It never fails: if what has been published cannot be told, the whole session goes off the record."""
+    from vault_core.sync import history
+
+    places: list[Place] = []
+    try:
+        places = places_of(session)
+        for path in filter(None, reversed([*session.former, session.note])):
+            if version := notefile.version_of(history.published(Path(session.vault), path)):
+                return events.TurnedOff(at, places, path, session.versions.get(version, 0), stays_off)
+    except (OSError, VaultlineError):
+        pass  # its effects will meet the same error, and report it
+    return events.TurnedOff(at, places, stays_off=stays_off)
+
+
+class Observation:
+    """One read of what is new in a transcript. Unless it is a `dry_run`, it may enrol a new project."""
+
+    def __init__(
+        self,
+        session: Session,
+        reply: Reply | None = None,
+        *,
+        has_begun: bool = False,
+        by_import: bool = False,
+        dry_run: bool = False,
+    ) -> None:
+        self.session, self._dry_run = session, dry_run
+        self.events: list[events.Event] = []
+        self.turned_off: list[str] = []  # folders in which `/vault:off --project` was typed
+        self.typed_on = False
+        self._registry = registry.load()
+        self._scopes: dict[str, Scope | None] = {}
+        self._add(events.TranscriptFound(transcript_of(session)))
+        size = files.size(self.session.transcript)
+        self.hidden = readings.hidden_by(session.id)
+        reply = reply and Reply(reply.prompt_id, self.hidden.redact(reply.text))
+        previous = readings.cached(session.id)
+        since: int | None = session.read if session.read <= size else 0
+        while since is not None:
+            trail, spans = Trail(since, _private_spellings(session)), readings.spans(self.session)
+            self.reading = readings.catch_up(self.session, previous, self.hidden, reply, trail)
+            known = len(self.hidden.hashes)
+            if not self.session.bound and (self.reading.began or has_begun):
+                self._add(self._first_turn(by_import))
+            self._add(*consent_changes(self.session))
+            since = self._judge_all(trail.footprints) if self.session.bound else None
+        self._add(events.ReadTo(max(size, self.reading.offset)))
+        self.has_new_spans = self.session.off != session.off
+        if readings.spans(self.session) != spans or len(self.hidden.hashes) != known:
+            self.reading = readings.catch_up(self.session, previous, self.hidden, reply)
+
+    def _add(self, *happened: events.Event) -> None:
+        self.events += happened
+        self.session = machine.step(self.session, *happened)
+
+    def _first_turn(self, by_import: bool) -> events.FirstTurn:
+        session, reading = self.session, self.reading
+        folder = session.folder
+        if not folder or (session.source == "resume" and os.path.isdir(reading.cwd)):
+            folder = reading.cwd or folders.home()
+        known = self._registry["projects"].get(session.project)
+        # A worktree may be gone by now, but its project is known from the start.
+        is_gone = known and not os.path.isdir(folder)
+        home = os.path.join(known["paths"][-1], known["subfolder"]) if known and is_gone else folder
+        scope = Scope(home) if self._dry_run else enrol.enrol(home)
+        self._registry = scope.registry
+        began = reading.began.timestamp() if reading.began else session.active
+        choice = scope.entry["choice"] if scope.entry else None
+        is_fork = reading.forked or session.source == "fork"
+        parent = (owner.load(reading.parent) or _parent_elsewhere(session, scope.key)) if is_fork else None
+        if parent:
+            self.hidden.hashes |= readings.hidden_by(parent.id).hashes
+        return events.FirstTurn(
+            folder=folder,
+            project=scope.key,
+            place=Place(scope.vault, scope.name),
+            shared=scope.shared,
+            private=Place(folders.private_vault(), scope.name_in(folders.private_vault())),
+            consent_came_first=bool(choice and choice["since"] <= began),
+            is_fork=is_fork,
+            parent=parent,
+            by_import=by_import,
+        )
+
+    def _judge_all(self, footprints: list[Footprint]) -> int | None:
+        """Returns where to read again from: what follows an `on` was passed over as off the record."""
+        for footprint in footprints:
+            self._judge(footprint)
+            if footprint.switch == "on" and footprint is not footprints[-1]:
+                return footprint.span[1]
+        return None
+
+    def _judge(self, footprint: Footprint) -> None:
+        scopes = [scope for path in footprint.places if (scope := self._scope_at(path))]
+        times = footprint.times or [time.time()]
+        turn = events.TurnRead(
+            footprint.start,
+            footprint.span,
+            self._private,
+            footprint.is_work,
+            footprint.finished,
+            in_off_project=self._touches_off_project(scopes, times[0], times[-1]),
+            vaults=frozenset(filter(None, map(self._audience, scopes))),
+        )
+        if footprint.showed_private:
+            self._add(events.ShowedPrivate(self._private))
+        self._add(turn)
+        switch, _, for_project = footprint.switch.partition(" ")
+        if for_project and machine.was_seen(self.session, turn) and not self._dry_run:
+            self._switch_project(footprint, switch == "off", times[0])
+        if switch == "off":
+            stays_off = not (for_project and self._touches_off_project([], times[0], times[0]))
+            self._add(turned_off(self.session, footprint.span[1], stays_off=stays_off))
+        elif footprint.switch == "on":
+            self.typed_on = True
+            self._add(events.TurnedOn(footprint.span[1]))
+
+    def _switch_project(self, footprint: Footprint, off: bool, when: float) -> None:
+        """The prompt hook has usually applied `off` already. This holds even if it could not."""
+        folder = resolve.working_folder(footprint.folder or self.session.folder, self.session.folder)
+        if enrol.set_off(enrol.enrol(folder), off, when) and off:
+            self.turned_off.append(folder)
+        self._registry, self._scopes = registry.load(), {}
+
+    def _touches_off_project(self, scopes: list[Scope], first: float, last: float) -> bool:
+        """The session's own project counts for every turn. One that is off now takes in no older turn either."""
+        own = self._scope_at(self.session.folder)
+        return any(
+            key == self.session.project or any(scope.is_within(entry) for scope in [*scopes, own] if scope)
+            for key, entry in self._registry["projects"].items()
+            if registry.is_off(entry) or registry.was_off(entry, first, last)
+        )
+
+    @cached_property
+    def _private(self) -> Place:
+        return private_place(self.session) if self.session.shared else self.session.place
+
+    def _scope_at(self, path: str) -> Scope | None:
+        """None for Claude Code's own plan and memory files, and wherever it could change nothing."""
+        has_off = any(entry["off"] for entry in self._registry["projects"].values())
+        if not (has_off or self.session.shared or self.session.held_from):
+            return None
+        folder = os.path.normpath(path) if os.path.isdir(path) else os.path.dirname(os.path.normpath(path))
+        if folder not in self._scopes:
+            is_claudes = folders.is_within(folder, folders.claude().rstrip("/"))
+            self._scopes[folder] = None if is_claudes or "\0" in folder else Scope(folder, self._registry)
+        return self._scopes[folder]
+
+    def _audience(self, scope: Scope) -> str:
+        """The vault that work there goes to. A scratch folder has none."""
+        team = self.session.held_from or self.session.vault
+        if scope.key == self.session.project or folders.is_same(scope.checkout.root, team):
+            return team
+        is_project = scope.checkout.git_dir or scope.marker or (scope.entry and scope.entry["choice"])
+        return scope.vault if is_project and not scope.is_no_project() else ""
+
+
+def _private_spellings(session: Session) -> list[str]:
+    if not (session.shared or session.held_from):
+        return []
+    spellings = {os.path.join(folders.home(), "vault"), "~/vault", folders.state(), folders.cache()}
+    for vault in audience.private_vaults():
+        spellings |= {vault, folders.with_tilde(vault)}
+    from_home = [path[1:] for path in spellings if path.startswith("~/")]
+    return [*spellings, *(home + path for path in from_home for home in ("$HOME", "${HOME}"))]
+
+
+def _parent_elsewhere(fork: Session, project: str) -> Session | None:
+    """A fork made in another worktree has its parent in another transcript folder."""
+    names = files.names(folders.state("sessions"))
+    names.sort(key=lambda name: files.stamp(folders.state("sessions", name)), reverse=True)
+    recent = (owner.load(name.removesuffix(".json")) for name in names[:_RECENT])
+    others = (other for other in recent if other and other.project == project and other.id != fork.id)
+    return next((o for o in others if forks.begins_within(Path(fork.transcript), Path(o.transcript))), None)

@@ -1,0 +1,69 @@
+"""Taking a session or a whole project off the record, and putting it back. Under the queue lock."""
+
+import time
+from pathlib import Path
+
+from vault_core.base.errors import VaultlineError
+from vault_core.notes.layout import Project
+from vault_core.scope import enrol
+from vault_core.scope.resolve import Scope
+from vault_core.session import events, notefile, observing, writing
+from vault_core.session.owner import Owner, Sessions
+from vault_core.state import todo
+from vault_core.transcript import stream
+from vault_core.transcript.cursor import Cursor
+from vault_core.transcript.footprints import Trail
+
+
+def turn_off(owner: Owner, at: int | None = None, *, stays_off: bool = True) -> None:
+    """Only recorded here. The caller carries it out, or else the worker does."""
+    size = observing.transcript_size(owner.session) if at is None else at
+    owner.record(observing.turned_off(owner.session, size, stays_off=stays_off))
+
+
+def turn_on(owner: Owner) -> None:
+    writing.read(owner, has_begun=owner.session.source == "fork")  # or it would inherit `off` later
+    owner.apply(events.TurnedOn(observing.transcript_size(owner.session)))
+
+
+def require_human(owner: Owner) -> None:
+    """Claude runs commands only in the middle of a turn, so there the user must have typed /vault:on."""
+    trail = Trail()
+    for _ in stream.advance(Path(observing.transcript_of(owner.session)), Cursor(), [(0, None)], trail):
+        pass
+    if (turns := trail.footprints) and not (turns[-1].finished or turns[-1].switch.startswith("on")):
+        raise VaultlineError("only the user can put a session back on the record", "ask them to type /vault:on")
+
+
+def running_in(sessions: Sessions, scope: Scope) -> list[Owner]:
+    """The live sessions of the project and of any project inside it."""
+    entry = scope.registry["projects"].get(scope.key)
+    return [
+        owner
+        for owner in sessions.live()
+        if owner.session.folder
+        if owner.session.project == scope.key or (entry and Scope(owner.session.folder).is_within(entry))
+    ]
+
+
+def turn_project_off(sessions: Sessions, folder: str) -> tuple[list[Owner], list[Owner]]:
+    """Returns the running sessions, whose text is taken back, and the ended ones that become private."""
+    scope = enrol.enrol(folder)
+    enrol.set_off(scope, True, time.time())
+    running = [owner for owner in running_in(sessions, scope) if not owner.session.ended]
+    for owner in running:
+        turn_off(owner, stays_off=False)
+    waiting = keep_unpublished(sessions, Project(Path(scope.vault), scope.name)) if scope.shared else []
+    return running, waiting
+
+
+def keep_unpublished(sessions: Sessions, project: Project) -> list[Owner]:
+    """Ended sessions whose notes still wait for the team's remote go to the private vault."""
+    waiting = (path for path in todo.VaultWork(project.vault).to_commit if path.startswith(f"{project.notes}/"))
+    ids = {notefile.session_of(project.vault, path) for path in waiting}
+    ids |= {owner.session.id for owner in sessions.live()}
+    found = filter(None, map(sessions.get, sorted(ids)))
+    owners = [o for o in found if o.session.ended and o.session.shared and o.session.place.project == project]
+    for owner in owners:
+        owner.record(events.ConsentLapsed(observing.private_place(owner.session)))
+    return owners

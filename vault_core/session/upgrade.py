@@ -1,0 +1,49 @@
+"""Converts, once, what the first release left waiting. Its session records and its registry are read as they are."""
+
+import shutil
+
+from vault_core.base import files, folders, quickjson
+from vault_core.session import events, observing
+from vault_core.session.owner import Sessions
+from vault_core.state import problems, session_files, store, todo
+
+_OLD_QUEUES = ("outboxes", "exchanges", "afterwards")
+
+
+def convert(sessions: Sessions) -> None:
+    """Under the queue lock. The queues are looked for every time, as an old worker may still have been running."""
+    if not files.stamp(folders.state("converted")):
+        _convert_sessions(sessions)
+        store.mark(folders.state("converted"), True)
+    if not any(files.stamp(folders.state(name)) for name in _OLD_QUEUES):
+        return
+    for name in files.names(folders.state("outboxes")):
+        if box := quickjson.load(folders.state("outboxes", name)):
+            (todo.commit if box["due"] else todo.commit_with_first_note)(box["vault"], box["paths"])
+    for name in files.names(folders.state("exchanges")):
+        if vault := files.read_text(folders.state("exchanges", name)):
+            todo.ask_for_sync(vault)
+    for session_id in files.names(folders.state("afterwards")):
+        todo.set_finishing(session_id, True)
+    for name in _OLD_QUEUES:
+        shutil.rmtree(folders.state(name), ignore_errors=True)
+
+
+def _convert_sessions(sessions: Sessions) -> None:
+    for owner in sessions.live():
+        session, stored = owner.session, session_files.peek(owner.session.id)
+        if session.watched:
+            continue
+        # Its hooks were running all along.
+        size = observing.transcript_size(session)
+        last = events.HookRan("end" if session.ended else "turn", session.active, size, session.pid)
+        owner.record(events.HookRan("start", session.active, 0, session.pid), last)
+        if stored.get("off_with_project"):  # the project's own state now says that
+            owner.record(events.TurnedOn(size))
+    for session_id in files.names(session_files.hold_path()):
+        if (held := sessions.get(session_id)) and held.session.shared:
+            held.record(events.ShowedPrivate(observing.private_place(held.session)))
+    for name in files.names(folders.state("problems")):
+        if name.startswith("partly withdrawn"):
+            problems.tell_once(files.read_text(folders.state("problems", name)).partition("\n")[0])
+            files.remove(folders.state("problems", name))

@@ -1,0 +1,160 @@
+"""The work that is done under the queue lock: take the jobs, write the notes, refresh the briefs."""
+
+import errno
+import os
+from pathlib import Path
+
+from vault_core.base import files, folders
+from vault_core.notes.layout import Project
+from vault_core.scope import audience, enrol, resolve
+from vault_core.scope.resolve import Scope
+from vault_core.session import briefs, events, intake, observing, readings, recording, reports, writing
+from vault_core.session.intake import Job
+from vault_core.session.model import Session
+from vault_core.session.owner import Owner, Sessions
+from vault_core.state import jobs, problems, todo
+from vault_core.state.store import DamagedError
+from vault_core.transcript.reading import Reply
+
+MAX_ATTEMPTS = 8  # workers that died on one session, after which only its next turn or `sync` retries it
+_ROUNDS = 20
+
+
+def drain(sessions: Sessions, *, everything: bool = False) -> None:
+    """`everything` also lets running sessions' notes be committed, and looks for sessions that were missed."""
+    for folder in Path(folders.claude("projects")).glob("*/") if everything else ():
+        intake.adopt_missed(sessions, folder)
+    for _ in range(_ROUNDS):
+        starts, replies = _take_jobs(sessions)
+        for owner in sorted(sessions.live(), key=lambda o: (o.session.attempts, -o.session.active)):
+            _attend(sessions, owner, replies.get(owner.session.id), everything)
+        refresh_briefs(sessions, starts)
+        if not jobs.waiting():
+            break
+    readings.prune()
+
+
+def _take_jobs(sessions: Sessions) -> tuple[dict[str, Session], dict[str, Reply | None]]:
+    """Start jobs stay in the queue until their brief is ready: that is what their hook waits for."""
+    starts, replies = {}, {}
+    files.remove_unfinished(folders.state("queue"), older_than=60)  # a killed hook's, and not redacted
+    for path in jobs.waiting():
+        try:
+            if not (job := intake.parse(path)):
+                reports.log("dropped a hook's input that was not a valid payload")
+            elif job.event == jobs.FETCH:
+                todo.ask_for_sync(job.cwd)
+            else:
+                owner = _take(sessions, job)
+                replies[job.session_id] = job.reply() or replies.get(job.session_id)
+                if job.event == jobs.START:
+                    starts[path] = owner.session
+                    continue
+        except Exception as error:
+            if getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT, errno.EROFS):
+                raise  # its record cannot be written, so the job must stay
+            reports.log("dropped a job", error)
+        files.remove(path)
+    return starts, replies
+
+
+def _take(sessions: Sessions, job: Job) -> Owner:
+    owner = intake.open_session(sessions, intake.first_seen(job))
+    if job.event == jobs.HOOKS_DISABLED:
+        owner.record(events.HooksLost())
+    elif job.event == jobs.SHOWED_PRIVATE:
+        owner.record(events.ShowedPrivate(observing.private_place(owner.session)))
+    else:
+        intake.take_hook(owner, job)
+    if job.event == jobs.OFF:
+        recording.turn_off(owner, job.size)
+    elif job.event == jobs.OFF_PROJECT:
+        try:
+            recording.turn_project_off(sessions, resolve.working_folder(job.cwd, owner.session.folder))
+        except DamagedError:
+            recording.turn_off(owner, job.size)
+    return owner
+
+
+def _attend(sessions: Sessions, owner: Owner, reply: Reply | None, everything: bool) -> None:
+    """Whatever one live session needs."""
+    session = owner.session
+    transcript = observing.transcript_of(session)
+    size = files.size(transcript)
+    if size != session.read and os.path.exists(transcript):
+        owner.record(events.Noted(active=max(session.active, os.stat(transcript).st_mtime)))
+    if owner.session.has_crashed():
+        owner.record(events.HooksLost(size))
+    session = owner.session
+    is_due = session.ended or everything or session.is_idle()
+    is_behind = size != session.read and (is_due or not session.pid)
+    if not (session.dirty or session.owed or is_behind or session.ended or (is_due and session.uncommitted)):
+        return
+    what = f"A note for {folders.with_tilde(session.vault or folders.private_vault())} is not saved yet"
+    if session.attempts >= MAX_ATTEMPTS and not everything:
+        reports.report(session.id, f"{what}: its transcript cannot be read in time")
+        return
+    with reports.contained(session.id, what):
+        refresh(sessions, owner, reply, is_due=is_due)
+
+
+def refresh(sessions: Sessions, owner: Owner, reply: Reply | None = None, *, is_due: bool = False) -> None:
+    """Bring the session's note up to date, and if it `is_due`, let it leave."""
+    try:
+        owner.record(events.WorkBegun())
+        seen = writing.read(owner, reply)
+        for folder in seen.turned_off:
+            recording.turn_project_off(sessions, folder)
+        if seen.typed_on and observing.is_project_off(owner.session):
+            problems.tell_once("This whole project is still off the record. Type /vault:on --project.")
+        writing.write(owner, seen)
+        if is_due:
+            writing.settle(owner, is_over=owner.session.ended)
+    except BaseException:
+        owner.record(events.WorkEnded(drafted=False))
+        raise
+    owner.record(events.WorkEnded(drafted=True))
+
+
+def refresh_briefs(sessions: Sessions, starts: dict[str, Session] | None = None) -> None:
+    """First in a hurry, for the hooks that wait, then in full."""
+    if not (starts or sessions.changed):
+        return
+    with reports.contained("brief", "The brief could not be prepared"):
+        try:
+            for session in (starts or {}).values():
+                sessions.changed.update(_on_start(sessions, session))
+            projects, sessions.changed = sessions.changed, set()
+            unfinished = [project for project in projects if not briefs.refresh(project, hurry=True)]
+        finally:
+            for path in starts or ():
+                files.remove(path)
+        for project in unfinished:
+            briefs.refresh(project)
+
+
+def _on_start(sessions: Sessions, session: Session) -> list[Project]:
+    """A start fetches its own vault, and tries again whatever has failed. Returns the briefs to refresh."""
+    scope = Scope(session.folder)
+    project = Project(Path(scope.vault), scope.name)
+    if audience.may_push(scope.vault):
+        todo.ask_for_sync(scope.vault)
+    for work in todo.vaults():
+        if work.to_commit or work.to_erase:
+            todo.ask_for_sync(work.vault)
+    take_up_held(sessions)
+    if session.transcript:
+        intake.adopt_missed(sessions, Path(session.transcript).parent)
+    if not (project.vault / project.notes).is_dir():
+        return [project, *briefs.missing()]
+    if scope.key:
+        enrol.claim_name(scope, scope.vault)
+    return [project]
+
+
+def take_up_held(sessions: Sessions) -> None:
+    """A hold ends when its vault is back, or when its project is no longer shared."""
+    for owner in sessions.held():
+        owner.record(*observing.consent_changes(owner.session))
+        if owner.session.dirty:
+            _attend(sessions, owner, None, everything=False)

@@ -1,0 +1,145 @@
+"""Brings a session's note up to date with its transcript, and with the words that were saved for it."""
+
+import copy
+import os
+import re
+from collections.abc import Callable
+from datetime import datetime
+
+from vault_core.base import folders
+from vault_core.base.errors import VaultlineError
+from vault_core.draft.compose import compose
+from vault_core.notes import colleagues, drafted, markdown, page, properties
+from vault_core.notes import document as documents
+from vault_core.notes.document import Document
+from vault_core.notes.draft import Draft
+from vault_core.notes.drafted import Seen
+from vault_core.redact import redact
+from vault_core.redact.colleagues import masked
+from vault_core.scope import checkout
+from vault_core.session import briefs, events, notefile, observing, readings, vaults
+from vault_core.session.model import Session
+from vault_core.session.observing import Observation
+from vault_core.session.owner import Owner
+from vault_core.state import todo
+from vault_core.transcript.reading import Reading, Reply
+
+NESTED_WORKTREE = re.compile(r"(.+)/\.(?:claude/)?worktrees/[^/]+")
+
+
+def read(
+    owner: Owner, reply: Reply | None = None, *, has_begun: bool = False, by_import: bool = False
+) -> Observation:
+    """Read what is new, and settle where it may go."""
+    readings.make_key()
+    seen = Observation(owner.session, reply, has_begun=has_begun, by_import=by_import)
+    readings.keep_hidden(owner.session.id, seen.hidden)
+    owner.record(*seen.events)
+    if owner.session.bound:
+        readings.keep(owner.session.id, seen.reading)
+    owner.carry_out()
+    return seen
+
+
+def draft_of(session: Session, reading: Reading) -> Draft | None:
+    root = checkout.find(session.folder).root
+    # The transcript's paths are those of its own day, before any move.
+    was_here = not reading.cwd or folders.is_within(reading.cwd, root)
+    then = root if was_here else checkout.find(reading.cwd).root
+    worktree = NESTED_WORKTREE.match(reading.cwd)  # git knows nothing of it once it is removed
+    return compose(reading, worktree[0] if worktree and worktree[1] == then else then)
+
+
+def write(owner: Owner, seen: Observation, *, is_new: bool = False) -> None:
+    """`is_new` spares the search of the vault, for a caller who knows that the session has no note."""
+    if owner.session.deleted and not owner.session.forgotten:
+        owner.find_note()
+    if not owner.session.is_recorded or observing.is_project_off(owner.session):
+        return
+    if draft := draft_of(owner.session, seen.reading):
+        write_draft(owner, draft, is_new=is_new)
+    elif owner.session.note and seen.has_new_spans:  # its only turn went off the record part-way
+        write_draft(owner, Draft())
+    while owner.session.unsaved and not owner.session.deleted:
+        _write_words(owner, seen.hidden.remove(owner.session.unsaved[0]))
+
+
+def settle(owner: Owner, *also: events.Event, is_over: bool = False) -> None:
+    """Let the note be committed as it now stands, and published if its vault is."""
+    session = owner.session
+    data = owner.find_note() if session.bound and session.note and not session.is_off else None
+    owner.apply(events.Due(notefile.version_of(data), is_over), *also)
+
+
+def fingerprint(draft: Draft) -> str:
+    return notefile.version_of(ascii({**vars(draft), "started": None, "updated": None}).encode())
+
+
+def write_draft(owner: Owner, draft: Draft, *, is_new: bool = False) -> None:
+    session = owner.session
+    if session.polished and session.note and session.polished == fingerprint(draft):
+        return  # the note holds this very draft, in a model's words
+    root = checkout.find(session.folder).root
+    absent = [path for path in draft.files if not os.path.lexists(os.path.join(root, path))]
+    owner.record(events.Noted(absent=absent, polished=""))
+    shown = colleagues.draft_for_team(draft) if session.shared else draft
+
+    def merge(note: Document, seen: Seen) -> None:
+        drafted.merge(note, shown, seen, author=vaults.user_of(session.place.project.vault), commit=session.commit)
+
+    _change_note(owner, draft.started, merge, is_new=is_new)
+
+
+def _write_words(owner: Owner, text: str) -> None:
+    session, now = owner.session, datetime.now().astimezone()
+    words = documents.parse(masked(text, folders.home()) if session.shared else text)
+    branch, commit = checkout.find(session.folder).head()
+    goal = " ".join(markdown.items(words.body("goal")))
+
+    def save(note: Document, seen: Seen) -> None:
+        before, user = properties.read(note.front), vaults.user_of(session.place.project.vault)
+        facts = {} if before.author else {"author": user.name, "author_id": user.id}
+        facts |= {"branch": before.branch or redact(branch), "commit": before.commit or commit}
+        note.title = note.title or f"Session {now:%Y-%m-%d}"
+        dates = {"started": before.started or now, "updated": now}
+        drafted.save(note, words, seen, {**facts, **dates, "status": "finished"})
+        project = owner.session.place.project
+        if goal and page.update(project, sections={"goal": goal}):
+            todo.commit_with_first_note(project.vault, [project.page])
+
+    _change_note(owner, now, save, words=1, goal=goal)
+
+
+def _change_note(
+    owner: Owner,
+    started: datetime | None,
+    change: Callable[[Document, Seen], None],
+    *,
+    is_new: bool = False,
+    words: int = 0,
+    goal: str = "",
+) -> None:
+    """The note is read again just before it is replaced, as an editor may have saved it meanwhile."""
+    for attempt in range(3):
+        before = None if is_new and not attempt else owner.find_note()
+        session = owner.session
+        if session.deleted:
+            return
+        if before is None:
+            project = vaults.prepare(notefile.scope_of(session), session.vault, shared=session.shared)
+            owner.record(events.Noted(name=project.name))
+            path = notefile.free_path(project, session.id, started)
+            note, seen = drafted.blank(session.id, project.name), Seen()
+        else:
+            project, path = session.place.project, session.note
+            note, seen = notefile.parse(project.vault, path, before), copy.deepcopy(session.seen)
+        change(note, seen)
+        data = documents.render(note).encode(errors="replace")
+        if vaults.read(project.vault, path) == before:
+            if data != before:
+                vaults.write(project.vault, path, data)
+            owner.record(events.NoteWritten(path, seen, data != before, words, goal))
+            owner.note_changed()
+            briefs.own_card(session.id, project, path, note)
+            return
+    raise VaultlineError(f"{owner.session.note} keeps changing while it is being written")

@@ -1,0 +1,84 @@
+"""The to-do list: what waits to be done outside the queue lock. It is changed only under that lock."""
+
+import time
+
+from vault_core.base import files, folders
+from vault_core.state import store
+
+
+class VaultWork:
+    """What waits for one vault. Each path has the time when it was added, so that a repeat shows."""
+
+    def __init__(self, vault: files.StrPath) -> None:
+        self.vault = str(vault)
+        try:
+            stored = store.load(self._path()) or {}
+        except store.DamagedError:
+            stored = {}  # `vaultline sync` finds the notes that are not committed
+        self.to_commit: dict[str, int] = stored.get("to_commit", {})
+        self.to_erase: dict[str, int] = stored.get("to_erase", {})  # from our unpublished commits
+        self.with_first_note: list[str] = stored.get("with_first_note", [])  # a new page or vault
+        self.asked_at: int = stored.get("asked_at", 0)  # 0 once a worker has tried
+
+    def _path(self) -> str:
+        return folders.state("todo", "vaults", folders.name_for(self.vault))
+
+    def save(self) -> None:
+        if self.to_commit or self.to_erase or self.with_first_note or self.asked_at:
+            store.save(self._path(), vars(self))
+        else:
+            files.remove(self._path())
+
+
+def commit(vault: files.StrPath, paths: "list[str]") -> None:
+    """Have these files committed as they then are, or published if the vault is pushed."""
+    work = VaultWork(vault)
+    work.asked_at = time.time_ns()
+    work.to_commit |= dict.fromkeys([*work.with_first_note, *paths], work.asked_at)
+    work.with_first_note = []
+    work.save()
+
+
+def commit_with_first_note(vault: files.StrPath, paths: "list[str]") -> None:
+    work = VaultWork(vault)
+    work.with_first_note = sorted({*work.with_first_note, *paths})
+    work.save()
+
+
+def erase(vault: files.StrPath, paths: "list[str]") -> None:
+    """Have these files taken out of all that has not left the machine."""
+    work = VaultWork(vault)
+    work.asked_at = time.time_ns()
+    work.to_commit = {path: added for path, added in work.to_commit.items() if path not in paths}
+    work.to_erase |= dict.fromkeys(paths, work.asked_at)
+    work.save()
+
+
+def ask_for_sync(vault: files.StrPath) -> None:
+    work = VaultWork(vault)
+    work.asked_at = time.time_ns()
+    work.save()
+
+
+def vaults() -> list[VaultWork]:
+    found = []
+    for name in files.names(folders.state("todo", "vaults")):
+        try:
+            if stored := store.load(folders.state("todo", "vaults", name)):
+                found.append(VaultWork(stored["vault"]))
+        except store.DamagedError:
+            continue
+    return found
+
+
+def set_finishing(session_id: str, is_wanted: bool) -> None:
+    """Optional work on a session that is over, such as polish."""
+    store.mark(folders.state("todo", "finishing", session_id), is_wanted)
+
+
+def finishing() -> list[str]:
+    return files.names(folders.state("todo", "finishing"))
+
+
+def is_waiting() -> bool:
+    return bool(finishing()) or any(work.asked_at for work in vaults())
