@@ -9,9 +9,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 # A command prints this, and the worker looks for it in the transcript.
-SHOWED_PRIVATE_NOTICE = (
-    "This shows notes from another vault, so this session's note is held back from the team"
-)
+SHOWED_PRIVATE_NOTICE = "This shows notes from another vault, so this session's note is held back"
 
 
 def switch_in(prompt: str) -> str:
