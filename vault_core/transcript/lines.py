@@ -8,9 +8,10 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
+from vault_core.transcript import long_lines
 from vault_core.transcript.records import RECORD, Record, decode, string
 
-LONGEST_LINE = 8 << 20  # room for a prompt with screenshots
+LONGEST_LINE = 8 << 20  # that is held whole; a longer one is shrunk as it is read
 _CHUNK = 1 << 18
 _SAMPLE = 2048
 _HEAD_LINES = 500
@@ -25,24 +26,35 @@ def open_file(path: Path) -> BinaryIO | None:
 
 
 def read(file: BinaryIO, offset: int = 0) -> Iterator[tuple[int, int, Record | None]]:
-    """Each whole line's start, end and record, which is None when the line is damaged or too long."""
+    """Each whole line's start, end and record, which is None when the line is damaged."""
     file.seek(offset)
     while line := file.readline(LONGEST_LINE):
-        end = offset + len(line)
-        if line.endswith(b"\n"):
-            record = decode(RECORD, line)
-        elif len(line) < LONGEST_LINE:
-            # The last line. A record that parses lacks only its newline; any other is still being written.
-            if not line.endswith(b"}") or (record := decode(RECORD, line)) is None:
-                return
-        else:
-            record = None
-            while not line.endswith(b"\n"):
-                if not (line := file.readline(_CHUNK)):
-                    return
-                end += len(line)
+        end, has_newline = offset + len(line), line.endswith(b"\n")
+        if not has_newline and len(line) == LONGEST_LINE:
+            line, end, has_newline = _long_line(file, offset)
+        record = decode(RECORD, line)
+        # A last line that parses lacks only its newline; any other is still being written.
+        if not has_newline and (record is None or not line.endswith(b"}")):
+            return
         yield offset, end, record
         offset = end
+
+
+def _long_line(file: BinaryIO, offset: int) -> tuple[bytes, int, bool]:
+    """The shrunk line, where it ends, and whether it ends in a newline."""
+    has_newline = False
+
+    def chunks() -> Iterator[bytes]:
+        nonlocal has_newline
+        while not has_newline and (chunk := file.readline(_CHUNK)):
+            has_newline = chunk.endswith(b"\n")
+            yield chunk
+
+    file.seek(offset)
+    line = long_lines.shrink(chunks())
+    for _ in chunks():  # what is left of a damaged line
+        pass
+    return line, file.tell(), has_newline
 
 
 def record_at(file: BinaryIO, offset: int) -> Record | None:

@@ -141,7 +141,8 @@ def test_first_cwd_is_where_the_session_began(t):
         b'{"type": "assistant", "cwd": {}, "message": {"content": [{"type": "tool_use", "input": 3}]}}',
         b'{"type": "something-new", "content": {}}',
         b'{"type": "user", "x": ' + b"[" * 200_000 + b"]" * 200_000 + b"}",
-        b'{"type": "user", "message": {"content": "' + b"x" * lines.LONGEST_LINE + b'"}}',
+        b'{"type": "user", "message": {"content": "' + b"x" * lines.LONGEST_LINE,
+        b"[" * (lines.LONGEST_LINE + 1),
     ],
     ids=lambda line: repr(line[:30]),
 )
