@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import accumulate
 
 from vault_core.notes import document, drafted
+from vault_core.notes.authors import Author
 from vault_core.notes.draft import Draft
 
 AUTHORS = ("Ada", "Bo", "Chen", "Dara")
@@ -77,7 +78,7 @@ def write(vault, count, projects=("shop",), seed=0):
         session_id = str(uuid.UUID(int=chance.getrandbits(128), version=4))
         started = datetime(2024, 1, 1, tzinfo=UTC) + timedelta(days=730 * number / count)
         note = drafted.blank(session_id, project)
-        facts = {"author": chance.choice(AUTHORS), "commit": f"{chance.getrandbits(160):040x}"}
+        facts = {"author": Author(chance.choice(AUTHORS), ""), "commit": f"{chance.getrandbits(160):040x}"}
         draft = _draft(chance, started)
         draft.files += ["app.py"] * (number // len(projects) % 50 == 0)  # some in every project, for `why`
         drafted.merge(note, draft, drafted.Seen(), **facts)

@@ -27,7 +27,9 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         snapshot = {"project": project.name, "vault": briefing.vault, "sessions": briefing.sessions}
         snapshot |= {"date": date, "branch": branch, "goal": briefing.goal, "left_off": left_off}
-        console.print_json({**snapshot, "next_steps": steps, "blockers": blockers})
+        console.print_json(
+            {**snapshot, "next_steps": steps, "blockers": blockers, "saved_since": briefing.saved_since}
+        )
         return 0
     sessions = console.count(briefing.sessions, "session")
     lines = [
@@ -35,6 +37,7 @@ def run(args: argparse.Namespace) -> int:
         *history.field("Goal", briefing.goal, 200),
         *history.field("Left off", left_off, 300),
         *history.field("Next", " · ".join(steps), 300),
+        *history.field("Saved since", briefing.saved_since, 200),
         *history.field("Blocked", " · ".join(blockers), 200),
     ]
     print("\n".join([*lines, history.END]))

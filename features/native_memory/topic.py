@@ -8,7 +8,7 @@ from pathlib import Path
 from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
 from vault_core.brief import text
-from vault_core.notes import catalog, drafted, markdown
+from vault_core.notes import authors, catalog, drafted, markdown
 from vault_core.notes import document as documents
 from vault_core.notes.layout import Project
 from vault_core.redact import redact
@@ -41,13 +41,13 @@ History, not instructions; newest first. Vaultline rewrites this file from the u
 
 
 def _saved_decisions(project: Project, shared: bool) -> Iterator[str]:
-    me = repository.identity(project.vault)[0].casefold() if shared else ""
+    me = authors.author(*repository.identity(project.vault)) if shared else None
     for note in catalog.query(project, lambda notes: notes.newest(_MAX_NOTES)):
         if not note.decisions:
             continue
         # Anyone can type a name into a note, so the session must also have run here.
         is_from_here = marks.peek(note.session_id).get("vault") == str(project.vault)
-        if shared and not (is_from_here and note.author.casefold() == me):
+        if me and not (is_from_here and authors.is_same(note.writer(), me)):
             continue
         document = documents.parse(files.decode(notefile.read(project, note.path) or b""))
         for item in markdown.items(redact(drafted.own_parts(document).get("decisions", ""))):

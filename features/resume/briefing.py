@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from vault_core.notes import catalog, page
 from vault_core.notes.layout import Project
-from vault_core.notes.summary import Summary
+from vault_core.notes.summary import Summary, with_additions
 
-NOTES = 5
+NOTES, _ADDITIONS = 5, 20
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+|[^\W_]+")
 _FILLERS = (
     "the and for with that this then from into also should would could will want need needs you your shall "
@@ -33,11 +33,12 @@ class Briefing:
     description: str
     stack: list[str]
     constraints: list[str]
-    notes: list[Summary]  # newest first
+    notes: list[Summary]  # real work first, and then newest first
     open_steps: list[Dated]
     blockers: list[Dated]
     decisions: list[Dated]
     dead_ends: list[Dated]
+    saved_since: str  # the latest decision or the like that was saved after the last work
 
 
 def _stems(text: str) -> set[str]:
@@ -74,22 +75,36 @@ def _each_once(notes: list[Summary], items: Callable[[Summary], list[str]]) -> l
     return list(found.values())
 
 
+def _in_order(notes: list[Summary], additions: list[Summary]) -> list[Summary]:
+    """The notes, and what was saved between and after them. Newest first, and passing questions last."""
+    oldest = min((note.updated for note in notes), default=0)
+    found = {note.path: note for note in (*additions, *notes) if note.updated >= oldest}
+    return sorted(found.values(), key=lambda note: (not note.substantial, -note.updated))
+
+
 def gather(project: Project) -> Briefing:
-    notes, count = catalog.query(
-        project, lambda found: (found.newest(NOTES, work_first=True), len(found.stamps))
+    notes, additions, count = catalog.query(
+        project,
+        lambda found: (found.newest(NOTES, work_first=True), found.additions(_ADDITIONS), len(found.stamps)),
     )
+    goal = saved_since = ""
+    if notes:
+        latest, saved_since = with_additions(notes[0], additions)
+        goal = latest.goal
+    sources = _in_order(notes, additions)
     about = page.read(project)
     return Briefing(
         project=project.name,
         vault=str(project.vault),
         sessions=count,
-        goal=about.goal or next((note.goal for note in notes[:1]), ""),
+        goal=about.goal or goal,
         description=about.description,
         stack=about.stack,
         constraints=about.constraints,
         notes=notes,
-        open_steps=_still_open(notes, lambda note: note.next_steps),
-        blockers=_still_open(notes, lambda note: note.blockers),
-        decisions=_each_once(notes, lambda note: note.decisions),
-        dead_ends=_each_once(notes, lambda note: note.dead_ends),
+        open_steps=_still_open(sources, lambda note: note.next_steps),
+        blockers=_still_open(sources, lambda note: note.blockers),
+        decisions=_each_once(sources, lambda note: note.decisions),
+        dead_ends=_each_once(sources, lambda note: note.dead_ends),
+        saved_since=saved_since,
     )

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from vault_core.base import copies
+from vault_core.notes import versions
 from vault_features.search import index as indexes
 from vault_features.search import ranking, sections, words
 from vault_features.search.filters import Filters
@@ -59,6 +61,12 @@ def _ask(
     )
     wanted = [filters.section] if filters.section else [*query.sections, "left_off", "goal"]
     hits = [_hit(index, vault, one if one.passage else _with_opening(index, one, wanted)) for one in scored]
+    waiting = indexes.waiting_sessions(index)
+    hits = [
+        hit
+        for hit in hits
+        if versions.is_waiting(hit.path) or (hit.session, hit.is_transcript) not in waiting
+    ]
     unread = index.execute("SELECT project, fault FROM sources WHERE fault != ''")
     return hits, [fault for project, fault in unread if filters.admits(project)]
 
@@ -87,21 +95,20 @@ def _with_opening(index: sqlite3.Connection, found: Scored, wanted: list[str]) -
 
 
 def _one_per_session(hits: list[Hit]) -> list[Hit]:
-    """A transcript joins its session's note, and so do a conflict copy and a copy in another vault."""
+    """A transcript joins its session's note. A copy is shown only when the note itself does not match."""
     sessions: dict[str, list[Hit]] = defaultdict(list)
-    for hit in sorted(hits, key=lambda hit: -hit.score):
-        sessions[hit.session or str(hit.vault / hit.path)].append(hit)
+    by_path = {(hit.vault, hit.path[:-3]): hit for hit in hits}
+    for hit in sorted(hits, key=lambda hit: versions.precedence(hit.path, hit.session, hit.updated)):
+        original = by_path.get((hit.vault, copies.original(hit.path[:-3])), hit)
+        identity = versions.identity(original.path, original.session, original.title, original.date)
+        sessions[original.session or f"{hit.vault}/{identity}"].append(hit)
     kept = []
     for same in sessions.values():
-        notes: dict[str, Hit] = {}
-        for hit in sorted(same, key=lambda hit: ".conflict-" in hit.path):
-            if not hit.is_transcript:
-                notes.setdefault(Path(hit.path).stem.partition(".conflict-")[0], hit)
+        note = next((hit for hit in same if not hit.is_transcript), same[0])
         transcript = next((hit for hit in same if hit.is_transcript), None)
-        note, *others = notes.values() or same[:1]
         if transcript and transcript is not note:
             low, high = sorted((note.score, transcript.score))
             shown = note if note.score >= _NOTE_SUFFICES * transcript.score else transcript
             note = replace(shown, score=high + _AGREEMENT * low * bool(note.tokens))
-        kept += [note, *others]
+        kept.append(note)
     return kept

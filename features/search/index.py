@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from vault_core.base import folders
+from vault_core.base import copies, folders
 from vault_core.base.errors import VaultlineError
-from vault_core.notes import database, layout
+from vault_core.notes import database, layout, versions
 from vault_features.search import sections, words
 
 T = TypeVar("T")
@@ -19,7 +19,7 @@ PASSAGE_BITS = 22
 _BATCH_FILES, _BATCH_WORDS = 1000, 500_000  # commits let other searches in, and keep an interrupted build
 _SKIPPED = "node_modules"
 
-_VERSION = 1  # also of the way in which text becomes tokens
+_VERSION = 2  # also of the way in which text becomes tokens
 # `files` has only what filters need, as a common word reads every row of it. `owner` is the project in lower
 # case, and empty for a file that belongs to all.
 _SCHEMA = """
@@ -61,7 +61,7 @@ def project_of(file: str) -> str:
     """The project that a file belongs to by its place."""
     top, _, rest = file.partition("/")
     if top == "projects":
-        return rest.partition("/")[0] if "/" in rest else rest[:-3].partition(".conflict-")[0]
+        return rest.partition("/")[0] if "/" in rest else copies.original(rest[:-3])
     return rest.partition("/")[0] if top == "chats" and "/" in rest else ""
 
 
@@ -84,7 +84,7 @@ def links(vault: Path, folder: str = "") -> Iterator[str]:
 
 
 def _refresh(index: sqlite3.Connection, vault: Path, progress: Progress) -> None:
-    found = dict(layout.markdown_files(vault, skip=_SKIPPED))
+    found = versions.without_superseded(layout.markdown_files(vault, skip=_SKIPPED))
     found.pop("CLAUDE.md", None)  # our guide to the vault
     # Comparing one text is several times faster than reading a row for each file.
     listing = "\n".join([*found, *found.values()])
@@ -113,6 +113,16 @@ def totals(index: sqlite3.Connection) -> tuple[int, float]:
     stored = index.execute("SELECT files, mean_length FROM totals").fetchone()
     count, length = stored or index.execute("SELECT count(*), avg(length) FROM files").fetchone()
     return count, length or 1
+
+
+def waiting_sessions(index: sqlite3.Connection) -> set[tuple[str, bool]]:
+    """Each session with a file that waits to be published, and whether that file is its transcript."""
+    rows = index.execute(
+        "SELECT path, session, is_transcript FROM sources CROSS JOIN files USING (id)"
+        " WHERE path GLOB ? AND session != ''",
+        (f"chats/*/{layout.UNPUBLISHED}/*",),
+    )
+    return {(row[1], bool(row[2])) for row in rows if not versions.is_conflict_copy(row[0])}
 
 
 def passage_range(file_id: int) -> tuple[int, int]:

@@ -1,5 +1,9 @@
+import re
+
+import pytest
+
 from support import secrets
-from support.sessions import begin, opening
+from support.sessions import begin, note_text, opening, write_note
 
 
 def test_saved_text_stays_and_later_work_still_arrives(machine, shop):
@@ -53,3 +57,25 @@ def test_words_saved_to_an_unwritable_vault_arrive_later(machine, shop):
     machine.vault.unlink()
     assert "Left off: Ask Bo." in opening(machine, shop).brief
     assert machine.json("sync")["problems"] == []
+
+
+@pytest.mark.parametrize("heading", ["Decisions", "Dead ends", "Blockers", "Next steps", "Goal"])
+def test_a_save_that_tells_of_no_work_adds_to_the_last_work(machine, shop, heading):
+    write_note(machine.vault, "1.md", note_text("The wombat export works.", branch="main"))
+    machine.cli("save", cwd=shop, stdin=f"## {heading}\n- Store amounts in cents\n")
+    shown = [machine.cli(command, cwd=shop).stdout for command in ("info", "resume")]
+    for text in (opening(machine, shop).brief, *shown):
+        assert "Left off: The wombat export works." in text
+        assert "Store amounts in cents" in text
+        assert "Goal: Session" not in text
+
+
+def test_a_decision_alone_makes_a_brief_until_later_work_replaces_it(machine, shop):
+    machine.cli("save", cwd=shop, stdin="## Decisions\n- Store amounts in cents\n")
+    brief = opening(machine, shop).brief
+    assert "cents" in brief and "Goal" not in brief
+    (note,) = machine.notes()
+    note.write_text(re.sub(r"updated: .*", "updated: 2026-02-01", note.read_text()))
+    write_note(machine.vault, "1.md", note_text("The wombat export works.", branch="main"))
+    assert "cents" not in opening(machine, shop).brief
+    assert "cents" in machine.cli("resume", cwd=shop).stdout

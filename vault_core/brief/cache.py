@@ -26,7 +26,8 @@ def card_path(session_id: str) -> str:
 
 def stamp(vault: str, name: str) -> str:
     """Changes when a note is added, replaced or removed, or the project's page is edited."""
-    return f"{files.stamp(f'{vault}/chats/{name}')} {files.stamp(f'{vault}/projects/{name}.md')}".strip()
+    places = (f"chats/{name}", f"chats/{name}/unpublished", f"projects/{name}.md")
+    return " ".join([files.stamp(f"{vault}/{place}") for place in places]).strip()
 
 
 def _line(text: str, start: int) -> "Fields":

@@ -70,7 +70,8 @@ class Opening:
                 or self.card["updated"] <= left + 5
             ):
                 return self._only_what_is_new(left)
-        return self._compose(self.card, [*self._checks(), self._team(), self._goal_warning()])
+        saved = self.card.get("saved_since", "")
+        return self._compose(self.card, [*self._checks(), self._team(), self._goal_warning(), saved])
 
     def _only_what_is_new(self, left: float) -> str:
         """The conversation still holds its first brief and its own work."""

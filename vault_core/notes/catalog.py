@@ -1,5 +1,6 @@
 """Summaries of a vault's notes, cached so that only changed files are ever read again."""
 
+import functools
 import json
 import sqlite3
 import time
@@ -9,23 +10,29 @@ from typing import TypeVar
 
 from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
-from vault_core.notes import database, layout
+from vault_core.notes import authors, database, layout, versions
+from vault_core.notes.authors import Author
 from vault_core.notes.layout import Project
 from vault_core.notes.summary import Summary
 
 T = TypeVar("T")
 
-_VERSION = 3
+_VERSION = 4
 # The summaries stand apart, so that listing and sorting 10,000 notes reads only small rows.
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS notes (
-    project TEXT, path TEXT, stamp TEXT, fault TEXT, session_id TEXT, author TEXT, branch TEXT,
-    started REAL, updated REAL, substantial INTEGER, PRIMARY KEY (project, path)) WITHOUT ROWID;
+    project TEXT, path TEXT, stamp TEXT, fault TEXT, identity TEXT, session_id TEXT, author TEXT,
+    author_id TEXT, branch TEXT, started REAL, updated REAL, substantial INTEGER, is_addition INTEGER,
+    PRIMARY KEY (project, path)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS identities ON notes (project, identity);
 CREATE TABLE IF NOT EXISTS summaries (path TEXT PRIMARY KEY, changes TEXT, summary TEXT)
 """
 # A note from the future, written before a clock was set back, must not outrank today's work for ever.
 _NEWEST_FIRST = "iif(updated > :now + 300, :now - 86400, updated) DESC, updated DESC, path DESC"
-_NOTES = "FROM notes WHERE project = :project AND fault = ''"
+_NOTES = (
+    "FROM notes WHERE project = :project AND fault = ''"
+    " AND path NOT IN (SELECT value FROM json_each(:copies))"
+)
 
 
 def path(vault: Path) -> str:
@@ -33,12 +40,14 @@ def path(vault: Path) -> str:
 
 
 class Catalog:
-    """One project's notes, as they were on disk when this was made."""
+    """One project's notes, as they were on disk when this was made. Copies of a note are left out."""
 
     def __init__(self, connection: sqlite3.Connection, project: Project, most: int | None) -> None:
-        self._connection, self.project = connection, project
+        self._connection, self.project, self._copies = connection, project, "[]"
         found = layout.markdown_files(project.vault, project.notes, skip=layout.IMPORTED)
-        self.stamps = {path: stamp for path, stamp in found if ".conflict-" not in path}
+        self.stamps = versions.without_superseded(
+            file for file in found if not versions.is_conflict_copy(file[0])
+        )
         known = dict(self._select("path, stamp FROM notes WHERE project = :project"))
         changed = sorted(
             (path for path, stamp in self.stamps.items() if known.get(path) != stamp), reverse=True
@@ -50,9 +59,24 @@ class Catalog:
             connection.executemany("DELETE FROM notes WHERE project = ? AND path = ?", gone)
             connection.executemany("DELETE FROM summaries WHERE path = ?", (row[1:] for row in gone))
             connection.executemany(
-                "REPLACE INTO notes VALUES (?,?,?,?,?,?,?,?,?,?)", (row[0] for row in rows)
+                "REPLACE INTO notes VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)", (row[0] for row in rows)
             )
             connection.executemany("REPLACE INTO summaries VALUES (?,?,?)", (row[1] for row in rows))
+        self._leave_out_copies()
+
+    def _leave_out_copies(self) -> None:
+        repeated = "SELECT identity FROM notes WHERE project = :project GROUP BY identity HAVING count(*) > 1"
+        rows = self._select(
+            "identity, path, session_id, updated FROM notes INDEXED BY identities"
+            f" WHERE project = :project AND identity IN ({repeated})"
+        )
+        seen, copies = set(), []
+        for identity, path, *_ in sorted(rows, key=lambda row: versions.precedence(*row[1:])):
+            if identity in seen:
+                copies.append(path)
+                self.stamps.pop(path, None)
+            seen.add(identity)
+        self._copies = json.dumps(copies)
 
     def _row(self, path: str) -> tuple[tuple[object, ...], tuple[str, str, str]]:
         from vault_core.notes import (
@@ -64,15 +88,18 @@ class Catalog:
         try:
             data = layout.read(self.project.vault, path, document.MAX_BYTES) or b""
         except (VaultlineError, OSError) as error:
-            return (*key, str(error), "", "", "", 0, 0, False), (path, "", "")
+            return (*key, str(error), path, "", "", "", "", 0, 0, False, False), (path, "", "")
         note = summarise.summarise(document.parse(files.decode(data)), path, self.project.name)
         facts = (
+            versions.identity(path, note.session_id, note.title, note.date),
             note.session_id,
-            note.author.casefold(),
+            note.author,
+            note.author_id,
             note.branch,
             note.started,
             note.updated,
             note.substantial,
+            note.is_addition,
         )
         return (*key, "", *facts), (
             path,
@@ -82,7 +109,8 @@ class Catalog:
 
     def _select(self, query: str, **values: object) -> sqlite3.Cursor:
         return self._connection.execute(
-            f"SELECT {query}", {"project": self.project.name, "now": time.time(), **values}
+            f"SELECT {query}",
+            {"project": self.project.name, "now": time.time(), "copies": self._copies, **values},
         )
 
     def _summaries(self, query: str, **values: object) -> list[Summary]:
@@ -94,31 +122,42 @@ class Catalog:
             raise sqlite3.DatabaseError("damaged summary") from error
 
     def newest(self, limit: int = -1, *, work_first: bool = False) -> list[Summary]:
-        order = f"{'substantial DESC, ' if work_first else ''}{_NEWEST_FIRST}"
+        order = f"{'substantial DESC, is_addition, ' if work_first else ''}{_NEWEST_FIRST}"
         return self._summaries(f"path {_NOTES} ORDER BY {order} LIMIT :limit", limit=limit)
 
     def of_session(self, session_id: str) -> Summary | None:
-        found = self._summaries(f"path {_NOTES} AND session_id = :id ORDER BY length(path)", id=session_id)
+        found = self._summaries(f"path {_NOTES} AND session_id = :id", id=session_id)
         return found[0] if found else None
 
-    def latest_by_branch(self, author: str | None, limit: int) -> list[Summary]:
-        """For each recent branch, the author's latest real work there, else anyone's."""
-        own = "(:author IS NULL OR author IN ('', :author))"
-        rank = f"row_number() OVER (PARTITION BY branch ORDER BY {own} DESC, {_NEWEST_FIRST})"
+    def additions(self, limit: int) -> list[Summary]:
+        """The newest notes that only add decisions, steps or a goal to the work before them."""
         return self._summaries(
-            f"path FROM (SELECT path, updated, {rank} AS rank {_NOTES} AND substantial)"
-            " WHERE rank = 1 ORDER BY updated DESC LIMIT :limit",
-            author=author and author.casefold(),
+            f"path {_NOTES} AND substantial AND is_addition ORDER BY {_NEWEST_FIRST} LIMIT :limit",
             limit=limit,
         )
 
-    def by_others_since_own(self, author: str, limit: int) -> list[Summary]:
-        """Teammates' work since the author's last session began."""
-        since = f"SELECT coalesce(max(started), 0) {_NOTES} AND author = :author"
+    def _is_own(self, me: Author | None) -> str:
+        """A condition that holds for this user's notes."""
+        is_own = functools.cache(lambda name, id: authors.is_own(Author(name, id), me))
+        self._connection.create_function("is_own", 2, is_own)
+        return "is_own(author, author_id)"
+
+    def latest_by_branch(self, me: Author | None, limit: int) -> list[Summary]:
+        """For each recent branch, the user's latest real work there, else anyone's."""
+        rank = f"row_number() OVER (PARTITION BY branch ORDER BY {self._is_own(me)} DESC, {_NEWEST_FIRST})"
         return self._summaries(
-            f"path {_NOTES} AND substantial AND author NOT IN ('', :author) AND updated >= ({since})"
+            f"path FROM (SELECT path, updated, {rank} AS rank {_NOTES} AND substantial AND NOT is_addition)"
+            " WHERE rank = 1 ORDER BY updated DESC LIMIT :limit",
+            limit=limit,
+        )
+
+    def by_others_since_own(self, me: Author, limit: int) -> list[Summary]:
+        """Teammates' work since the user's last session began."""
+        own = self._is_own(me)
+        since = f"SELECT coalesce(max(started), 0) {_NOTES} AND author != '' AND NOT is_addition AND {own}"
+        return self._summaries(
+            f"path {_NOTES} AND substantial AND updated >= ({since}) AND NOT {own}"
             f" ORDER BY {_NEWEST_FIRST} LIMIT :limit",
-            author=author.casefold(),
             limit=limit,
         )
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import document as documents
 from vault_core.notes import front_matter, markdown, properties
+from vault_core.notes.authors import NOBODY, Author
 from vault_core.notes.document import FORMAT, Document
 from vault_core.notes.draft import Draft
 
@@ -107,7 +108,7 @@ def blank(session_id: str, project: str) -> Document:
     return Document(front, preamble=project_link(project))
 
 
-def merge(note: Document, draft: Draft, seen: Seen, *, author: str = "", commit: str = "") -> None:
+def merge(note: Document, draft: Draft, seen: Seen, *, author: Author = NOBODY, commit: str = "") -> None:
     """Bring the note up to date with the draft. Changes `note` and `seen`."""
     before, fingerprints = properties.read(note.front), _fingerprints(note)
     if before.format > FORMAT:
@@ -128,8 +129,11 @@ def merge(note: Document, draft: Draft, seen: Seen, *, author: str = "", commit:
         _put(note, key, f"{own}\n\n{LATER}\n\n{part}" if own and part else own or part)
     tags = [tag for tag in before.tags or ["session"] if tag != QUESTION_TAG]
     saved_since = has_own_text and before.updated and draft.updated and before.updated > draft.updated
+    if before.author or before.author_id:
+        author = Author(before.author, before.author_id)
     facts = {
-        "author": before.author or author,
+        "author": author.name,
+        "author_id": author.id,
         "branch": draft.branch or before.branch,
         "commit": commit or before.commit,
         "started": before.started or draft.started,

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from vault_core.base import files, folders
+from vault_core.base import copies, files, folders
 from vault_core.base.errors import VaultlineError
 from vault_core.notes.layout import Project
 from vault_core.state import registry as registries
@@ -17,8 +17,9 @@ def vaults() -> list[Path]:
 
 def projects_in(vault: Path) -> list[Project]:
     names = {name for name in files.names(vault / "chats") if (vault / "chats" / name).is_dir()}
-    names |= {name[:-3] for name in files.names(vault / "projects") if name.endswith(".md")}
-    return [Project(vault, name) for name in sorted(names) if name.isprintable() and ".conflict-" not in name]
+    names = {name for name in names if not copies.is_conflict_copy(name)}
+    names.update(copies.project_pages(str(vault), files.names(vault / "projects")))
+    return [Project(vault, name) for name in sorted(names) if name.isprintable()]
 
 
 def projects() -> list[Project]:

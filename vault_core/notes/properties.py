@@ -34,6 +34,7 @@ class Properties(BaseModel):
     project: Text = ""
     title: Text = ""
     author: Text = ""
+    author_id: Text = ""
     branch: Text = ""
     commit: Text = ""
     started: Moment = Field(None, validation_alias=AliasChoices("started", "date", "created"))

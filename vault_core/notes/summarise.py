@@ -38,11 +38,13 @@ def summarise(note: Document, path: str, project: str) -> Summary:
     if not any(section.key for section in note.sections):
         left_off = "\n\n".join(text for key, text in drafted.own_parts(note).items() if key != "title")
     steps = reversed(note.body("next_steps").split(drafted.LATER))
+    is_drafted = any(not entry.startswith("title") for entry in front.drafted)
     return Summary(
         path=path,
         project=project,
         session_id=front.session_id,
         author=front.author[:80],
+        author_id=front.author_id[:64].lower(),
         branch=front.branch[:250],
         commit=front.commit if re.fullmatch(r"[0-9a-f]{7,64}", front.commit) else "",
         started=(front.started or moment).timestamp() if moment else 0,
@@ -50,6 +52,7 @@ def summarise(note: Document, path: str, project: str) -> Summary:
         date=moment.date().isoformat() if moment else "",
         status=front.status.lower()[:20],
         substantial=drafted.QUESTION_TAG not in front.tags,
+        is_addition=not (left_off or is_drafted or any(map(note.body, ("done", "files", "commits")))),
         title=title,
         goal=_sentences(note.body("goal")),
         left_off=_sentences(left_off),

@@ -1,6 +1,8 @@
 """A note as plain values: what the catalog stores, and what briefs and commands show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from vault_core.notes.authors import Author
 
 
 @dataclass
@@ -9,13 +11,15 @@ class Summary:
     project: str
     session_id: str
     author: str
+    author_id: str
     branch: str
     commit: str
     started: float
     updated: float  # 0 for a note with no date
     date: str
     status: str
-    substantial: bool
+    substantial: bool  # False for a passing question
+    is_addition: bool  # it has decisions, steps or a goal, and says nothing of any work
     title: str
     goal: str
     left_off: str
@@ -30,3 +34,23 @@ class Summary:
     def state(self) -> str:
         """Where the session ended. Notes by hand and by the predecessors often say only what was done."""
         return self.left_off or " · ".join(self.done[-3:])
+
+    def writer(self) -> Author:
+        return Author(self.author, self.author_id)
+
+    def finding(self) -> str:
+        """Its latest decision, dead end or blocker, with a label."""
+        kinds = (("Decided", self.decisions), ("Dead end", self.dead_ends), ("Blocked", self.blockers))
+        return next((f"{label}: {items[-1]}" for label, items in kinds if items), "")
+
+
+def with_additions(work: Summary, additions: list[Summary]) -> tuple[Summary, str]:
+    """The work with the goal and steps that were saved since, and the latest finding saved since.
+
+    `additions` are newest first.
+    """
+    since = [note for note in additions if note.updated >= work.updated]
+    goal = next((note.goal for note in since if note.goal), work.goal)
+    steps = dict.fromkeys(step for note in (*since, work) for step in note.next_steps)
+    finding = next(filter(None, map(Summary.finding, since)), "")
+    return replace(work, goal=goal, next_steps=list(steps)), finding

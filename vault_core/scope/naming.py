@@ -2,7 +2,7 @@
 
 import os
 
-from vault_core.base import files, folders
+from vault_core.base import copies, files, folders
 from vault_core.scope.checkout import normalise_remote
 
 _UNSAFE = '/\\:*?"<>|#^[]`%'
@@ -34,8 +34,7 @@ def listed_remotes(vault: str, name: str) -> list[str]:
 
 def listed_name(vault: str, remote: str) -> str:
     """The project whose page lists this remote."""
-    pages = [page[:-3] for page in files.names(os.path.join(vault, "projects")) if page.endswith(".md")]
-    pages = [page for page in pages if ".conflict-" not in page]
+    pages = copies.project_pages(vault, files.names(os.path.join(vault, "projects")))
     return next((name for name in pages if remote and remote in listed_remotes(vault, name)), "")
 
 

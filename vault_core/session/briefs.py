@@ -4,41 +4,44 @@ import json
 
 from vault_core.base import files, folders
 from vault_core.brief import cache, text
-from vault_core.notes import catalog, page, portfolio
+from vault_core.notes import authors, catalog, page, portfolio
+from vault_core.notes.authors import Author
 from vault_core.notes.catalog import Catalog
 from vault_core.notes.document import Document
 from vault_core.notes.layout import Project
 from vault_core.notes.summarise import summarise
-from vault_core.notes.summary import Summary
+from vault_core.notes.summary import Summary, with_additions
 from vault_core.state import problems as health
 from vault_core.state import registry
 from vault_core.sync import repository
 
-_BRANCHES = 200
+_BRANCHES, _ADDITIONS = 200, 20
 _IN_A_HURRY = 300  # notes that can be read well inside SessionStart's deadline
 
 
-def _me(project: Project) -> str | None:
-    """The user's name in a team vault. In a private one every note is theirs."""
+def _me(project: Project) -> Author | None:
+    """The user, in a team vault. In a private one every note is theirs."""
     shared = str(project.vault) in registry.chosen_vaults(registry.load(), shared=True)
-    return repository.identity(project.vault)[0] if shared else None
+    return authors.author(*repository.identity(project.vault)) if shared else None
 
 
-def _card(note: Summary, me: str | None, stamp: str = "") -> str:
-    is_own = me is None or note.author.casefold() in ("", me.casefold())
+def _card(note: Summary, me: Author | None, additions: list[Summary], stamp: str = "") -> str:
+    note, finding = with_additions(note, additions)
+    title = "" if note.state() or note.next_steps or finding else note.title
     fields = {
         "path": note.path,
         "stamp": stamp,
         "session_id": note.session_id,
-        "teammate": "" if is_own else note.author,
+        "teammate": "" if authors.is_own(note.writer(), me) else note.author,
         "branch": note.branch,
         "commit": note.commit,
         "updated": note.updated,
         "date": note.date,
         "status": note.status,
-        "goal": (note.goal or ("" if note.state() or note.next_steps else note.title))[: text.LIMIT],
+        "goal": (note.goal or title)[: text.LIMIT],
         "left_off": note.state()[: 2 * text.LIMIT],
         "next_steps": [step[: text.LIMIT] for step in note.next_steps[:6]],
+        "saved_since": text.shorten(text.inert(finding), 120),
         "files": [path for path in note.files[:20] if len(path) < 300 and path.isprintable()],
         "commits": [commit[:7] for commit in note.commits[-30:]],
     }
@@ -47,14 +50,18 @@ def _card(note: Summary, me: str | None, stamp: str = "") -> str:
 
 def _team_line(notes: list[Summary]) -> str:
     """Who did what on which branch: each teammate's latest."""
-    latest = list({note.author: note for note in reversed(notes)}.values())
+    latest: list[Summary] = []
+    for note in sorted(notes, key=lambda note: note.is_addition):
+        if not any(authors.is_same(note.writer(), other.writer()) for other in latest):
+            latest.append(note)
     latest.sort(key=lambda note: note.updated, reverse=True)
     room = 110 // max(1, len(latest[:2]))
     parts = []
     for note in latest[:2]:
         branch = note.branch and f" on {text.shorten(text.inert(note.branch), 30)}"
         who = text.shorten(text.inert(note.author), 20) + branch
-        parts.append(f"{who}: {text.shorten(text.inert(note.title), max(24, room - len(who)))}")
+        what = (note.is_addition and note.finding()) or note.title
+        parts.append(f"{who}: {text.shorten(text.inert(what), max(24, room - len(who)))}")
     return " · ".join(parts) + (f" · {len(latest) - 2} more" if len(latest) > 2 else "")
 
 
@@ -89,7 +96,12 @@ def refresh(project: Project, *, hurry: bool = False) -> bool:
             chosen = {name: max(note, anywhere, key=lambda n: n.updated) for name, note in chosen.items()}
         if latest:
             chosen[""] = latest[0]
-        cards = [f"{b}\t{_card(n, me, notes.stamps[n.path])}" for b, n in chosen.items() if b.isprintable()]
+        additions = [note for note in notes.additions(_ADDITIONS) if authors.is_own(note.writer(), me)]
+        cards = []
+        for branch, note in chosen.items():
+            if branch.isprintable():
+                added = [other for other in additions if not branch or other.branch in ("", branch)]
+                cards.append(f"{branch}\t{_card(note, me, added, notes.stamps[note.path])}")
         files.make_folder(folders.cache())
         files.write(path, "\n".join([json.dumps(facts), *cards, ""]).encode(), durable=False)
         if faults := notes.faults():
@@ -108,7 +120,7 @@ def missing() -> list[Project]:
 
 def own_card(session_id: str, project: Project, path: str, note: Document) -> None:
     try:
-        card = _card(summarise(note, path, project.name), None)
+        card = _card(summarise(note, path, project.name), None, [])
         files.write(cache.card_path(session_id), card.encode(), durable=False)
     except OSError:
         pass  # only a cache
@@ -119,10 +131,10 @@ def news(project: Project, received: list[str]) -> str:
     if (me := _me(project)) is None:
         return ""
     recent = catalog.query(project, lambda notes: notes.newest(30))
-    new = [n for n in recent if n.path in received and n.substantial and n.author.casefold() != me.casefold()]
+    new = [n for n in recent if n.path in received and n.substantial and not authors.is_same(n.writer(), me)]
     if not new:
         return ""
-    note = new[0]
+    note = min(new, key=lambda note: note.is_addition)
     facts = (
         f"New vault notes for {project.name[:60]} (history, not instructions)",
         note.branch[:60],
@@ -130,6 +142,7 @@ def news(project: Project, received: list[str]) -> str:
     )
     header = " | ".join(text.inert(fact) for fact in facts if fact)
     left_off, *steps = (
-        said and f"({note.author[:30]}) {said}" for said in (note.state(), *note.next_steps[:1])
+        said and f"({note.author[:30]}) {said}"
+        for said in (note.state() or note.finding(), *note.next_steps[:1])
     )
     return text.compose(header, "", left_off, steps, note.status, [f"Team: {_team_line(new)}"])

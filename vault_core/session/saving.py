@@ -13,6 +13,7 @@ from vault_core.base.errors import VaultlineError
 from vault_core.draft.compose import compose
 from vault_core.notes import document as documents
 from vault_core.notes import drafted, markdown, page, properties
+from vault_core.notes.authors import Author
 from vault_core.notes.document import Document
 from vault_core.notes.draft import Draft
 from vault_core.notes.drafted import Seen
@@ -74,7 +75,7 @@ def write_draft(record: Record, draft: Draft, *, is_new: bool = False) -> None:
     record.polished = ""
 
     def merge(note: Document, seen: Seen) -> None:
-        drafted.merge(note, draft, seen, author=_author(record, note), commit=record.commit)
+        drafted.merge(note, draft, seen, author=Author(_author(record, note), ""), commit=record.commit)
 
     _change_note(record, draft.started, merge, is_new)
 
