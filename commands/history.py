@@ -1,5 +1,6 @@
 """Note text for a terminal or a model: bounded, on lines of our making, in a frame marked as history."""
 
+import os
 from collections.abc import Iterable
 
 from vault_core.brief import text
@@ -13,6 +14,22 @@ def opening(project: str, *facts: str) -> str:
 
 def line(words: str, limit: int = 400) -> str:
     return text.shorten(text.inert(words), limit)
+
+
+def path(file: str | os.PathLike[str]) -> str:
+    """The whole path. One that could steer a terminal or pose as markup is quoted for bash and zsh."""
+    name = os.fspath(file)
+    if name.isprintable() and not ("<" in name or " /" in name or name.endswith(" ")):
+        return name
+    home = "~/" if name.startswith("~/") else ""  # a shell expands it only outside the quotes
+    escaped = "".join(map(_escaped, name.removeprefix(home))).replace(" /", "\\x20/")
+    return f"{home}$'{escaped}'"
+
+
+def _escaped(character: str) -> str:
+    if character.isprintable() and character not in "<>'\\":
+        return character
+    return "".join(f"\\x{byte:02x}" for byte in os.fsencode(character))
 
 
 def field(label: str, words: str, limit: int = 600) -> list[str]:

@@ -13,7 +13,7 @@ from dataclasses import asdict
 
 from vault_commands import console, history, place
 from vault_core.base import folders
-from vault_core.notes import portfolio
+from vault_core.notes import authors, portfolio
 from vault_core.notes.summary import Summary
 from vault_core.session import publishing
 from vault_features.resume import architecture
@@ -47,7 +47,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _lines(briefing: Briefing, code: Architecture | None) -> list[str]:
-    is_team = len({note.author for note in briefing.notes} - {""}) > 1
+    writers = [note.writer() for note in briefing.notes if note.author]
+    is_team = any(not authors.is_same(one, other) for one in writers for other in writers)
 
     def dated(items: list[Dated]) -> list[str]:
         return [
@@ -69,7 +70,8 @@ def _lines(briefing: Briefing, code: Architecture | None) -> list[str]:
         *history.section("Constraints", briefing.constraints, 12),
         *history.section("Done last time", latest.done if latest and latest.left_off else [], 6),
         *history.section("Architecture, from Graphify", code.lines() if code else [], 3),
-        *history.section(f"Notes in {folders.with_tilde(briefing.vault)}", map(_entry, briefing.notes), 5),
+        *(["", f"Notes in {history.path(folders.with_tilde(briefing.vault))}:"] if briefing.notes else []),
+        *map(_entry, briefing.notes),
         "",
         history.END,
     ]
@@ -78,4 +80,5 @@ def _lines(briefing: Briefing, code: Architecture | None) -> list[str]:
 def _entry(note: Summary) -> str:
     ending = "" if note.status == "finished" else note.status
     facts = ", ".join(filter(None, (note.date, note.author, note.branch, ending)))
-    return f"{note.title} ({facts}) {note.path}" if facts else f"{note.title} {note.path}"
+    about = f"{note.title} ({facts})" if facts else note.title
+    return f"- {history.line(about)} {history.path(note.path)}"

@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
     hits, faults = searching.search(vaults, query, min(args.limit, _MAX_LIMIT), _with_progress)
     place.showing(hit.vault for hit in hits)
     for fault in faults[:_FAULTS_SHOWN]:
-        print(f"vaultline: not searched: {history.line(fault)}", file=sys.stderr)
+        print(f"vaultline: not searched: {history.path(fault)}", file=sys.stderr)
     if len(faults) > _FAULTS_SHOWN:
         print(f"vaultline: and {len(faults) - _FAULTS_SHOWN} more", file=sys.stderr)
     if args.json:
@@ -139,7 +139,7 @@ def _lines(hit: Hit, *, with_project: bool) -> list[str]:
     return [
         " | ".join([*(history.line(fact, 40) for fact in facts if fact), title]),
         *([f"  {label}{_highlighted(_snippet(hit), hit)}"] if hit.passage else []),
-        f"  {history.line(str(hit.vault / hit.path), 1000)}",
+        f"  {history.path(hit.vault / hit.path)}",
     ]
 
 

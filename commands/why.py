@@ -44,17 +44,17 @@ def run(args: argparse.Namespace) -> int:
     notes, has_more = notes[:limit], len(notes) > limit
     place.showing(project.vault for _ in notes)
     for fault in faults[:3]:
-        print(f"vaultline: not searched: {history.line(fault)}", file=sys.stderr)
+        print(f"vaultline: not searched: {history.path(fault)}", file=sys.stderr)
     if args.json:
         console.print_json([_as_json(project.vault, note, names) for note in notes])
     elif notes:
-        print(history.opening(project.name, ", also named ".join(history.line(n, 120) for n in names[:3])))
+        print(history.opening(project.name, ", also named ".join(map(history.path, names[:3]))))
         for note in notes:
             room = _ROOM // min(len(notes), _LIMIT)
             print("", *_lines(project.vault, note, names, room), sep="\n")
         print("\nThere are earlier sessions: `--limit N` shows more." * has_more + f"\n{history.END}")
     else:
-        print(f"No note of {history.line(project.name)} lists {history.line(path)} as changed.")
+        print(f"No note of {history.line(project.name)} lists {history.path(path)} as changed.")
     return 0
 
 
@@ -89,7 +89,7 @@ def _reasons(note: Summary, names: list[str]) -> list[str]:
 def _lines(vault: Path, note: Summary, names: list[str], room: int) -> list[str]:
     facts = [history.line(fact, 40) for fact in (note.date or "undated", note.author, note.branch) if fact]
     lines = [" | ".join([*facts, history.line(note.title, 80)])]
-    path, reasons = f"  {history.line(str(vault / note.path), 1000)}", _reasons(note, names)
+    path, reasons = f"  {history.path(vault / note.path)}", _reasons(note, names)
     room -= len(lines[0]) + len(path)
     # One of each kind is always shown, cut to fit.
     kinds = sum(map(bool, (note.decisions, note.dead_ends, note.commits))) or 1
