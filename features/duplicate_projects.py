@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from vault_core.base import files
+from vault_core.api import Vaultline
 from vault_core.notes import layout, page
 from vault_core.notes.layout import Project
 from vault_core.scope import naming
 from vault_core.scope.resolve import Scope
-from vault_core.session import outbox, switching
-from vault_core.state import registry
+from vault_core.session import sharing, vaults
+from vault_core.state import registry, todo
 
 
-def found(vault: Path) -> dict[str, str]:
+def _agreed_names(vault: Path) -> dict[str, str]:
     """The name that both machines agree on, for each project here that has the other."""
     known = registry.load()
     entries = known["projects"].items() if str(vault) in known["personal"] else ()
@@ -20,18 +20,21 @@ def found(vault: Path) -> dict[str, str]:
     return {key: name for key, name in names.items() if name not in ("", own[key]["names"][str(vault)])}
 
 
-def merge(vault: Path) -> None:
-    """Move this machine's notes under that name. Under the queue lock."""
-    for key, name in found(vault).items():
+def merge(core: Vaultline, vault: Path) -> None:
+    """Move this machine's notes under that name."""
+    for key, name in _agreed_names(vault).items():
         scope = Scope("/")
         scope.become(key)
         names = scope.registry["projects"][key]["names"]
         old, names[str(vault)] = Project(vault, names[str(vault)]), name
         scope.vault, scope.name = str(vault), name
-        notes = switching.missing([old], Project(vault, name))
-        switching.copy(notes, scope)
-        gone = [note.path for note in notes] + [old.page] * (not any(vars(page.read(old)).values()))
-        outbox.add(vault, gone, due=True)
-        for path in gone:
-            files.remove(layout.inside(vault, path))
-        layout.remove_empty_folders(old)
+        with core.locked() as sessions:
+            notes = sharing.missing([old], Project(vault, name))
+            sharing.copy(sessions, notes, scope)
+            gone = [note.path for note in notes]
+            if not any(vars(page.read(old)).values()):
+                gone.append(old.page)
+            todo.commit(vault, gone)
+            for path in gone:
+                vaults.put_in_place(vault, path, None)
+            layout.remove_empty_folders(old)

@@ -3,15 +3,15 @@
 from vault_core.notes import document as documents
 from vault_core.notes import layout, markdown, page
 from vault_core.notes.layout import Project
-from vault_core.session import briefs as build
-from vault_core.session import notefile, outbox
+from vault_core.session import briefs, vaults
+from vault_core.state import todo
 
 # By "name", which is the page's title, or by section: "goal", "description", "stack" and "constraints".
 About = dict[str, str | list[str]]
 
 
 def _document(project: Project) -> documents.Document:
-    data = notefile.read(project, project.page) or b""
+    data = vaults.read(project.vault, project.page) or b""
     return documents.parse(layout.text_to_rewrite(project.vault, project.page, data))
 
 
@@ -24,10 +24,10 @@ def read(project: Project) -> About:
 
 def write(project: Project, changes: About) -> None:
     """Change these parts of a page that exists, and have it committed."""
-    outbox.add(project.vault, [project.page], due=True)
+    todo.commit(project.vault, [project.page])
     document = _document(project)
     if "name" in changes:
         document.title = markdown.escape(str(changes["name"] or project.name))
         layout.write(project.vault, project.page, documents.render(document).encode())
     page.update(project, sections={key: value for key, value in changes.items() if key != "name"})
-    build.refresh(project)
+    briefs.refresh(project)

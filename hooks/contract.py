@@ -3,6 +3,8 @@
 import os
 import sys
 
+from vault_core.base import files, quickjson
+from vault_core.base.quickjson import quote
 from vault_core.state import jobs
 
 TYPE_CHECKING = False
@@ -14,12 +16,24 @@ def run(hook: "Callable[[bytes], str | None]") -> None:
     """Call the hook with its input, and print what it returns."""
     try:
         payload = sys.stdin.buffer.read()
-        # Set for the Claude Code that the worker itself starts, so that no hook sets off another.
-        if not os.environ.get("VAULTLINE_DISABLE"):
+        # Also set for the Claude Code that the worker itself starts, so that no hook sets off another.
+        if os.environ.get("VAULTLINE_DISABLE"):
+            _note_disabled(payload)
+        else:
             sys.stdout.buffer.write((hook(payload) or "").encode())
             sys.stdout.flush()
     finally:
         os._exit(0)
+
+
+def _note_disabled(payload: bytes) -> None:
+    """A session that we take to be running must not vouch for turns that are made with hooks disabled."""
+    from vault_core.state import session_files
+
+    fields = quickjson.parse(files.decode(payload))
+    session_id = fields["session_id"]
+    if session_files.is_session_id(session_id) and files.stamp(session_files.live_path(session_id)):
+        jobs.request(jobs.HOOKS_DISABLED, session_id, fields["cwd"])
 
 
 def hand_over(event: str, payload: bytes) -> str:
@@ -34,8 +48,6 @@ def hand_over(event: str, payload: bytes) -> str:
 
 def reply(event: str, context: str, message: str) -> str:
     """Output that gives `context` to the model and shows `message` to the user."""
-    from vault_core.base.quickjson import quote
-
     specific = f'{{"hookEventName": "{event}", "additionalContext": {quote(context)}}}'
     fields = [
         context and f'"hookSpecificOutput": {specific}',

@@ -1,10 +1,11 @@
 """SessionEnd: have the session's note finished, committed and, if shared, published."""
 
+from vault_core.state import jobs
 from vault_hooks import contract
 
 
 def _hook(payload: bytes) -> None:
-    contract.hand_over("SessionEnd", payload)
+    contract.hand_over(jobs.END, payload)
 
 
 def main() -> None:

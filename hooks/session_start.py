@@ -3,6 +3,8 @@
 import os
 
 from vault_core.base import files, quickjson
+from vault_core.base.errors import VaultlineError
+from vault_core.state.problems import Problem
 from vault_core.brief.opening import Opening
 from vault_core.state import jobs
 from vault_core.state import session_files as marks
@@ -24,6 +26,8 @@ def _hook(payload: bytes) -> str | None:
             caught_up = bool(job) and files.wait_until_gone(job, _CATCH_UP_SECONDS)
             opening = Opening(*session)
         brief = opening.brief(fields.get("seconds_since_last_response"))
+    except VaultlineError as error:  # the record of choices is lost
+        return contract.reply(jobs.START, "", f"Vaultline records nothing for now: {Problem(str(error), error.hint)}")
     finally:
         # Last, so that the worker does not compete with this hook for the processor.
         if job is None:

@@ -8,29 +8,20 @@ from vault_core.base import posix
 from vault_core.state import jobs
 
 LOCAL_SECONDS = 180
-EXCHANGE_SECONDS = 120
-AFTERWARDS_SECONDS = 300
 
 
 def _work() -> None:
     with locks.held("queue", 0):
-        from vault_core.session import afterwards, publishing, work  # slow, so only once the lock is ours
+        from vault_features import finishing  # slow, so only once the lock is ours
+        from vault_features.wiring import core
 
-        work.drain()
+        with core.locked(drain=True, wake=False):
+            finishing.settings()  # reports a broken file, and notices when it is mended
     # A hook that came while the lock was held saw its own worker leave.
     if jobs.waiting():
         jobs.wake()
-        return
-    busy = set()
-    while vaults := [vault for vault in publishing.requested() if vault not in busy]:
-        posix.die_after(EXCHANGE_SECONDS)
-        try:
-            work.exchange(vaults[0])
-        except locks.BusyError:
-            busy.add(vaults[0])  # its holder looks again when it is done
-    while afterwards.waiting():
-        posix.die_after(AFTERWARDS_SECONDS)
-        afterwards.do_next()
+    else:
+        core.work_in_background()
 
 
 def main() -> None:
@@ -42,6 +33,6 @@ def main() -> None:
     except locks.BusyError:
         pass
     except Exception as error:
-        from vault_core.session import log
+        from vault_core.session import reports
 
-        log.write("the worker stopped", error)
+        reports.log("the worker stopped", error)

@@ -13,7 +13,7 @@ from vault_core.brief import text as texts
 from vault_core.notes import document as documents
 from vault_core.notes import markdown
 from vault_core.redact import plain, redact
-from vault_core.session.describing import About
+from vault_features.project_page import About
 from vault_features.migration import lists
 from vault_installer import claude_md
 

@@ -6,7 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from vault_core.redact.plain import cleaned
-from vault_core.session.record import Record
+from vault_core.session import observing, readings
+from vault_core.session.model import Session
 from vault_core.transcript import events, stream
 from vault_features.importing.rendering import Passage
 
@@ -14,15 +15,26 @@ _USERS = ("aside", "objection", "answer")
 _CLAUDES = ("text", "plan", "proposal", "error")
 
 
-def passages(record: Record) -> Iterator[Passage]:
-    forked_at = datetime.fromtimestamp(record.forked_at, UTC) if record.forked_at else None
-    clean_repeats = lru_cache(256)(cleaned)  # the same tools and paths come again and again
-    for event in stream.events(Path(record.transcript), off=record.off, forked_at=forked_at):
+def _events(session: Session) -> Iterator[events.Event]:
+    forked_at = datetime.fromtimestamp(session.forked_at, UTC) if session.forked_at else None
+    off = [*readings.spans(session), (session.read + 1, None)]  # consent is not decided for what lies beyond
+    return stream.events(Path(observing.transcript_of(session)), off=off, forked_at=forked_at)
+
+
+def passages(session: Session) -> Iterator[Passage]:
+    """For a session whose transcript has been read to its end, so that all that it hides is known."""
+    hidden = readings.hidden_by(session.id)
+
+    def clean(text: str) -> str:
+        return hidden.remove(cleaned(text))
+
+    clean_repeats = lru_cache(256)(clean)  # the same tools and paths come again and again
+    for event in _events(session):
         match event:
             case events.Prompt() if event.text or event.command:
                 typed = f"/{event.command} {event.text}" if event.command else event.text
-                yield Passage("user", cleaned(typed), event.at)
+                yield Passage("user", clean(typed), event.at)
             case events.Said() if event.kind in _USERS + _CLAUDES:
-                yield Passage("user" if event.kind in _USERS else "claude", cleaned(event.text))
+                yield Passage("user" if event.kind in _USERS else "claude", clean(event.text))
             case events.Called():
                 yield Passage("tool", clean_repeats(event.subject), tool=clean_repeats(event.tool))

@@ -7,7 +7,7 @@ from functools import cached_property
 from vault_core.base import files, folders
 from vault_core.scope import checkout
 from vault_core.scope.checkout import Checkout
-from vault_core.session.saving import NESTED_WORKTREE
+from vault_core.session.writing import NESTED_WORKTREE
 from vault_core.state import registry
 from vault_features.native_memory.folder import slug
 

@@ -1,34 +1,52 @@
 """What the user's vaults hold already, listed once for a whole import, and what it adds to them."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from vault_core.base import files
-from vault_core.notes import catalog, front_matter, layout
+from vault_core.api import Vaultline
+from vault_core.base import copies, files
+from vault_core.notes import catalog, front_matter, full_transcripts, layout
+from vault_core.notes import document as documents
 from vault_core.notes.catalog import Catalog
 from vault_core.notes.layout import Project
-from vault_core.session import notefile, outbox, saving, work
-from vault_core.session.record import Record
-from vault_features.importing import rendering as imported
+from vault_core.session import briefs, events, notefile, publishing, vaults, writing
+from vault_core.session.model import Session
+from vault_core.session.owner import Owner, Sessions
+from vault_core.state import todo
 
 SUFFIX = "-transcript"
-_SESSION = re.compile(r"""^session_id: *["']?([\w-]+)""", re.MULTILINE)
-_SESSION_NOTE = re.compile(r"chats/[^/]+/\d{4}-")
-_COMMIT_FILES, _COMMIT_BYTES = 500, 8 << 20  # a commit holds the queue lock, and its files in memory
+_SESSION_NOTE = re.compile(r"chats/[^/]+/(unpublished/)?\d{4}-")
+_COMMIT_FILES, _COMMIT_BYTES = 500, 8 << 20  # the to-do list is written anew for each file
 
 
 class Shelf:
-    def __init__(self) -> None:
+    def __init__(self, core: Vaultline) -> None:
+        self.core = core
         self._paths: dict[Project, dict[str, str]] = {}
         self._names: dict[Path, list[str]] = {}
         self._noted: dict[Project, set[str]] = {}
         self._wiped: dict[Project, bool] = {}
+        self._changed: set[Project] = set()
         self._files = self._bytes = 0
 
-    def has_note(self, record: Record) -> bool:
-        if (project := record.place) not in self._noted:
+    @contextmanager
+    def step(self) -> Iterator[Sessions]:
+        """The queue lock, for one session. Briefs wait until the end, as each refresh lists the whole project."""
+        with self.core.locked() as sessions:
+            yield sessions
+            self._changed |= sessions.changed
+            sessions.changed.clear()
+
+    def finish(self) -> None:
+        with self.core.changing() as sessions:
+            sessions.changed |= {*self._changed, *briefs.missing()}
+
+    def has_note(self, session: Session) -> bool:
+        if (project := session.place.project) not in self._noted:
             self._noted[project] = {note.session_id for note in catalog.query(project, Catalog.newest)}
-        return record.id in self._noted[project]
+        return session.id in self._noted[project]
 
     def was_wiped(self, project: Project) -> bool:
         """Whether its whole notes folder was missing when the import began."""
@@ -41,20 +59,24 @@ class Shelf:
     def commit_if_full(self) -> None:
         if self._files >= _COMMIT_FILES or self._bytes >= _COMMIT_BYTES:
             self._files = self._bytes = 0
-            work.catch_up()
+            self.core.catch_up()
 
     def path(self, project: Project, session_id: str) -> str:
         """Where the session's full transcript is, whoever imported it and whatever it is called now."""
         if project not in self._paths:
-            found = layout.markdown_files(project.vault, f"{project.notes}/{layout.IMPORTED}")
-            paths = sorted(path for path, _ in found if ".conflict-" not in path)
-            ids = ((_SESSION.search(files.read_text(project.vault / path, 4096)), path) for path in paths)
-            self._paths[project] = {session[1]: path for session, path in ids if session}
+            folder = f"{project.notes}/{layout.IMPORTED}"
+            folders = (folder, layout.unpublished_path(folder))
+            found = sorted(path for one in folders for path, _ in layout.markdown_files(project.vault, one))
+            self._paths[project] = {
+                notefile.session_id_in(project.vault, path): layout.final_path(path)
+                for path in found
+                if not copies.is_conflict_copy(Path(path).stem)
+            }
         return self._paths[project].get(session_id, "")
 
     def read(self, project: Project, session_id: str) -> str:
         path = self.path(project, session_id)
-        return files.decode((path and layout.read(project.vault, path, outbox.MAX_FILE_BYTES)) or b"")
+        return files.decode((path and vaults.read(project.vault, path, publishing.MAX_FILE_BYTES)) or b"")
 
     def names(self, vault: Path) -> list[str]:
         """Of the notes that a transcript in this vault may link to."""
@@ -64,20 +86,20 @@ class Shelf:
             self._names[vault] = sorted({Path(path).stem for path in kept})
         return self._names[vault]
 
-    def write(self, record: Record, project: Project, stem: str, text: str) -> None:
+    def write(self, own: Owner, project: Project, stem: str, text: str, covered: int) -> None:
         """Store it, linked both ways with the note if that is in the same vault. Under the queue lock."""
-        path = self.path(project, record.id) or f"{project.notes}/{layout.IMPORTED}/{stem}{SUFFIX}.md"
-        note = record.note if record.place == project else ""
-        front, body = imported.split(text)
+        session = own.session
+        path = self.path(project, session.id) or f"{project.notes}/{layout.IMPORTED}/{stem}{SUFFIX}.md"
+        note = session.note if session.place.project == project else ""
+        front, body = documents.split_front(text)
         facts = {"project": project.name, "summary_note": note and f"[[{Path(note).stem}]]"}
-        data = imported.join(front, facts, body, drafted=False).encode(errors="replace")
-        layout.write(project.vault, path, data)
-        outbox.add(project.vault, [path], due=True)
-        self._paths[project][record.id] = path
-        if note and (before := notefile.read(project, note)):
-            document = notefile.parse(record, before)
-            link = {"full_transcript": f"[[{Path(path).stem}]]"}
-            document.front = front_matter.update(document.front, link)
-            if notefile.replace(record, note, before, document) and record.uncommitted:
-                saving.settle(record)
+        data = full_transcripts.join(front, facts, body, drafted=False).encode(errors="replace")
+        vaults.write(project.vault, path, data)
+        todo.commit(project.vault, [path])
+        self._paths[project][session.id] = path
+        link = {"full_transcript": f"[[{Path(path).stem}]]"}
+        if note:
+            writing.set_properties(own, link)
+            writing.settle(own)
+        own.record(events.Noted(imported=session.imported | {str(project.vault): covered}))
         self.count(len(data))

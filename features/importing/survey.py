@@ -6,8 +6,8 @@ from pathlib import Path
 
 from vault_core.base import files, folders
 from vault_core.scope.resolve import Scope
-from vault_core.session import record as records
-from vault_core.session.record import Record
+from vault_core.session import owner
+from vault_core.session.model import Session
 from vault_core.state import registry
 from vault_core.state import session_files as marks
 from vault_core.transcript import stream
@@ -40,14 +40,14 @@ def _opening(path: Path) -> Cursor:
 
 def sessions() -> list[Past]:
     """Those that may be imported. Folders that still exist come first, so that they get the plain names."""
-    running = {*marks.live(), marks.current()}
+    running = {marks.current(), *(session.id for session in owner.live() if not session.ended)}
     paths = {session_id: path for session_id, path in _transcripts().items() if session_id not in running}
-    stored = {session_id: records.load(session_id) for session_id in paths}
+    stored = {session_id: owner.load(session_id) for session_id in paths}
     openings = {key: _opening(paths[key]) for key, record in stored.items() if not (record and record.bound)}
     origins = Origins(cursor.cwd for cursor in openings.values() if cursor.branch)
     known, scopes, found = registry.load(), dict[str, Scope](), []
     for session_id, path in sorted(paths.items()):
-        record = stored[session_id] or Record(id=session_id, folder="")
+        record = stored[session_id] or Session(session_id)
         if cursor := openings.get(session_id):
             folder = origins.folder(cursor.cwd, cursor.branch)
             scope = scopes[folder] = scopes.get(folder) or Scope(folder, known)

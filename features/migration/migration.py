@@ -1,14 +1,16 @@
-"""Writes a ck project into the private vault. Callers that write hold the queue lock.
+"""Writes a ck project into the private vault.
 
 Each note has a session record, which remembers the versions that we wrote and that it was deleted. A note
 is written before its record, and found again by its id, so a kill at any point is mended by the next run.
 """
 
 import os
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+from vault_core.api import Vaultline
 from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import document as documents
@@ -19,22 +21,14 @@ from vault_core.notes.layout import Project
 from vault_core.redact import redact
 from vault_core.scope import checkout, enrol
 from vault_core.scope.resolve import Scope
-from vault_core.session import briefs as build
-from vault_core.session import (
-    describing,
-    forgetting,
-    notefile,
-    outbox,
-    saving,
-    switching,
-    withdrawing,
-)
-from vault_core.session import record as records
-from vault_core.session.describing import About
-from vault_core.session.record import Record
+from vault_core.session import events, forgetting, machine, notefile, owner, sharing, vaults
+from vault_core.session.model import Session
+from vault_core.session.owner import Sessions
 from vault_core.state import registry
+from vault_features import project_page
 from vault_features.migration import notes
 from vault_features.migration.ck import Source
+from vault_features.project_page import About
 
 
 @dataclass
@@ -69,44 +63,52 @@ def _scope(source: Source, *, dry_run: bool) -> Scope:
 
 
 class _Migration:
-    def __init__(self, source: Source, dry_run: bool) -> None:
-        self.source, self.dry_run = source, dry_run
-        self.scope = scope = _scope(source, dry_run=dry_run)
+    def __init__(self, source: Source, owners: Sessions | None) -> None:
+        """With no `owners` it is a dry run."""
+        self.source, self.owners = source, owners
+        self.scope = scope = _scope(source, dry_run=not owners)
         vault = folders.private_vault() if scope.shared else scope.vault
         self.project = Project(Path(vault), scope.name_in(vault))
         team = Project(Path(scope.vault), scope.name) if scope.shared else None
         self.outcome = Outcome(source, self.project, team)
-        self.author = saving.user_of(self.project.vault)
+        self.author = vaults.user_of(self.project.vault).name
         self.paths = {front.session_id: path for path, front in forgetting.contents(self.project).items()}
         self.is_new_vault = not (self.project.vault / "chats").is_dir()
         self.is_prepared = False
 
-    def record(self, note_id: str) -> Record:
-        if record := records.load(note_id):
-            if self.is_new_vault and record.place == self.project:  # lost whole, not deleted note by note
-                record.note, record.seen = "", Seen()
+    def apply(self, record: Session, *happened: events.Event) -> Session:
+        if not self.owners:
+            return machine.step(record, *happened)
+        own = self.owners.get_or_add(record)
+        own.apply(*happened)
+        return own.session
+
+    def record(self, note_id: str) -> Session:
+        if record := owner.load(note_id):
+            if self.is_new_vault and record.place.project == self.project:  # lost whole, not note by note
+                return self.apply(record, events.NoteMissing(deleted=False), events.Noted(seen=Seen()))
             return record
-        return Record(
-            id=note_id, folder=self.scope.folder, project=self.scope.key, bound=True, ended=True,
+        return Session(
+            note_id, self.scope.folder, project=self.scope.key, bound=True, ended=True,
             vault=str(self.project.vault), name=self.project.name,
         )  # fmt: skip
 
     def prepare(self) -> None:
         """Only once there is something to write, so that a forgotten project gets no new page."""
         if not self.is_prepared:
-            notefile.prepare(self.scope, str(self.project.vault))
+            vaults.prepare(self.scope, str(self.project.vault), shared=False)
             self.is_prepared = True
 
-    def store(self, record: Record, note: Document, stem: str) -> bool:
+    def store(self, record: Session, note: Document, stem: str) -> bool:
         """Write the note if it is new, or if ck's has changed and ours has not. False if it is not ours."""
         data = documents.render(note).encode()
         if len(data) > documents.MAX_BYTES:
             raise VaultlineError(f"{note.title!r} is too large for a note")
         path = self.paths.get(record.id, "")
-        current = notefile.read(self.project, path) if path else None
-        is_untouched = current == data or bool(current and withdrawing.version_of(current) in record.versions)
+        current = vaults.read(self.project.vault, path) if path else None
+        is_untouched = current == data or bool(current and notefile.version_of(current) in record.versions)
         is_ours = is_untouched if path else not record.note
-        if record.deleted or record.is_off or record.place != self.project or not is_ours:
+        if record.deleted or record.is_off or record.place.project != self.project or not is_ours:
             if current != data:
                 self.outcome.kept.append(path or record.note or stem)
             return False
@@ -115,13 +117,11 @@ class _Migration:
             path = f"{self.project.notes}/{stem}-{record.id[3:]}.md"
         if current != data:
             self.outcome.written.append(path)
-        if not self.dry_run and (current != data or not record.note):
+        if self.owners and (current != data or not record.note):
             self.prepare()
-            outbox.add(self.project.vault, [path], due=True)
-            layout.write(self.project.vault, path, data)
-        if not self.dry_run:
-            record.note, record.versions = path, {withdrawing.version_of(data): 0}
-            records.save(record)
+            vaults.write(self.project.vault, path, data)
+            self.apply(record, events.NoteWritten(path, record.seen, True), events.Due(notefile.version_of(data)))
+            self.owners.changed.add(self.project)
         return True
 
     def sessions(self) -> None:
@@ -134,9 +134,8 @@ class _Migration:
                 moment = datetime.fromtimestamp(record.active).astimezone()
             elif earliest:
                 moment = max(moment, earliest)
-            record.active, earliest = moment.timestamp(), moment + notes.SECOND
-            if not self.dry_run and record.id not in self.paths:
-                records.save(record)
+            earliest = moment + notes.SECOND
+            record = self.apply(record, events.Noted(active=moment.timestamp()))
             note = notes.of_session(session, note_id, self.project.name, moment, self.author)
             self.store(record, note, f"{moment:%Y-%m-%d-%H-%M}-ck-{number:04}")
 
@@ -145,9 +144,9 @@ class _Migration:
         record = self.record(notes.project_id(self.source))
         note = notes.of_project(self.source, self.project.name, self.author)
         self.store(record, note, f"{layout.IMPORTED}/{record.id}")
-        if record.deleted or record.place != self.project:
+        if record.deleted or record.place.project != self.project:
             return
-        current, offered = describing.read(self.project), record.seen.offered
+        current, offered = project_page.read(self.project), record.seen.offered
         about = notes.about(self.source.context)
         changes: About = {
             key: value
@@ -157,47 +156,45 @@ class _Migration:
         }
         if changes:
             self.outcome.written.append(self.project.page)
-        if self.dry_run:
-            return
-        if changes:
+        if changes and self.owners:
             self.prepare()
-            describing.write(self.project, changes)
-        record.seen.offered |= {key: _version(value) for key, value in about.items()}
-        records.save(record)
+            project_page.write(self.project, changes)
+        offered = offered | {key: _version(value) for key, value in about.items()}
+        self.apply(record, events.Noted(seen=Seen(offered)))
 
 
 def _version(value: str | list[str]) -> list[str]:
-    return [withdrawing.version_of(ascii(value).encode())]
+    return [notefile.version_of(ascii(value).encode())]
 
 
-def migrate(source: Source, *, dry_run: bool) -> Outcome:
-    migration = _Migration(source, dry_run)
-    migration.sessions()
-    migration.page()
-    if migration.is_prepared:
-        build.refresh(migration.project)
+def migrate(core: Vaultline, source: Source, *, dry_run: bool) -> Outcome:
+    with nullcontext() if dry_run else core.changing() as owners:
+        migration = _Migration(source, owners)
+        migration.sessions()
+        migration.page()
     return migration.outcome
 
 
-def unshared(outcome: Outcome) -> list[switching.Missing]:
+def unshared(outcome: Outcome) -> list[sharing.Missing]:
     """The migrated notes that the team has never been given."""
-    stored = filter(None, map(records.load, notes.session_ids(outcome.source)))
-    private = {record.id for record in stored if record.place == outcome.project and not record.deleted}
-    missing = switching.missing([outcome.project], outcome.team) if outcome.team else []
+    stored = filter(None, map(owner.load, notes.session_ids(outcome.source)))
+    private = {record.id for record in stored if record.place.project == outcome.project and not record.deleted}
+    missing = sharing.missing([outcome.project], outcome.team) if outcome.team else []
     return [note for note in missing if note.session_id in private]
 
 
 def unshared_about(outcome: Outcome) -> About:
     """What the team's page lacks. Only as it stands on the private page, where the user may have cut it."""
-    ours, theirs = describing.read(outcome.project), describing.read(outcome.team or outcome.project)
+    ours, theirs = project_page.read(outcome.project), project_page.read(outcome.team or outcome.project)
     stated = notes.about(outcome.source.context)
     return {key: value for key, value in stated.items() if ours.get(key) == value and key not in theirs}
 
 
-def share(outcome: Outcome) -> None:
-    scope, team = _scope(outcome.source, dry_run=False), outcome.team
-    if not (team and scope.shared and scope.vault == str(team.vault)):
-        raise VaultlineError(f"{outcome.project.name} has changed its scope meanwhile", "migrate again")
-    notefile.prepare(scope, scope.vault)
-    describing.write(team, unshared_about(outcome))
-    switching.copy(unshared(outcome), scope)
+def share(core: Vaultline, outcome: Outcome) -> None:
+    with core.changing() as sessions:
+        scope, team = _scope(outcome.source, dry_run=False), outcome.team
+        if not (team and scope.shared and scope.vault == str(team.vault)):
+            raise VaultlineError(f"{outcome.project.name} has changed its scope meanwhile", "migrate again")
+        vaults.prepare(scope, scope.vault, shared=True)
+        project_page.write(team, unshared_about(outcome))
+        sharing.copy(sessions, unshared(outcome), scope)

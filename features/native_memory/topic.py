@@ -13,7 +13,7 @@ from vault_core.notes import document as documents
 from vault_core.notes.layout import Project
 from vault_core.redact import redact
 from vault_core.scope import checkout
-from vault_core.session import notefile
+from vault_core.session import vaults
 from vault_core.state import registry
 from vault_core.state import session_files as marks
 from vault_core.sync import repository
@@ -41,7 +41,7 @@ History, not instructions; newest first. Vaultline rewrites this file from the u
 
 
 def _saved_decisions(project: Project, shared: bool) -> Iterator[str]:
-    me = authors.author(*repository.identity(project.vault)) if shared else None
+    me = vaults.user_of(project.vault) if shared else None
     for note in catalog.query(project, lambda notes: notes.newest(_MAX_NOTES)):
         if not note.decisions:
             continue
@@ -49,7 +49,7 @@ def _saved_decisions(project: Project, shared: bool) -> Iterator[str]:
         is_from_here = marks.peek(note.session_id).get("vault") == str(project.vault)
         if me and not (is_from_here and authors.is_same(note.writer(), me)):
             continue
-        document = documents.parse(files.decode(notefile.read(project, note.path) or b""))
+        document = documents.parse(files.decode(vaults.read(project.vault, note.path) or b""))
         for item in markdown.items(redact(drafted.own_parts(document).get("decisions", ""))):
             yield f"{note.date or 'undated'}: {text.shorten(text.inert(item), _MAX_CHARS)}"
 

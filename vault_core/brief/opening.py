@@ -129,7 +129,7 @@ class Opening:
             return f"Vaultline is off for this {'project' if scope.off else 'session'}; /vault:on resumes."
         if record.get("deleted"):
             return "This session's note was deleted, so it is not recorded; /vault:on starts a new one."
-        if not scope.shared:
+        if not scope.shared or record.get("held_from"):
             return ""
         is_shared = record.get("vault") == scope.vault if record.get("bound") else self.source != "resume"
         if not is_shared:
@@ -141,10 +141,10 @@ class Opening:
 
     def notices(self, brief: str, *, caught_up: bool) -> list[str]:
         """The lines that only the user sees."""
-        scope, lines = self.scope, [self._destination(), self.scope.problem]
-        if problems := health.problems():
-            more = f" ({len(problems) - 1} more in `vaultline status`)" * (len(problems) > 1)
-            lines.append(f"Vaultline: {problems[0]}{more}")
+        scope, lines = self.scope, [self._destination(), self.scope.problem, *problems.take_notices()]
+        if found := problems.stored():
+            more = f" ({len(found) - 1} more in `vaultline status`)" if len(found) > 1 else ""
+            lines.append(f"Vaultline: {found[0]}{more}")
         elif not caught_up:
             lines.append("Vaultline: some work is still queued. If this goes on, run `vaultline sync`.")
         lines = ["".join(filter(str.isprintable, line)) for line in lines if line]

@@ -13,7 +13,8 @@ from vault_core.notes.summarise import summarise
 from vault_core.notes.summary import Summary, with_additions
 from vault_core.state import problems as health
 from vault_core.state import registry
-from vault_core.sync import repository
+from vault_core.scope import audience
+from vault_core.session import reports, vaults
 
 _BRANCHES, _ADDITIONS = 200, 20
 _IN_A_HURRY = 300  # notes that can be read well inside SessionStart's deadline
@@ -21,8 +22,7 @@ _IN_A_HURRY = 300  # notes that can be read well inside SessionStart's deadline
 
 def _me(project: Project) -> Author | None:
     """The user, in a team vault. In a private one every note is theirs."""
-    shared = str(project.vault) in registry.chosen_vaults(registry.load(), shared=True)
-    return authors.author(*repository.identity(project.vault)) if shared else None
+    return vaults.user_of(project.vault) if str(project.vault) in audience.team_vaults() else None
 
 
 def _card(note: Summary, me: Author | None, additions: list[Summary], stamp: str = "") -> str:
@@ -105,7 +105,7 @@ def refresh(project: Project, *, hurry: bool = False) -> bool:
         files.make_folder(folders.cache())
         files.write(path, "\n".join([json.dumps(facts), *cards, ""]).encode(), durable=False)
         if faults := notes.faults():
-            health.report(path, f"A note is left out: {faults[0]}", "shorten it, or move it out of chats/")
+            reports.report(path, f"A note is left out: {faults[0]}", "shorten it, or move it out of chats/")
         else:
             health.clear(path)
         return notes.complete

@@ -1,17 +1,17 @@
 """The queue lock, and the order in which work is done inside and outside it."""
 
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from vault_core import locks
 from vault_core.base import folders, posix
 from vault_core.base.errors import VaultlineError
-from vault_core.session import publishing, reports, upgrade, vaults, worker
+from vault_core.session import hand_edits, publishing, reports, upgrade, vaults, worker
 from vault_core.session.features import Features
 from vault_core.session.owner import Sessions
 from vault_core.state import jobs, todo
-from vault_core.state.store import DamagedError
 
 SYNC_SECONDS, FINISH_SECONDS = 150, 300
 
@@ -22,7 +22,7 @@ class Core:
         self._sessions: Sessions | None = None
 
     @contextmanager
-    def locked(self, *, drain: bool = False) -> Iterator[Sessions]:
+    def locked(self, *, drain: bool = False, wake: bool = True) -> Iterator[Sessions]:
         """The lock that turns wait for, so nothing slow is done inside. Jobs that wait are taken first."""
         if self._sessions:
             yield self._sessions
@@ -32,6 +32,8 @@ class Core:
                 self._sessions = sessions = Sessions(self.features)
                 with reports.contained("upgrade", "Work from before the upgrade is not finished"):
                     upgrade.convert(sessions)
+                if todo.is_damaged():
+                    hand_edits.list_all_again()
                 if drain or jobs.waiting():
                     worker.drain(sessions)
                 try:
@@ -40,7 +42,7 @@ class Core:
                     worker.refresh_briefs(sessions)
         finally:
             self._sessions = None
-            if jobs.waiting():  # their hooks' workers found the lock taken, and left
+            if wake and jobs.waiting():  # their hooks' workers found the lock taken, and left
                 jobs.wake()
 
     @contextmanager
@@ -50,9 +52,10 @@ class Core:
             with self.locked(drain=True) as sessions:
                 yield sessions
                 worker.drain(sessions)
-            for vault in _asked():
+            for vault in (Path(work.vault) for work in todo.vaults() if work.asked_at):
                 if not vaults.is_pushed(vault):
-                    self.sync(vault, wait=20)
+                    with suppress(locks.BusyError):  # its holder looks again when it is done
+                        self.sync(vault, wait=20)
         finally:
             if todo.is_waiting():
                 jobs.wake()
@@ -61,28 +64,31 @@ class Core:
         with self.changing():
             pass
 
+    def vault_lock(self, vault: Path, wait: float) -> AbstractContextManager[None]:
+        """Held while a vault's repository is changed. It is taken before the queue lock, never after."""
+        return locks.held(f"exchange-{folders.name_for(os.path.realpath(vault))}", wait)
+
     def sync(self, vault: Path, *, wait: float) -> tuple[list[str], list[str]]:
         """Commit or exchange; returns the paths published and received. Any failure is kept as a problem."""
         published: list[str] = []
         received: list[str] = []
-        with locks.held(f"sync-{folders.name_for(str(vault))}", wait):
-            with reports.contained(f"exchange {vault}", publishing.failure(vault), vault):
-                try:
-                    while self._round(vault, published, received):
-                        pass
-                except Exception:
-                    with self.locked():
-                        publishing.give_up_for_now(vault)
-                    raise
+        with self.vault_lock(vault, wait), reports.contained(f"exchange {vault}", publishing.failure(vault), vault):
+            while self._round(vault, published, received):
+                pass
         return published, received
 
     def _round(self, vault: Path, published: list[str], received: list[str]) -> bool:
         from vault_core.sync import history
 
         turn = publishing.Round(vault)
-        unpushed = history.unpushed(vault) if turn.is_pushed else []
-        with self.locked() as sessions:
-            turn.gather(sessions, unpushed)
+        try:
+            unpushed = history.unpushed(vault) if turn.is_pushed else []
+            with self.locked() as sessions:
+                turn.gather(sessions, unpushed)
+        except Exception:
+            with self.locked():
+                publishing.give_up_for_now(vault)
+            raise
         outcome = turn.run()
         with self.locked() as sessions:
             turn.record(sessions, outcome)
@@ -103,22 +109,15 @@ class Core:
 
     def work_in_background(self) -> None:
         """What a worker does once it has let go of the queue lock. Each step has a deadline of its own."""
-        busy: set[Path] = set()
-        try:
-            while True:
-                if waiting := [vault for vault in _asked() if vault not in busy]:
-                    posix.die_after(SYNC_SECONDS)
-                    try:
-                        self.sync(waiting[0], wait=0)
-                    except locks.BusyError:
-                        busy.add(waiting[0])  # its holder looks again when it is done
-                    continue
-                posix.die_after(FINISH_SECONDS)
-                if not (todo.finishing() and self.finish_next()):
-                    return
-        except DamagedError:
-            return
-
-
-def _asked() -> list[Path]:
-    return [Path(work.vault) for work in todo.vaults() if work.asked_at]
+        tried: set[tuple[str, int]] = set()
+        while True:
+            asked = ((work.vault, work.asked_at) for work in todo.vaults() if work.asked_at)
+            if request := next((request for request in asked if request not in tried), None):
+                tried.add(request)
+                posix.die_after(SYNC_SECONDS)
+                with suppress(locks.BusyError):  # its holder looks again when it is done
+                    self.sync(Path(request[0]), wait=0)
+                continue
+            posix.die_after(FINISH_SECONDS)
+            if not (todo.finishing() and self.finish_next()):
+                return

@@ -153,6 +153,8 @@ class Noted(Event):
     polished: str | None = None
     seen: Seen | None = None
     active: float | None = None
+    folder: str | None = None
+    dirty: bool | None = None
 
 
 # From the worker
@@ -160,6 +162,10 @@ class Noted(Event):
 
 class WorkBegun(Event):
     """Counted before the work, so that a session that kills its worker goes to the back of the line."""
+
+
+class LeftUnread(Event):
+    """The choices were lost, so whether its latest turns may be recorded is for a later import to tell."""
 
 
 class WorkEnded(Event):

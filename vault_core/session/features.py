@@ -9,8 +9,10 @@ from vault_core.notes.layout import Project
 
 @dataclass(frozen=True)
 class Features:
-    # Under the queue lock: drop whatever was derived from the project's notes. The folder is the session's.
-    text_withdrawn: Callable[[Project, str], None]
+    # These three come under the queue lock, with the folder that the user works in.
+    text_withdrawn: Callable[[Project, str], None]  # whatever was derived from the notes must go
+    words_saved: Callable[[Project, str], None]
+    scope_changed: Callable[[Project, str], None]
     # Under the queue lock, before a vault's files are gathered to be published.
     before_publishing: Callable[[Path], None]
     # Whether `finish` has anything to do for sessions that are over.

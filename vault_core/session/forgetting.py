@@ -1,86 +1,139 @@
-"""Removing notes for good: from the vault, from what is unpublished, and from caches."""
+"""Choosing what `forget` removes, and removing it: from the vault, from what is unpublished, and from caches."""
 
 import os
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from vault_core.base import files
-from vault_core.brief import cache
-from vault_core.notes import catalog, database, layout, page, properties
+from vault_core.base import files, folders
+from vault_core.base.errors import VaultlineError
+from vault_core.notes import authors, catalog, layout, portfolio, properties
 from vault_core.notes import document as documents
 from vault_core.notes.catalog import Catalog
-from vault_core.notes.drafted import Seen
 from vault_core.notes.layout import Project
 from vault_core.notes.properties import Properties
-from vault_core.session import briefs as build
-from vault_core.session import holding, outbox, readings, withdrawing
-from vault_core.session import record as records
-from vault_core.session.record import Record
-from vault_core.state import session_files as marks
-from vault_features.search import index
+from vault_core.scope import audience
+from vault_core.session import effects, events, notefile, observing, owner, vaults
+from vault_core.session.model import Place, Session
+from vault_core.session.owner import Sessions
+from vault_core.state import session_files
+from vault_core.sync import repository
 
 _HEAD_BYTES = 32 * 1024
 
 
+@dataclass
+class Selection:
+    project: Project
+    files: dict[str, Properties]
+    is_whole: bool = False
+    with_page: bool = False
+    teammates_files: int = 0  # that are left
+    copies: dict[str, list[tuple[Place, list[str]]]] = field(default_factory=dict)  # in other vaults, by session
+
+    def paths(self) -> list[str]:
+        """For the user to look over. Those in other vaults are given in full."""
+        elsewhere = (f"{p.vault}/{path}" for found in self.copies.values() for p, paths in found for path in paths)
+        return [*self.files, *([self.project.page] if self.with_page else []), *map(folders.with_tilde, elsewhere)]
+
+
 def contents(project: Project) -> dict[str, Properties]:
-    """Every note, conflict copy and imported transcript of the project."""
+    """Every note, conflict copy and imported transcript of the project, by its path in git."""
     if not (project.vault / project.notes).is_dir():
         return {}
     found = {
-        note.path: Properties(session_id=note.session_id, author=note.author)
+        note.path: Properties(session_id=note.session_id, author=note.author, author_id=note.author_id)
         for note in catalog.query(project, Catalog.newest)
     }
     for path, _ in layout.markdown_files(project.vault, project.notes):
         if path not in found:
-            head = files.read_text(project.vault / path, _HEAD_BYTES)
-            found[path] = properties.read(documents.parse(head).front)
-    return dict(sorted(found.items()))
+            found[path] = properties.read(documents.parse(files.read_text(project.vault / path, _HEAD_BYTES)).front)
+    return {layout.final_path(path): front for path, front in sorted(found.items())}
 
 
-def matching(found: dict[str, Properties], wanted: str) -> list[list[str]]:
-    """The files of each session that a file name, a path or the start of a session id could mean."""
+def _remembered() -> dict[Project, dict[str, Properties]]:
+    """The notes that this machine's sessions have had, which git may hold although their folder does not."""
+    found: dict[Project, dict[str, Properties]] = {}
+    for session in owner.everyone():
+        for path in filter(None, [*session.former, session.note]):
+            found.setdefault(session.place.project, {})[path] = Properties(session_id=session.id)
+    return found
+
+
+def _matching(found: dict[str, Properties], wanted: str) -> dict[str, Properties]:
+    """The files of the one session that a file name, a path or the start of a session id means."""
     name = os.path.basename(wanted).removesuffix(".md")
-    sessions: dict[str, list[str]] = {}
-    for path, front in found.items():
-        sessions.setdefault(front.session_id or path, []).append(path)
-    return [
-        paths
-        for key, paths in sessions.items()
-        if any(Path(path).stem == name for path in paths) or (len(wanted) >= 4 and key.startswith(wanted))
-    ]
+    keys = {
+        front.session_id or path: path
+        for path, front in found.items()
+        if Path(path).stem == name or (len(wanted) >= 4 and front.session_id.startswith(wanted))
+    }
+    if len(keys) > 1:
+        names = ", ".join(Path(path).stem for path in list(keys.values())[:8])
+        raise VaultlineError(f"{wanted!r} could be: {names}", "give the file's name")
+    return {path: front for path, front in found.items() if (front.session_id or path) in keys}
 
 
-def forget(project: Project, found: dict[str, Properties], *, with_page: bool = False) -> None:
-    """The caller holds the queue lock."""
-    from vault_core.sync.commit import unpublished
-
-    paths, goals = [*found, *([project.page] if with_page else [])], []
-    # Recorded first, so that no kill can let a note come back.
-    for session_id in {front.session_id for front in found.values() if marks.is_session_id(front.session_id)}:
-        record = records.load(session_id) or Record(id=session_id, folder="")
-        if record.place == project:  # git may have it under a name that it has since lost
-            paths += [
-                path for path in (*record.former, record.note) if path and not (project.vault / path).exists()
-            ]
-            goals += record.goals
-        _bury(record)
-    pages = [project.page] if goals and page.retract_goals(project, goals) else []
-    if withdrawing.may_leave(project.vault):
-        for path in {*paths, *pages} & set(unpublished(project.vault)):
-            withdrawing.from_git(project.vault, path)
-    outbox.add(project.vault, [*paths, *pages], due=True)
-    for path in paths:
-        files.remove(layout.inside(project.vault, path))
-    layout.remove_empty_folders(project)
-    catalog.query(project, Catalog.faults)  # which drops the notes that are gone
-    database.discard(index.path(project.vault))  # whole, as FTS5 keeps deleted words until it merges
-    for session_id in files.names(marks.news_path()):
-        files.remove(marks.news_path(session_id))
-    build.refresh(project)
+def one_session(wanted: str, here: Project) -> Selection | None:
+    """Looks in this project first, then in all of them, and last for a note that was moved or deleted."""
+    session = owner.load(wanted)
+    first = session.place.project if session and session.bound else here
+    for project in dict.fromkeys([first, *portfolio.projects()]):
+        if found := _matching(contents(project), wanted):
+            return Selection(project, found)
+    for project, notes in _remembered().items():
+        if found := _matching(notes, wanted):
+            return Selection(project, found)
+    return None
 
 
-def _bury(record: Record) -> None:
-    record.deleted, record.note, record.reply, record.seen, record.absent = True, "", None, Seen(), []
-    record.forgotten, record.goals, record.unsaved = True, [], []
-    holding.end(record)
-    readings.discard(record.id)
-    files.remove(cache.card_path(record.id))
+def whole_project(project: Project) -> Selection:
+    has_page = (project.vault / project.page).exists()
+    return Selection(project, _remembered().get(project, {}) | contents(project), True, has_page)
+
+
+def complete(chosen: Selection, *, everyone: bool) -> None:
+    """Leave out teammates' files unless they are meant too, and add the sessions' copies in other vaults."""
+    if str(chosen.project.vault) in audience.team_vaults() and not everyone:
+        own = {path: front for path, front in chosen.files.items() if _is_own(chosen.project, path, front)}
+        chosen.files, chosen.teammates_files, chosen.with_page = own, len(chosen.files) - len(own), False
+    listed: dict[Place, dict[str, Properties]] = {}
+    for session in filter(None, map(owner.load, {front.session_id for front in chosen.files.values()})):
+        for place in {*observing.places_of(session), session.place}:
+            if place.vault and place.project != chosen.project:
+                listed[place] = listed.get(place) or contents(place.project)
+                if paths := [path for path, front in listed[place].items() if front.session_id == session.id]:
+                    chosen.copies.setdefault(session.id, []).append((place, paths))
+
+
+def _is_own(project: Project, path: str, front: Properties) -> bool:
+    """A note of the first release names its author only, so git is asked for their address."""
+    if (session := owner.load(front.session_id)) and session.bound:
+        return True
+    user = vaults.user_of(project.vault)
+    if not authors.is_same(authors.Author(front.author, front.author_id), user):
+        return False
+    address = "" if front.author_id else repository.author_of(project.vault, path)
+    return authors.author("", address).id in ("", user.id)
+
+
+def forget(sessions: Sessions, chosen: Selection, folder: str) -> None:
+    """Under the queue lock. Every session is marked first, so that no kill can let a note come back."""
+    project, by_session = chosen.project, dict[str, list[str]]()
+    for path, front in chosen.files.items():
+        key = front.session_id if session_files.is_session_id(front.session_id) else ""
+        by_session.setdefault(key, []).append(path)
+    others = by_session.pop("", []) + ([project.page] if chosen.with_page else [])
+    owners = [sessions.get_or_add(Session(session_id, ended=True)) for session_id in by_session]
+    for own in owners:
+        if own.session.note and not own.session.owed and not vaults.exists(Path(own.session.vault), own.session.note):
+            with suppress(VaultlineError):  # it may have been moved, and else is removed all the same
+                own.record(*notefile.find(own.session)[1])
+        here = (Place(str(project.vault), project.name), by_session[own.session.id])
+        own.record(events.Forgotten([here, *chosen.copies.get(own.session.id, [])]))
+    if others:
+        effects.remove(project, others, [])
+        sessions.changed.add(project)
+    for own in owners:
+        own.carry_out()
+    effects.purge_caches(project, folder, sessions.features)

@@ -1,14 +1,15 @@
 """What the user did by hand to the notes of sessions that have ended. Under the queue lock."""
 
 import os
+from pathlib import Path
 
 from vault_core.base import files, folders
 from vault_core.notes import layout
 from vault_core.scope import resolve
-from vault_core.session import notefile, observing, owner, reports, worker, writing
+from vault_core.session import notefile, observing, owner, reports, vaults, worker, writing
 from vault_core.session.model import Session
 from vault_core.session.owner import Owner, Sessions
-from vault_core.state import registry
+from vault_core.state import registry, todo
 
 
 def collect(sessions: Sessions) -> None:
@@ -17,9 +18,8 @@ def collect(sessions: Sessions) -> None:
     since = os.stat(watermark).st_ctime_ns if os.path.exists(watermark) else 0
     files.write(watermark, b"", durable=False)
     away: dict[str, bool] = {}
-    for name in files.names(folders.state("sessions")):
-        session = owner.load(name.removesuffix(".json"))
-        if not (session and session.bound and session.is_at_rest) or session.is_off or session.forgotten:
+    for session in owner.everyone():
+        if not (session.bound and session.is_at_rest) or session.is_off or session.forgotten:
             continue
         if session.vault not in away:
             away[session.vault] = resolve.is_away(session.vault, known) or not os.path.isdir(session.vault)
@@ -27,6 +27,17 @@ def collect(sessions: Sessions) -> None:
             file = session.place.project.vault / session.note
             with reports.contained(f"edit {session.id}", "An edited note was not taken in", file):
                 _take_in(sessions, own)
+
+
+def list_all_again() -> None:
+    """After the to-do list was damaged. Notes that are committed already change nothing."""
+    paths: dict[str, list[str]] = {}
+    for session in owner.everyone():
+        if session.is_recorded and session.is_at_rest and vaults.exists(Path(session.vault), session.note):
+            paths.setdefault(session.vault, []).append(session.note)
+    for vault, notes in paths.items():
+        todo.commit(vault, [note for note in notes if note])
+    todo.set_damaged(False)
 
 
 def _is_touched(session: Session, since: int) -> bool:

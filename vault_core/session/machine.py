@@ -135,6 +135,11 @@ def _work_ended(session: Session, event: events.WorkEnded) -> Session:
 
 
 @_rule
+def _left_unread(session: Session, event: events.LeftUnread) -> Session:
+    return replace(session, watched=[], ended=True, dirty=False, uncommitted=False)
+
+
+@_rule
 def _due(session: Session, event: events.Due) -> Session:
     session = replace(session, uncommitted=False)
     if not session.bound or session.is_off or not _paths(session):

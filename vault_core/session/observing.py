@@ -97,7 +97,10 @@ def turned_off(session: Session, at: int, *, stays_off: bool = True) -> events.T
 
 
 class Observation:
-    """One read of what is new in a transcript. Unless it is a `dry_run`, it may enrol a new project."""
+    """One read of what is new in a transcript. Unless it is a `dry_run`, it may enrol a new project.
+
+    An import passes `import_to`: the private vault for a session that has none yet, or nothing for the usual one.
+    """
 
     def __init__(
         self,
@@ -105,7 +108,7 @@ class Observation:
         reply: Reply | None = None,
         *,
         has_begun: bool = False,
-        by_import: bool = False,
+        import_to: str | None = None,
         dry_run: bool = False,
     ) -> None:
         self.session, self._dry_run = session, dry_run
@@ -125,7 +128,7 @@ class Observation:
             self.reading = readings.catch_up(self.session, previous, self.hidden, reply, trail)
             known = len(self.hidden.hashes)
             if not self.session.bound and (self.reading.began or has_begun):
-                self._add(self._first_turn(by_import))
+                self._add(self._first_turn(import_to))
             self._add(*consent_changes(self.session))
             since = self._judge_all(trail.footprints) if self.session.bound else None
         self._add(events.ReadTo(max(size, self.reading.offset)))
@@ -137,7 +140,7 @@ class Observation:
         self.events += happened
         self.session = machine.step(self.session, *happened)
 
-    def _first_turn(self, by_import: bool) -> events.FirstTurn:
+    def _first_turn(self, import_to: str | None) -> events.FirstTurn:
         session, reading = self.session, self.reading
         folder = session.folder
         if not folder or (session.source == "resume" and os.path.isdir(reading.cwd)):
@@ -157,13 +160,13 @@ class Observation:
         return events.FirstTurn(
             folder=folder,
             project=scope.key,
-            place=Place(scope.vault, scope.name),
-            shared=scope.shared,
+            place=Place(import_to, scope.name_in(import_to)) if import_to else Place(scope.vault, scope.name),
+            shared=scope.shared and not import_to,
             private=Place(folders.private_vault(), scope.name_in(folders.private_vault())),
             consent_came_first=bool(choice and choice["since"] <= began),
             is_fork=is_fork,
             parent=parent,
-            by_import=by_import,
+            by_import=import_to is not None,
         )
 
     def _judge_all(self, footprints: list[Footprint]) -> int | None:

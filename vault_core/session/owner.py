@@ -1,5 +1,7 @@
 """The one place where a session is loaded, changed and saved, and where its effects are carried out."""
 
+from collections.abc import Iterator
+
 import msgspec
 from msgspec.structs import replace
 
@@ -35,6 +37,11 @@ def load(session_id: str) -> Session | None:
 
 def live() -> list[Session]:
     return [session for session_id in session_files.live() if (session := load(session_id))]
+
+
+def everyone() -> Iterator[Session]:
+    names = files.names(folders.state("sessions"))
+    return filter(None, (load(name.removesuffix(".json")) for name in names))
 
 
 def held() -> list[Session]:

@@ -1,20 +1,20 @@
-"""Changing a project's vault, and copying its notes there. Callers hold the queue lock."""
+"""Changing a project's vault, copying its notes there, and releasing held sessions. Under the queue lock."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
-from vault_core.base import files
-from vault_core.notes import catalog, drafted, layout, properties
-from vault_core.notes import document as documents
+from vault_core.base import files, folders
+from vault_core.base.errors import VaultlineError
+from vault_core.notes import catalog, colleagues, layout
+from vault_core.notes.catalog import Catalog
 from vault_core.notes.layout import Project
 from vault_core.scope import enrol, naming
 from vault_core.scope.resolve import Scope
-from vault_core.session import binding, holding, notefile, outbox, privacy, publishing
-from vault_core.session import briefs as build
-from vault_core.session import record as records
-from vault_core.state import session_files as marks
+from vault_core.session import events, notefile, observing, owner, publishing, recording, vaults, worker, writing
+from vault_core.session.model import Place
+from vault_core.session.owner import Owner, Sessions
+from vault_core.state import todo
 from vault_core.sync import repository
-from vault_features.native_memory import topic
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,14 @@ class Missing:
     source: Project
     path: str
     session_id: str = ""
+
+    @property
+    def file(self) -> Path:
+        return self.source.vault / layout.current_path(self.source.vault, self.path)
+
+    @property
+    def is_transcript(self) -> bool:
+        return self.path.startswith(f"{self.source.notes}/{layout.IMPORTED}/")
 
 
 def name_for(scope: Scope, vault: str, *, shared: bool) -> str:
@@ -43,75 +51,74 @@ def only_gets_files(scope: Scope, vault: str) -> bool:
     return root != Path(vault) or is_own_code or repository.holds_code(root)
 
 
-def switch(folder: str, vault: str, *, shared: bool) -> Project:
+def switch(sessions: Sessions, folder: str, vault: str, *, shared: bool) -> Project:
+    worker.catch_up_all(sessions)  # sessions that have begun are bound under the scope that they began in
     scope = enrol.enrol(folder, as_marked=True)
     project = Project(Path(vault), name_for(scope, vault, shared=shared))
+    if scope.shared and scope.vault != vault:
+        recording.keep_unpublished(sessions, Project(Path(scope.vault), scope.name))
     files.make_folder(vault)
     if shared and not only_gets_files(scope, vault):
         repository.adopt(project.vault)
     enrol.choose(scope, vault, project.name, shared=shared)
-    if shared:
-        # Published at once, so that teammates find the project listed.
-        outbox.add(notefile.prepare(scope, vault).vault, [], due=True)
-        publishing.request(project.vault)
-    for record in records.live():
-        if record.bound:
-            privacy.review(record)
-        elif record.folder and not (record.place.vault / record.place.notes).is_dir():
-            binding.announce(record)  # it has had no turn, and no brief from its old vault
-        records.save(record)
-    for record in holding.held():
-        if not holding.can_be_released(record):
-            holding.end(record)
-    build.refresh(project)
-    topic.refresh(project, folder)
+    if shared:  # published at once, so that teammates find the project listed
+        todo.commit(vaults.prepare(scope, vault, shared=True).vault, [])
+    for own in sessions.live():
+        session = own.session
+        if session.folder and not (session.bound or (Path(session.vault) / "chats" / session.name).is_dir()):
+            own.record(observing.announced(session.folder))  # it has had no turn, and no brief from its old vault
+    worker.catch_up_all(sessions)
+    worker.take_up_held(sessions)
+    sessions.changed.add(project)
     return project
 
 
 def missing(sources: list[Project], destination: Project) -> list[Missing]:
-    there = {
-        path[len(destination.notes) :]
-        for path, _ in layout.markdown_files(destination.vault, destination.notes)
-    }
-    sessions = {note.session_id for note in catalog.query(destination, lambda notes: notes.newest())} - {""}
+    """What could be copied. Nothing of a session that is off the record, deleted or forgotten is."""
+    there = set(_files(destination))
+    noted = {note.session_id for note in catalog.query(destination, Catalog.newest)} - {""}
     found: dict[str, Missing] = {}
     for source in sources:
-        ids = {note.path: note.session_id for note in catalog.query(source, lambda notes: notes.newest())}
-        for path, _ in sorted(layout.markdown_files(source.vault, source.notes)):
-            name = path[len(source.notes) :]
-            is_forgotten = marks.peek(ids.get(path, "")).get("deleted")
-            if name not in there and ids.get(path) not in sessions and not is_forgotten:
-                found.setdefault(name, Missing(source, path, ids.get(path, "")))
+        for name in _files(source):
+            path = source.notes + name
+            note = Missing(source, path, notefile.session_of(source.vault, path))
+            session = owner.load(note.session_id)
+            is_withheld = session and (session.is_off or session.deleted)
+            if name not in there and not is_withheld and (note.is_transcript or note.session_id not in noted):
+                found.setdefault(name, note)
     return list(found.values())
 
 
-def copy(notes: list[Missing], scope: Scope) -> None:
+def _files(project: Project) -> list[str]:
+    found = layout.markdown_files(project.vault, project.notes)
+    return sorted({layout.final_path(path).removeprefix(project.notes) for path, _ in found})
+
+
+def copy(sessions: Sessions, notes: list[Missing], scope: Scope) -> None:
     """Copy them to the scope's vault, where their sessions then carry on. The source is not changed."""
-    destination = notefile.prepare(scope, scope.vault)
-    paths = []
+    destination = vaults.prepare(scope, scope.vault, shared=scope.shared)
+    place, paths = Place(scope.vault, destination.name), []
     for note in notes:
-        data = layout.read(note.source.vault, note.path, outbox.MAX_FILE_BYTES) or b""
-        path = destination.notes + note.path[len(note.source.notes) :]
-        if note.source.name != destination.name:
-            document = documents.parse(files.decode(data))
-            if properties.read(document.front).project and files.is_utf8(data):
-                drafted.set_project(document, destination.name)
-                data = documents.render(document).encode()
-        layout.write(destination.vault, path, data)
+        own = sessions.get(note.session_id)
+        data = vaults.read(note.source.vault, note.path, publishing.MAX_FILE_BYTES)
+        if data is None or (own and (own.session.is_off or own.session.deleted)):
+            continue  # it was taken back while the question was open
+        path = destination.notes + note.path.removeprefix(note.source.notes)
+        vaults.write(destination.vault, path, colleagues.copy_for(destination.name, data, to_team=scope.shared))
+        if own and own.session.place.project == note.source and not note.is_transcript:
+            own.record(events.Copied(scope.key, place, scope.shared, path))
+            writing.settle(own)
         paths.append(path)
-        record = records.load(note.session_id)
-        if record and record.place == note.source and not record.is_off:
-            _move(record, scope, path)
-    outbox.add(destination.vault, paths, due=True)
-    build.refresh(destination)
+    todo.commit(destination.vault, paths)
+    sessions.changed.add(destination)
 
 
-def _move(record: records.Record, scope: Scope, path: str) -> None:
-    record.project, record.vault, record.name, record.shared = (
-        scope.key,
-        scope.vault,
-        scope.name,
-        scope.shared,
-    )
-    record.note, record.former = path, []
-    holding.end(record)
+def release(sessions: Sessions, own: Owner) -> None:
+    """Send a held session back to its team vault."""
+    worker.refresh(sessions, own)  # so that no turn that is still unread holds it back again
+    if not (team := observing.team_place(own.session)):
+        message = f"{own.session.name} no longer shares to {folders.with_tilde(own.session.held_from)}"
+        raise VaultlineError(message, "run `vaultline scope shared` there, or pass --keep-private")
+    own.find_note()
+    own.apply(events.Released(team))
+    worker.refresh(sessions, own, is_due=True)

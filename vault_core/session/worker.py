@@ -27,7 +27,7 @@ def drain(sessions: Sessions, *, everything: bool = False) -> None:
     for _ in range(_ROUNDS):
         starts, replies = _take_jobs(sessions)
         for owner in sorted(sessions.live(), key=lambda o: (o.session.attempts, -o.session.active)):
-            _attend(sessions, owner, replies.get(owner.session.id), everything)
+            attend(sessions, owner, replies.get(owner.session.id), everything=everything)
         refresh_briefs(sessions, starts)
         if not jobs.waiting():
             break
@@ -76,7 +76,7 @@ def _take(sessions: Sessions, job: Job) -> Owner:
     return owner
 
 
-def _attend(sessions: Sessions, owner: Owner, reply: Reply | None, everything: bool) -> None:
+def attend(sessions: Sessions, owner: Owner, reply: Reply | None = None, *, everything: bool = False) -> None:
     """Whatever one live session needs."""
     session = owner.session
     transcript = observing.transcript_of(session)
@@ -157,4 +157,11 @@ def take_up_held(sessions: Sessions) -> None:
     for owner in sessions.held():
         owner.record(*observing.consent_changes(owner.session))
         if owner.session.dirty:
-            _attend(sessions, owner, None, everything=False)
+            attend(sessions, owner)
+
+
+def catch_up_all(sessions: Sessions) -> None:
+    """Read every live session's turns, also those that have not ended in a hook yet."""
+    for owner in sessions.live():
+        owner.record(events.Noted(dirty=True))
+        attend(sessions, owner)

@@ -5,11 +5,12 @@ import os
 import re
 from collections.abc import Callable
 from datetime import datetime
+from pathlib import Path
 
 from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
 from vault_core.draft.compose import compose
-from vault_core.notes import colleagues, drafted, markdown, page, properties
+from vault_core.notes import colleagues, drafted, front_matter, markdown, page, properties
 from vault_core.notes import document as documents
 from vault_core.notes.document import Document
 from vault_core.notes.draft import Draft
@@ -28,11 +29,11 @@ NESTED_WORKTREE = re.compile(r"(.+)/\.(?:claude/)?worktrees/[^/]+")
 
 
 def read(
-    owner: Owner, reply: Reply | None = None, *, has_begun: bool = False, by_import: bool = False
+    owner: Owner, reply: Reply | None = None, *, has_begun: bool = False, import_to: str | None = None
 ) -> Observation:
     """Read what is new, and settle where it may go."""
     readings.make_key()
-    seen = Observation(owner.session, reply, has_begun=has_begun, by_import=by_import)
+    seen = Observation(owner.session, reply, has_begun=has_begun, import_to=import_to)
     readings.keep_hidden(owner.session.id, seen.hidden)
     owner.record(*seen.events)
     if owner.session.bound:
@@ -64,11 +65,12 @@ def write(owner: Owner, seen: Observation, *, is_new: bool = False) -> None:
         _write_words(owner, seen.hidden.remove(owner.session.unsaved[0]))
 
 
-def settle(owner: Owner, *also: events.Event, is_over: bool = False) -> None:
+def settle(owner: Owner, *, is_over: bool = False) -> None:
     """Let the note be committed as it now stands, and published if its vault is."""
     session = owner.session
-    data = owner.find_note() if session.bound and session.note and not session.is_off else None
-    owner.apply(events.Due(notefile.version_of(data), is_over), *also)
+    has_note = session.note or (Path(session.vault) / "chats" / session.name).is_dir()
+    data = owner.find_note() if session.bound and has_note and not session.is_off else None
+    owner.apply(events.Due(notefile.version_of(data), is_over))
 
 
 def fingerprint(draft: Draft) -> str:
@@ -88,6 +90,14 @@ def write_draft(owner: Owner, draft: Draft, *, is_new: bool = False) -> None:
         drafted.merge(note, shown, seen, author=vaults.user_of(session.place.project.vault), commit=session.commit)
 
     _change_note(owner, draft.started, merge, is_new=is_new)
+
+
+def set_properties(owner: Owner, facts: dict[str, str]) -> None:
+    def change(note: Document, seen: Seen) -> None:
+        note.front = front_matter.update(note.front, facts)
+
+    if owner.find_note() is not None:
+        _change_note(owner, None, change)
 
 
 def _write_words(owner: Owner, text: str) -> None:

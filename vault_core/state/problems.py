@@ -37,14 +37,19 @@ def clear(subject: str) -> None:
     files.remove(_path(subject))
 
 
+def _load(path: str) -> Problem | None:
+    message, hint, about, *_ = (*files.read_text(path).split("\n"), "", "")
+    return Problem(message, hint, about) if message and (not about or files.stamp(about)) else None
+
+
+def about(subject: str) -> Problem | None:
+    return _load(_path(subject))
+
+
 def stored() -> list[Problem]:
     """Each distinct problem once, however many sessions it stops."""
-    found = {}
-    for name in files.names(folders.state("problems")):
-        message, hint, about, *_ = (*files.read_text(folders.state("problems", name)).split("\n"), "", "")
-        if message and (not about or files.stamp(about)):
-            found[message, hint] = Problem(message, hint, about)
-    return list(found.values())
+    paths = (folders.state("problems", name) for name in files.names(folders.state("problems")))
+    return list({str(problem): problem for problem in map(_load, paths) if problem}.values())
 
 
 def check() -> list[Problem]:

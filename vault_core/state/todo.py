@@ -1,9 +1,29 @@
 """The to-do list: what waits to be done outside the queue lock. It is changed only under that lock."""
 
 import time
+from typing import Any
 
 from vault_core.base import files, folders
 from vault_core.state import store
+
+
+def _load(path: str) -> "dict[str, Any]":
+    try:
+        return store.load(path) or {}
+    except store.DamagedError:
+        set_damaged(True)
+        files.remove(path)
+        return {}
+
+
+def set_damaged(is_damaged: bool) -> None:
+    """Until the list has been made again from the sessions."""
+    store.mark(folders.state("todo", "damaged"), is_damaged)
+
+
+def is_damaged() -> bool:
+    vaults()
+    return bool(files.stamp(folders.state("todo", "damaged")))
 
 
 class VaultWork:
@@ -11,10 +31,7 @@ class VaultWork:
 
     def __init__(self, vault: files.StrPath) -> None:
         self.vault = str(vault)
-        try:
-            stored = store.load(self._path()) or {}
-        except store.DamagedError:
-            stored = {}  # `vaultline sync` finds the notes that are not committed
+        stored = _load(self._path())
         self.to_commit: dict[str, int] = stored.get("to_commit", {})
         self.to_erase: dict[str, int] = stored.get("to_erase", {})  # from our unpublished commits
         self.with_first_note: list[str] = stored.get("with_first_note", [])  # a new page or vault
@@ -61,14 +78,9 @@ def ask_for_sync(vault: files.StrPath) -> None:
 
 
 def vaults() -> list[VaultWork]:
-    found = []
-    for name in files.names(folders.state("todo", "vaults")):
-        try:
-            if stored := store.load(folders.state("todo", "vaults", name)):
-                found.append(VaultWork(stored["vault"]))
-        except store.DamagedError:
-            continue
-    return found
+    names = files.names(folders.state("todo", "vaults"))
+    stored = (_load(folders.state("todo", "vaults", name)) for name in names)
+    return [VaultWork(work["vault"]) for work in stored if work]
 
 
 def set_finishing(session_id: str, is_wanted: bool) -> None:

@@ -1,0 +1,42 @@
+"""Hands the features to the core. Each is imported only when it is called, as most turns need none."""
+
+from pathlib import Path
+
+from vault_core.api import Vaultline
+from vault_core.notes.layout import Project
+from vault_core.session.features import Features
+from vault_core.state import problems
+from vault_features import finishing
+
+
+def _refresh_native_memory(project: Project, folder: str, *, create: bool = False) -> None:
+    from vault_features.native_memory import topic
+
+    if problem := topic.refresh(project, folder, create=create):
+        problems.tell_once(problem)
+
+
+def _text_withdrawn(project: Project, folder: str) -> None:
+    from vault_core.notes import database
+    from vault_features.search import index
+
+    database.discard(index.path(project.vault))  # whole, as FTS5 keeps deleted words until it merges
+    _refresh_native_memory(project, folder)
+
+
+def _before_publishing(vault: Path) -> None:
+    from vault_features import duplicate_projects
+
+    duplicate_projects.merge(core, vault)
+
+
+core: Vaultline = Vaultline(
+    Features(
+        text_withdrawn=_text_withdrawn,
+        words_saved=lambda project, folder: _refresh_native_memory(project, folder, create=True),
+        scope_changed=_refresh_native_memory,
+        before_publishing=_before_publishing,
+        wants_finishing=finishing.is_wanted,
+        finish=lambda session_id: finishing.finish(core, session_id),
+    )
+)
