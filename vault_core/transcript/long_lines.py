@@ -15,7 +15,7 @@ _IMAGE_KEYS = (b'"data":', b'"data": ', b'"base64":', b'"base64": ')
 _OPENS_SECRET = (b"<private", b"-----begin")
 
 _TOKEN = re.compile(rb'["\[\]{},]')
-_STRING_BODY = re.compile(rb'(?:[^"\\]++|\\.)*+', re.DOTALL)
+_UP_TO_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|"[^"]*+")*+')
 # A cut before one of these splits no escape, character or key.
 _BREAK = re.compile(rb"[ \xc0-\xff]|(?<!\\)\\")
 _UP_TO_LAST_BREAK = re.compile(rb".*(?=%b)" % _BREAK.pattern, re.DOTALL)
@@ -26,29 +26,35 @@ class _Line:
 
     def __init__(self, chunks: Iterator[bytes]) -> None:
         self._chunks, self._data, self._at = chunks, b"", 0
+        self._masked = b""  # the data with its escaped quotes blanked, so that each quote left is JSON's own
 
     def _read_on(self) -> bool:
         chunk = next(self._chunks, b"")
-        self._data, self._at = self._data[self._at :] + chunk, 0
+        masked = (b"\\" if self._masked.endswith(b"\\") else b" ") + chunk  # an escape may span two chunks
+        if b"\\" in masked:
+            masked = masked.replace(b"\\\\", b"__").replace(b'\\"', b"__")
+        self._data, self._masked, self._at = chunk, masked[1:], 0
         return bool(chunk)
 
     def tokens(self) -> Iterator[tuple[bytes, bytes]]:
         """Each quote, bracket and comma, after the text that comes before it."""
         while self._at < len(self._data) or self._read_on():
-            found = _TOKEN.search(self._data, self._at)
+            found = _TOKEN.search(self._masked, self._at)
             start, self._at = self._at, found.end() if found else len(self._data)
             yield (self._data[start : found.start()], found[0]) if found else (self._data[start:], b"")
 
     def string_pieces(self) -> Iterator[bytes]:
         """The string whose opening quote was the last token."""
-        while body := _STRING_BODY.match(self._data, self._at):
-            self._at = body.end()
-            yield body[0]
-            if self._data.startswith(b'"', self._at):
-                self._at += 1
-                return
+        while (end := self._masked.find(b'"', self._at)) < 0:
+            yield self._data[self._at :]
             if not self._read_on():
                 return
+        yield self._data[self._at : end]
+        self._at = end + 1
+
+    def skip_plain_values(self) -> None:
+        if found := _UP_TO_BRACKET.match(self._masked, self._at):
+            self._at = found.end()
 
 
 def _both_ends(pieces: Iterator[bytes]) -> bytes:
@@ -89,7 +95,9 @@ def shrink(chunks: Iterator[bytes]) -> bytes:
         elif token == b"," and starts and not full_at:
             room = max(_RECORD_ROOM >> (len(starts) - 1), _LEAST_ROOM)
             full_at = len(starts) if len(kept) - starts[-1] > room else 0
-        if not full_at:
+        if full_at:
+            line.skip_plain_values()
+        else:
             kept += token
         if len(starts) > _DEEPEST or len(kept) > 2 * _RECORD_ROOM:
             return b""
