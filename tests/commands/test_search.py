@@ -74,8 +74,8 @@ def test_huge_files_and_links_are_named_while_the_rest_works(machine, shop):
     note.with_name("link.md").symlink_to(note)
     result = machine.cli("search", "kafka", cwd=shop)
     assert result.stdout.count(".md") == result.stdout.count("bomb.md") == 1
-    assert "huge.md` is larger" in result.stderr
-    assert "link.md` is a link" in result.stderr
+    assert "huge.md is larger" in result.stderr
+    assert "link.md is a link" in result.stderr
 
 
 def test_searches_at_once_agree(machine, shop):
