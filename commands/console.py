@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, redirect_stdout
 from typing import TypeVar
 
 from vault_core.base.errors import VaultlineError
+from vault_core.state import problems
 
 T = TypeVar("T")
 
@@ -40,6 +41,11 @@ def print_all(messages: Iterable[object]) -> None:
         print(message)
 
 
+def print_notices() -> None:
+    """What the work that was just done has to tell, such as where withdrawn words were kept."""
+    print_all(problems.take_notices())
+
+
 def with_progress(items: list[T], label: str, least: int = 1) -> Iterable[T]:
     """With a progress bar on a terminal, once there are `least` items."""
     if len(items) < least or not sys.stderr.isatty():
@@ -62,7 +68,7 @@ def has_terminal() -> bool:
 def ask(question: str, flag: str) -> bool:
     """An optional step. With no terminal the answer is no, and the flag that says yes is named."""
     if not has_terminal():
-        print(f"{question} Not without an answer: pass {flag}.")
+        print(f"{question} There is no terminal to answer on, so this was not done. Run again with {flag}.")
         return False
     try:
         return input(f"{question} [y/N] ").strip().lower() in ("y", "yes")

@@ -5,7 +5,7 @@ It changes nothing, and exits 1 when it finds a problem."""
 import argparse
 from dataclasses import asdict
 
-from vault_commands import console
+from vault_commands import console, place
 from vault_installer import checks
 
 
@@ -15,6 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     findings = checks.run()
+    place.naming([finding.message for finding in findings])
     healthy = all(finding.status != "problem" for finding in findings)
     if args.json:
         console.print_json({"ok": healthy, "findings": [asdict(finding) for finding in findings]})

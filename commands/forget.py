@@ -9,21 +9,17 @@ examples:
 """
 
 import argparse
-from pathlib import Path
 
 from vault_commands import console, history, place
 from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import portfolio
 from vault_core.notes.layout import Project
-from vault_core.notes.properties import Properties
 from vault_core.scope import checkout
-from vault_core.session import forgetting, withdrawing, work
-from vault_core.state import problems as health
-from vault_core.state import registry
-from vault_core.state import session_files as marks
-from vault_core.sync import repository
-from vault_features.native_memory import topic
+from vault_core.session import forgetting
+from vault_core.session.forgetting import Selection
+from vault_core.state import registry, todo
+from vault_features.wiring import core
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,68 +29,51 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     console.add_yes(parser)
 
 
-def _one_session(wanted: str) -> tuple[Project, dict[str, Properties]] | None:
-    """Looks in this project first, then in all of them."""
-    record = marks.peek(wanted)
-    first = Project(Path(record["vault"]), record["name"]) if record.get("bound") else place.project()
-    for project in dict.fromkeys([first, *portfolio.projects()]):
-        found = forgetting.contents(project)
-        matches = forgetting.matching(found, wanted)
-        if len(matches) > 1:
-            names = ", ".join(Path(paths[0]).stem for paths in matches[:8])
-            raise VaultlineError(f"{wanted!r} could be: {names}", "give the file's name")
-        if matches:
-            return project, {path: found[path] for path in matches[0]}
-    return None
-
-
-def _chosen(args: argparse.Namespace) -> tuple[Project, dict[str, Properties], bool]:
-    """The project, its files to remove, and whether it is the whole project."""
+def _chosen(args: argparse.Namespace) -> Selection:
     name = args.project or args.note
     if args.project is None:
-        if session := _one_session(args.note or place.session("name a note, or pass --project")):
-            return *session, False
+        wanted = args.note or place.session("name a note, or pass --project")
+        if chosen := forgetting.one_session(wanted, place.project()):
+            return chosen
         if not any(project.name.casefold() == (name or "").casefold() for project in portfolio.projects()):
             raise VaultlineError("there is no such note", "`vaultline resume` shows the latest notes' names")
-    project = place.project(name)
-    return project, forgetting.contents(project), True
+    return forgetting.whole_project(place.project(name))
 
 
 def run(args: argparse.Namespace) -> int:
-    work.catch_up()
-    project, found, whole = _chosen(args)
-    total, vault = len(found), folders.with_tilde(str(project.vault))
-    own_only = (
-        str(project.vault) in registry.chosen_vaults(registry.load(), shared=True) and not args.everyone
-    )
-    if own_only:
-        me = repository.identity(project.vault)[0].casefold()
-        found = {path: front for path, front in found.items() if front.author.casefold() == me}
-    page = whole and not own_only and (project.vault / project.page).exists()
-    if not found and not page:
-        hint = "pass --everyone to remove teammates' notes" if total else ""
-        raise VaultlineError(f"{project.name} has no {'such ' * (not whole)}notes of yours in {vault}", hint)
-    console.print_some([history.line(path) for path in (*found, *[project.page] * page)])
-    console.confirm(f"Remove {console.count(len(found) + page, 'file')} from {vault}?", args.yes)
-    with work.exclusive():
-        forgetting.forget(project, found, with_page=page)
-        if problem := topic.refresh(project, place.folder()):
-            print(problem)
-    print(f"Removed {console.count(len(found) + page, 'file')}, from Vaultline's caches too.")
-    if total > len(found):
-        print(f"Kept {console.count(total - len(found), 'note')} by teammates; --everyone removes those too.")
-    console.print_all([_what_remains(project), *health.take(withdrawing.PARTLY)])
+    core.catch_up()
+    chosen = _chosen(args)
+    forgetting.complete(chosen, everyone=args.everyone)
+    project, paths = chosen.project, chosen.paths()
+    vault = folders.with_tilde(str(project.vault))
+    if not paths:
+        hint = "pass --everyone to remove teammates' notes" if chosen.teammates_files else ""
+        notes = "notes" if chosen.is_whole else "such notes"
+        raise VaultlineError(f"{project.name} has no {notes} of yours in {vault}", hint)
+    place.naming([project.vault / path for path in paths])
+    console.print_some([history.path(path) for path in paths])
+    console.confirm(f"Remove {console.count(len(paths), 'file')} from {vault}?", args.yes)
+    core.forget(chosen, place.folder())
+    print(f"Removed {console.count(len(paths), 'file')}, from Vaultline's caches too.")
+    if chosen.teammates_files:
+        print(
+            f"Kept {console.count(chosen.teammates_files, 'note')} by teammates; --everyone removes those too."
+        )
+    console.print_all(_what_remains(project, is_whole=chosen.is_whole))
+    console.print_notices()
     return 0
 
 
-def _what_remains(project: Project) -> str:
+def _what_remains(project: Project, *, is_whole: bool) -> list[str]:
     lines = []
-    if withdrawing.may_leave(project.vault) and checkout.vault_remote(str(project.vault)):
+    if checkout.vault_remote(str(project.vault)):
         lines.append("Whatever was published stays in git history, on the remote and in teammates' clones.")
-    elif repository.is_vault_repository(project.vault):
-        lines.append("Whatever was committed stays in this vault's git history.")
-    for entry in registry.load()["projects"].values():
+    elif todo.VaultWork(project.vault).to_erase:
+        lines.append(
+            "It is not out of the vault's git history yet. `vaultline sync` does that, or says why not."
+        )
+    for entry in registry.load()["projects"].values() if is_whole else ():
         if entry["names"].get(str(project.vault)) == project.name:
             others = [folders.with_tilde(vault) for vault in entry["names"] if vault != str(project.vault)]
-            lines += [f"The project's notes in {vault} are not touched." for vault in others]
-    return "\n".join([*lines, "Claude Code's own transcripts are not touched."])
+            lines += [f"The project's other notes in {vault} are not touched." for vault in others]
+    return [*lines, "Claude Code's own transcripts are not touched."]

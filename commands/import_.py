@@ -15,17 +15,17 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from vault_commands import console, history
+from vault_commands import console, history, place
 from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
-from vault_core.scope import checkout, enrol, target
+from vault_core.scope import audience, checkout, target
 from vault_core.scope.resolve import Scope
-from vault_core.session import work
 from vault_features.importing import run as backfill
 from vault_features.importing import sharing, survey
 from vault_features.importing.run import Options, Report
 from vault_features.importing.shelf import Shelf
 from vault_features.importing.survey import Past
+from vault_features.wiring import core
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,13 +45,12 @@ def run(args: argparse.Namespace) -> int:
     with console.quiet_if(args.json):
         vault = _other_vault(args) if args.vault_dir else ""
         options = Options(args.transcripts, args.dry_run, args.force, not args.no_wikilinks, vault)
-        shelf = Shelf()
+        shelf = Shelf(core)
         sessions, report = import_privately(options, shelf, args.project)
         shared, unshared = [], []
-        for offer in sharing.offers(sessions, report.need_consent, shelf if args.transcripts else None):
+        for offer in sharing.offers(sessions, shelf if args.transcripts else None):
             if _agrees(offer, args):
                 sharing.accept(offer, shelf, links=options.links)
-                work.catch_up()
                 print(f"Shared {console.count(len(offer.paths), 'file')}.")
                 shared += offer.paths
             else:
@@ -73,8 +72,10 @@ def run(args: argparse.Namespace) -> int:
 def import_privately(options: Options, shelf: Shelf, project: str | None = None) -> tuple[list[Past], Report]:
     """The part that needs no question, which `install` runs too."""
     if not options.dry_run:
-        work.catch_up()
+        core.catch_up()
     sessions = survey.sessions()
+    if sessions:
+        place.showing_private()  # the names of all projects
     if project:
         names = ", ".join(sorted({history.line(past.name) for past in sessions}))
         if not (sessions := [past for past in sessions if past.name.casefold() == project.casefold()]):
@@ -110,7 +111,7 @@ def _print_report(report: Report, options: Options, sessions: list[Past]) -> Non
         print("There are no past sessions to import.")
     for path, why in report.failed.items():
         print(
-            f"Could not import {history.line(folders.with_tilde(path))}: {history.line(why)}", file=sys.stderr
+            f"Could not import {history.path(folders.with_tilde(path))}: {history.line(why)}", file=sys.stderr
         )
     if options.dry_run:
         folders_ = {past.folder for past in report.notes + report.transcripts}
@@ -122,10 +123,11 @@ def _other_vault(args: argparse.Namespace) -> str:
     vault = target.private(Scope(os.getcwd()), args.vault_dir).vault
     if not args.dry_run and vault != folders.private_vault():
         console.confirm(f"Keep past sessions in {folders.with_tilde(vault)} from now on?", args.yes)
-        if (remote := checkout.vault_remote(vault)) and not enrol.may_push(vault):
+        if (remote := checkout.vault_remote(vault)) and not audience.is_said_to_be_own(vault):
             console.confirm(
                 f"Whoever reads {history.line(remote)} may see them. Go on?", args.share, "--share"
             )
+            core.call_remote_own(vault)
         files.make_folder(vault)
     return vault
 
@@ -133,6 +135,8 @@ def _other_vault(args: argparse.Namespace) -> str:
 def _agrees(offer: sharing.Offer, args: argparse.Namespace) -> bool:
     team = folders.with_tilde(str(Path(offer.team.vault, offer.team.notes)))
     print(f"{offer.team.name} is shared. New or newer for its team, in {team}:")
-    console.print_some([history.line(folders.with_tilde(str(path))) for path in offer.paths])
+    console.print_some(
+        [history.path(folders.with_tilde(str(path))) for path in offer.paths], len(offer.paths)
+    )
     question = f"Give {console.count(len(offer.paths), 'file')} to the team, for everyone to read?"
     return not args.dry_run and (args.share or console.ask(question, "--share"))

@@ -22,8 +22,10 @@ from vault_core.notes.layout import Project
 from vault_core.redact import plain, redact
 from vault_core.scope import enrol, naming
 from vault_core.scope.resolve import Scope
-from vault_core.session import describing, notefile, work
-from vault_core.session.describing import About
+from vault_core.session import vaults
+from vault_features import project_page
+from vault_features.project_page import About
+from vault_features.wiring import core
 from vault_installer import claude_md, detection, graphify
 
 _GRAPHIFY_QUESTION = (
@@ -51,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     given: About = {key: plain.cleaned(value).strip() for key, value in values.items() if value is not None}
     project = _project(scope, str(given.get("name", "")))
     detected, faults = detection.detect(scope.folder)
-    kept = describing.read(project)
+    kept = project_page.read(project)
     draft = _EMPTY | {"name": project.name} | detected | kept | given
     facts = {"project": project.name, "page": project.vault / project.page, "remote": redact(scope.remote)}
     written = False
@@ -99,21 +101,21 @@ def _show(scope: Scope, project: Project, draft: About, faults: list[str]) -> No
         print(scope.problem)
     if not claude_md.has_section(path := claude_md.path_in(scope.folder)):
         print(
-            f"{history.line(folders.with_tilde(os.path.realpath(path)))} gets a short section on Vaultline."
+            f"{history.path(folders.with_tilde(os.path.realpath(path)))} gets a short section on Vaultline."
         )
 
 
 def _write_page(shown: Scope, project: Project, detected: About, given: About) -> None:
-    with work.exclusive():
+    with core.changing():
         scope = enrol.enrol(place.folder())
         if (scope.vault, scope.name) != (shown.vault, shown.name) and scope.shared:
             raise VaultlineError("the project's scope has changed meanwhile", "run `vaultline init` again")
         if project.name != shown.name:
             name = _project(scope, project.name).name
             scope.registry["projects"][scope.key]["names"][scope.vault] = name
-        project = notefile.prepare(scope, scope.vault)
-        kept = describing.read(project)
-        describing.write(project, {key: detected[key] for key in detected if key not in kept} | given)
+        project = vaults.prepare(scope, scope.vault, shared=scope.shared)
+        kept = project_page.read(project)
+        project_page.write(project, {key: detected[key] for key in detected if key not in kept} | given)
     print(f"Wrote {folders.with_tilde(str(project.vault / project.page))}.")
 
 

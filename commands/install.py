@@ -14,6 +14,7 @@ from vault_core.base.errors import VaultlineError
 from vault_core.session import intake
 from vault_features.importing.run import Options
 from vault_features.importing.shelf import Shelf
+from vault_features.wiring import core
 from vault_installer import (
     claude_md,
     client,
@@ -77,7 +78,7 @@ def _show_obstacles() -> None:
 
 def _backfill() -> None:
     try:
-        import_.import_privately(Options(), Shelf())
+        import_.import_privately(Options(), Shelf(core))
     except (VaultlineError, OSError) as error:
         print(f"Past sessions were not all imported: {error}\n  hint: run `vaultline import`")
 

@@ -1,21 +1,18 @@
 """Finds the command, runs it, and turns errors into a message."""
 
 import argparse
-import errno
 import importlib
 import os
 import sys
 
 from vault_core import __version__
-from vault_core.base.errors import VaultlineError
+from vault_core.base.errors import VaultlineError, explain
 
 # Each is a module here, with a docstring for `--help`, `add_arguments(parser)` and `run(args) -> int`.
 COMMANDS = (
     "install", "uninstall", "doctor", "status", "scope", "init", "save", "resume", "info", "list",
     "search", "why", "off", "on", "forget", "sync", "import", "migrate", "draft", "completion",
 )  # fmt: skip
-
-_MENDABLE = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES)
 
 EXAMPLES = """examples:
   vaultline install                   register the hooks; nothing else is needed
@@ -50,8 +47,8 @@ def _run(argv: list[str]) -> int:
     return code
 
 
-def _refuse(message: str, hint: str) -> int:
-    print(f"vaultline: {message}" + (hint and f"\nhint: {hint}"), file=sys.stderr)
+def _refuse(error: VaultlineError) -> int:
+    print(f"vaultline: {error}" + (error.hint and f"\nhint: {error.hint}"), file=sys.stderr)
     return 1
 
 
@@ -63,11 +60,11 @@ def main() -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except VaultlineError as error:
-        return _refuse(str(error), error.hint)
-    except OSError as error:
-        place = str(error.filename or "").partition("/.vaultline-")[0]  # the folder of an unfinished write
-        hint = "make room or mend the permissions, then try again" if error.errno in _MENDABLE else ""
-        return _refuse(": ".join(filter(None, (place, error.strerror or str(error)))), hint)
+    except (VaultlineError, OSError) as error:
+        return _refuse(explain(error))
+    except Exception as error:
+        from vault_core.session import reports
+
+        return _refuse(reports.cause_of(error))
     except KeyboardInterrupt:
         return 130

@@ -12,16 +12,15 @@ examples:
 import argparse
 import os
 import sys
-from contextlib import nullcontext
 
-from vault_commands import console, history
+from vault_commands import console, history, place
 from vault_core import locks
 from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
 from vault_core.redact import redact
-from vault_core.session import work
 from vault_features.migration import ck, migration
 from vault_features.migration.migration import Outcome
+from vault_features.wiring import core
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     sources, damaged = ck.find()
+    if sources or damaged:
+        place.showing_private()
     with console.quiet_if(args.json):
         if not sources and not damaged:
             print("There is no data from ck. A claude-memory-skills vault is read in place, as it is.")
@@ -67,8 +68,7 @@ def _migrate(sources: list[ck.Source], damaged: dict[str, str], *, dry_run: bool
     outcomes = []
     for source in sources:
         try:
-            with nullcontext() if dry_run else work.exclusive():
-                outcomes.append(migration.migrate(source, dry_run=dry_run))
+            outcomes.append(migration.migrate(core, source, dry_run=dry_run))
         except locks.BusyError:
             raise
         except (VaultlineError, OSError) as error:
@@ -100,12 +100,11 @@ def _offer_to_team(outcome: Outcome, args: argparse.Namespace) -> bool:
     if not unshared and (outcome.source.context.sessions or not about):
         return False
     print(f"{team.name} is shared, so its briefs come from {_shown(str(team.vault))}, which lacks:")
-    console.print_some([_shown(str(note.source.vault / note.path)) for note in unshared])
+    console.print_some([_shown(str(note.file)) for note in unshared], len(unshared))
     console.print_some([f"the project's {key}" for key in about])
     if not (args.share or console.ask("Give these to the team, for everyone to read?", "--share")):
         return False
-    with work.exclusive():
-        migration.share(outcome)
+    migration.share(core, outcome)
     print(f"Shared {console.count(len(unshared), 'note')}{' and the page' * bool(about)}.")
     return True
 

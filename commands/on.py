@@ -10,10 +10,8 @@ examples:
 import argparse
 
 from vault_commands import console, place
-from vault_core.base.errors import VaultlineError
-from vault_core.scope import enrol
-from vault_core.session import privacy, saving, work
-from vault_core.session import record as records
+from vault_core.state import session_files
+from vault_features.wiring import core
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,24 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with work.exclusive():
-        if args.project:
-            scope = enrol.enrol(place.folder())
-            enrol.set_off(scope, False)
-            if place.scope().off:
-                raise VaultlineError("a folder above is off the record", "run `vaultline on --project` there")
-            sessions = [record for record in work.sessions_of(scope) if record.off_with_project]
-        elif place.scope().off:
-            raise VaultlineError("the whole project is off the record", "run `vaultline on --project`")
-        else:
-            sessions = [
-                work.open_session(place.session("pass --project for the whole project"), place.folder())
-            ]
-        for record in sessions:
-            if not args.project:
-                saving.read(record, has_begun=record.source == "fork")  # or it would inherit `off` later
-                privacy.start_afresh(record)
-            privacy.turn_on(record)
-            records.save(record)
+    if args.project:
+        core.turn_project_on(session_files.current(), place.folder())
+    else:
+        core.turn_on(place.session("pass --project for the whole project"), place.folder())
     print(f"This {'project' if args.project else 'session'} is on the record from the next prompt.")
     return 0

@@ -1,25 +1,23 @@
 """Where a command runs: its project and session, and what it may show there."""
 
 import os
+import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from vault_core.base import files, folders
+from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import portfolio
 from vault_core.notes.layout import Project
+from vault_core.scope import audience, resolve
 from vault_core.scope.resolve import Scope
-from vault_core.state import session_files as marks
+from vault_core.state import jobs, registry, session_files
 
 
 def folder() -> str:
-    """The working folder. Without git, a session that has moved into a subfolder keeps its project."""
-    here = os.getcwd()
-    launched: str = marks.peek(marks.current()).get("folder", "")
-    if launched and folders.is_within(here, launched) and not Scope(here).checkout.git_dir:
-        return launched
-    return here
+    return resolve.working_folder(os.getcwd(), session_files.peek(session_files.current()).get("folder", ""))
 
 
 def scope() -> Scope:
@@ -35,23 +33,50 @@ def project(wanted: str | None = None) -> Project:
 
 
 def session(hint: str) -> str:
-    if not marks.current():
+    if not session_files.current():
         raise VaultlineError("this is not running inside a Claude Code session", hint)
-    return marks.current()
+    return session_files.current()
+
+
+def _team_project() -> Project | None:
+    """Where the note of the session that this runs in may still reach a team."""
+    if not (session_id := session_files.current()):
+        return None
+    if record := session_files.peek(session_id):
+        vault = record.get("vault") if record.get("shared") else record.get("held_from")
+        return Project(Path(vault), record["name"]) if vault else None
+    here = Scope(folder(), registry.empty() if registry.is_lost() else None)
+    return Project(Path(here.vault), here.name) if here.shared else None
+
+
+def showing_private() -> None:
+    """Call before printing. A shared session that is shown what its team cannot see is held back."""
+    if not _team_project():
+        return
+    print(
+        f"{session_files.SHOWED_PRIVATE_NOTICE} from the team until the user runs `vaultline sync --release`.",
+        file=sys.stderr,
+    )
+    with suppress(OSError):  # in a sandbox, the worker finds that line in the transcript
+        jobs.request(jobs.SHOWED_PRIVATE, session_files.current(), folder())
+        jobs.wake()
 
 
 def showing(vaults: Iterable[Path]) -> None:
-    """Call before printing notes: a shared session that sees another vault's is held back."""
-    if not (session_id := marks.current()):
+    """Call before printing notes from these vaults."""
+    if (team := _team_project()) and any(vault != team.vault for vault in vaults):
+        showing_private()
+
+
+def naming(texts: Collection[object]) -> None:
+    """Call before printing paths or messages. Those of this project's own notes give nothing away."""
+    if not (team := _team_project()) or registry.is_lost():
         return
-    record = marks.peek(session_id)
-    if not record:
-        here = scope()
-        record = {"shared": here.shared, "vault": here.vault}
-    if record.get("shared") and any(str(vault) != record["vault"] for vault in vaults):
-        files.write(marks.hold_path(session_id), b"")
-        print(
-            "This shows notes from another vault, so this session's note is held back from the team "
-            "until the user runs `vaultline sync --release`.",
-            file=sys.stderr,
-        )
+    others = [vault for vault in map(str, portfolio.vaults()) if vault != str(team.vault)]
+    own = scope()
+    for vault in {*others, *audience.private_vaults()}:
+        root = "|".join(map(re.escape, {vault, folders.with_tilde(vault)}))
+        dated = rf"chats/{re.escape(own.name_in(vault))}/(unpublished/)?[\d-]{{17}}|inbox/withdrawn-"
+        if any(re.search(rf"(?:{root})/(?!{dated})\w", str(text)) for text in texts):
+            showing_private()
+            return

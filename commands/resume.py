@@ -15,7 +15,8 @@ from vault_commands import console, history, place
 from vault_core.base import folders
 from vault_core.notes import authors, portfolio
 from vault_core.notes.summary import Summary
-from vault_core.session import publishing
+from vault_core.scope import audience
+from vault_core.state import todo
 from vault_features.resume import architecture
 from vault_features.resume import briefing as briefings
 from vault_features.resume.architecture import Architecture
@@ -31,7 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project = place.project(args.project)
-    publishing.fetch_soon(project.vault, FETCH_SECONDS)
+    if audience.may_push(str(project.vault)):
+        todo.fetch_soon(str(project.vault), FETCH_SECONDS)
     briefing = briefings.gather(project)
     code = architecture.read(portfolio.folder_of(project) if args.project else place.scope().folder)
     place.showing([project.vault])

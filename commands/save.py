@@ -10,18 +10,14 @@ examples:
 """
 
 import argparse
-import os
 import sys
-import uuid
 
 from vault_commands import console, place
 from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
-from vault_core.session import briefs as build
-from vault_core.session import record as records
-from vault_core.session import saving, work
-from vault_core.state import session_files as marks
-from vault_features.native_memory import topic
+from vault_core.notes import layout
+from vault_core.state import problems, session_files
+from vault_features.wiring import core
 
 MAX_BYTES = 1024 * 1024
 
@@ -43,23 +39,13 @@ def _words() -> str:
 
 
 def run(args: argparse.Namespace) -> int:
-    text = _words()
-    with work.exclusive():
-        record = work.open_session(marks.current() or str(uuid.uuid4()), place.folder())
-        record.ended = record.ended or not marks.current()
-        try:
-            saving.save_words(record, text)
-            saving.settle(record)
-        finally:
-            records.save(record)
-            if record.ended:
-                work.retire(record)
-        build.refresh(record.place)
-        if problem := topic.refresh(record.place, record.folder, create=True):
-            print(problem, file=sys.stderr)
-    path = os.path.join(record.vault, record.note)
+    session = core.save(_words(), session_files.current(), place.folder())
+    vault = session.place.project.vault
+    path = str(vault / layout.current_path(vault, session.note))
+    for notice in problems.take_notices():
+        print(notice, file=sys.stderr)
     if args.json:
-        console.print_json({"path": path, "project": record.name, "shared": record.shared})
+        console.print_json({"path": path, "project": session.name, "shared": session.shared})
     else:
-        print(f"Saved to {folders.with_tilde(path)}{', in the team vault' if record.shared else ''}.")
+        print(f"Saved to {folders.with_tilde(path)}{', in the team vault' if session.shared else ''}.")
     return 0

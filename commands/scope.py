@@ -9,6 +9,7 @@ examples:
   vaultline scope shared git@example.com:team/vault   clone a team vault and use it
   vaultline scope shared ../vault --yes --copy
   vaultline scope private
+  vaultline scope reset                               start again when the record of choices is lost
 """
 
 import argparse
@@ -23,21 +24,26 @@ from vault_core.redact import without_credentials
 from vault_core.scope import checkout, marker, target
 from vault_core.scope.resolve import Scope
 from vault_core.scope.target import Target
-from vault_core.session import switching, withdrawing, work
-from vault_core.state import problems as health
-from vault_core.sync import exchange
+from vault_core.session import owner, sharing, vaults
+from vault_core.state import registry
+from vault_features.wiring import core
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("scope", nargs="?", type=str.lower, choices=("status", "shared", "private"))
+    parser.add_argument("scope", nargs="?", type=str.lower, choices=("status", "shared", "private", "reset"))
     parser.add_argument("vault", nargs="?", default="", metavar="PATH|URL", help="the vault")
     parser.add_argument("--copy", action="store_true", help="copy the notes that the new vault lacks")
     parser.add_argument("--marker", action="store_true", help="change the marker even if it is committed")
+    parser.add_argument(
+        "--own-remote", action="store_true", help="only you can read this private vault's remote"
+    )
     console.add_yes(parser)
     console.add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.scope == "reset":
+        return _reset(args.yes)
     if args.scope in (None, "status"):
         here = place.scope()
         if args.json:
@@ -60,6 +66,17 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _reset(answered: bool) -> int:
+    if not registry.is_lost():
+        raise VaultlineError("the record of your choices is sound, so nothing was reset")
+    console.confirm("Make every project private and on the record again?", answered)
+    waiting = core.reset_choices()
+    print("Run `vaultline off --project` and `vaultline scope shared` again wherever you had used them.")
+    if waiting:
+        print(f"After that, `vaultline import` records the {console.count(waiting, 'session')} that waited.")
+    return 0
+
+
 def _team_vault(scope: Scope, given: str) -> Target:
     found = target.shared(scope, given)
     if not found and console.has_terminal():
@@ -78,26 +95,43 @@ def _switch(args: argparse.Namespace, *, shared: bool) -> None:
     sources = _sources(folder)
     _preview(before, chosen, sources, shared)
     console.confirm(f"Switch to {args.scope}?", args.yes)
-    if chosen.url:
-        exchange.connect(Path(chosen.vault), chosen.url)
-    with work.exclusive():
-        work.save_running_sessions()
-        sources = _sources(folder)
-        project = switching.switch(folder, chosen.vault, shared=shared)
-        _write_marker(Scope(folder), project, args, shared)
+    if not shared:
+        _require_private(chosen.vault, args.own_remote)
+    project = core.switch(folder, chosen.vault, chosen.url, shared=shared)
+    _write_marker(Scope(folder), project, args, shared)
     print(f"New sessions in {project.name} are {args.scope}.")
-    missing = switching.missing([source for source in sources if source != project], project)
-    if missing:
-        print(f"The new vault lacks {console.count(len(missing), 'earlier note')}:")
-        console.print_some([folders.with_tilde(str(note.source.vault / note.path)) for note in missing])
-    question = "Copy them to the team, for everyone to read?" if shared else "Copy them?"
-    if args.copy or (missing and console.ask(question, "--copy")):
-        with work.exclusive():
-            switching.copy(missing, Scope(folder))
-        print(f"Copied {console.count(len(missing), 'note')}.")
-    if shared and any(not record.shared for record in work.sessions_of(Scope(folder))):
+    if missing := sharing.missing([source for source in _sources(folder) if source != project], project):
+        _offer_copy(missing, folder, project, args.copy, shared)
+    key = Scope(folder).key
+    if shared and any(s.project == key and not (s.shared or s.ended) for s in owner.live()):
         print("Sessions that are open now began as private, and stay so.")
-    console.print_all(health.take(withdrawing.PARTLY))
+    console.print_notices()
+
+
+def _require_private(vault: str, answered: bool) -> None:
+    if reason := vaults.why_not_private(Path(vault)):
+        print(f"{folders.with_tilde(vault)} {reason}.")
+        console.confirm("Are you the only one who can read its remote?", answered, "--own-remote")
+        core.call_remote_own(vault)
+        vaults.require_fit(Path(vault), shared=False)
+
+
+def _offer_copy(
+    missing: list[sharing.Missing], folder: str, project: Project, answered: bool, shared: bool
+) -> None:
+    """The question lists every file that would be sent."""
+    transcripts = sum(note.is_transcript for note in missing)
+    amount = console.count(len(missing) - transcripts, "earlier note")
+    if transcripts:
+        amount += f" and {console.count(transcripts, 'full transcript')}"
+    place.naming([note.file for note in missing])
+    print(f"The new vault lacks {amount}:")
+    console.print_some([history.path(folders.with_tilde(str(note.file))) for note in missing], len(missing))
+    if answered or console.ask(
+        "Copy them to the team, for everyone to read?" if shared else "Copy them?", "--copy"
+    ):
+        core.copy(missing, folder, project)
+        print(f"Copied {amount}.")
 
 
 def _sources(folder: str) -> list[Project]:
@@ -108,16 +142,16 @@ def _sources(folder: str) -> list[Project]:
 
 
 def _preview(scope: Scope, chosen: Target, sources: list[Project], shared: bool) -> None:
-    project = Project(Path(chosen.vault), switching.name_for(scope, chosen.vault, shared=shared))
+    project = Project(Path(chosen.vault), sharing.name_for(scope, chosen.vault, shared=shared))
     new = "" if os.path.isdir(chosen.vault) else " (to be cloned)" if chosen.url else " (to be made)"
     print(f"Notes will go to {folders.with_tilde(str(project.vault / project.notes))}{new}.")
-    if not chosen.url and switching.only_gets_files(scope, chosen.vault):
+    if not chosen.url and sharing.only_gets_files(scope, chosen.vault):
         print("That is in another repository, so notes are only written there: commit them yourself.")
     elif shared and (remote := without_credentials(chosen.url) or checkout.vault_remote(chosen.vault)):
         print(f"They are published to {history.line(remote)} when each session ends.")
     elif shared:
         print("That vault has no remote. Once you add one, run `vaultline scope shared` again to publish.")
-    if missing := switching.missing([source for source in sources if source != project], project):
+    if missing := sharing.missing([source for source in sources if source != project], project):
         print(f"Earlier notes ({len(missing)}) stay where they are, unless you agree to copy them.")
 
 

@@ -20,7 +20,7 @@ from pathlib import Path
 from vault_commands import console, history, place
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import portfolio
-from vault_core.state import session_files as marks
+from vault_core.state import session_files
 from vault_features.search import hits as searching
 from vault_features.search import periods, snippet, words
 from vault_features.search import query as queries
@@ -99,7 +99,7 @@ def _day(text: str, end: int) -> str:
 
 def _reach(args: argparse.Namespace, filters: Filters) -> tuple[str, dict[Path, Filters]]:
     """This project's name, and the vaults to search. What is shared keeps to its team's vault unless told."""
-    here, session = place.scope(), marks.peek(marks.current())
+    here, session = place.scope(), session_files.peek(session_files.current())
     vault, name, shared = here.vault, here.name, here.shared
     if session.get("shared") and session["vault"] != vault and not args.private:
         vault, name, shared = session["vault"], session["name"], True

@@ -24,7 +24,9 @@ def _hook(payload: bytes) -> str | None:
 
 def _turn_off(payload: bytes, *, whole_project: bool) -> str:
     if not contract.hand_over(jobs.OFF_PROJECT if whole_project else jobs.OFF, payload):
-        return "Vaultline could not record that yet. It will from the transcript; `vaultline status` says why."
+        return (
+            "Vaultline could not record that yet. It will from the transcript; `vaultline status` says why."
+        )
     if whole_project:
         return "This project is off the record until /vault:on --project."
     return "This session is off the record until /vault:on. What it has not published is being withdrawn."

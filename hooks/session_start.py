@@ -4,10 +4,9 @@ import os
 
 from vault_core.base import files, quickjson
 from vault_core.base.errors import VaultlineError
-from vault_core.state.problems import Problem
 from vault_core.brief.opening import Opening
-from vault_core.state import jobs
-from vault_core.state import session_files as marks
+from vault_core.state import jobs, session_files
+from vault_core.state.problems import Problem
 from vault_hooks import contract
 
 _CATCH_UP_SECONDS = 0.8  # leaves git its usual share of one second
@@ -15,7 +14,7 @@ _CATCH_UP_SECONDS = 0.8  # leaves git its usual share of one second
 
 def _hook(payload: bytes) -> str | None:
     fields = quickjson.parse(files.decode(payload))
-    if not marks.is_session_id(fields["session_id"]) or not os.path.isabs(fields["cwd"]):
+    if not session_files.is_session_id(fields["session_id"]) or not os.path.isabs(fields["cwd"]):
         return None
     session = (fields["session_id"], fields["cwd"], fields.get("source", "startup"))
     job = None
@@ -27,7 +26,9 @@ def _hook(payload: bytes) -> str | None:
             opening = Opening(*session)
         brief = opening.brief(fields.get("seconds_since_last_response"))
     except VaultlineError as error:  # the record of choices is lost
-        return contract.reply(jobs.START, "", f"Vaultline records nothing for now: {Problem(str(error), error.hint)}")
+        return contract.reply(
+            jobs.START, "", f"Vaultline records nothing for now: {Problem(str(error), error.hint)}"
+        )
     finally:
         # Last, so that the worker does not compete with this hook for the processor.
         if job is None:

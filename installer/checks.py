@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from vault_core.base import folders
-from vault_core.base.errors import VaultlineError
-from vault_core.state import problems as health
+from vault_core.base.errors import VaultlineError, explain
+from vault_core.session import status
 from vault_features import config
 from vault_installer import client, entries, launchers, predecessors, rehearsal, settings, slash_commands
 
@@ -57,7 +57,7 @@ def _config() -> Iterator[Finding]:
 
 
 def _notes() -> Iterator[Finding]:
-    found = [Finding("notes", "problem", problem.message, problem.hint) for problem in health.check()]
+    found = [Finding("notes", "problem", problem.message, problem.hint) for problem in status.open_problems()]
     yield from found or [Finding("notes", "ok", "nothing is stuck")]
 
 
@@ -91,6 +91,7 @@ def run() -> list[Finding]:
             findings.extend(check())
         except (VaultlineError, OSError) as error:
             # Broken settings stop several checks, and are worth one line.
-            if str(error) not in [finding.message for finding in findings]:
-                findings.append(Finding(name, "problem", str(error), getattr(error, "hint", "")))
+            cause = explain(error)
+            if str(cause) not in [finding.message for finding in findings]:
+                findings.append(Finding(name, "problem", str(cause), cause.hint))
     return findings

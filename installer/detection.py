@@ -13,8 +13,8 @@ from vault_core.brief import text as texts
 from vault_core.notes import document as documents
 from vault_core.notes import markdown
 from vault_core.redact import plain, redact
-from vault_features.project_page import About
 from vault_features.migration import lists
+from vault_features.project_page import About
 from vault_installer import claude_md
 
 _MAX_BYTES, _MAX_CHARS, _MAX_ITEMS = 1 << 20, 400, 30

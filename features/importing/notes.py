@@ -13,18 +13,25 @@ from vault_features.importing.survey import Past
 def update(past: Past, shelf: Shelf, *, vault: str = "", dry_run: bool = False, force: bool = False) -> bool:
     """True if its note is written. `vault` is a private one for a session that has none yet."""
     stored, size = owner.load(past.id), files.size(past.transcript)
-    is_wiped = bool(force and stored and stored.note and not stored.shared and shelf.was_wiped(stored.place.project))
+    is_wiped = bool(
+        force and stored and stored.note and not stored.shared and shelf.was_wiped(stored.place.project)
+    )
     if stored and not is_wiped and stored.is_at_rest and stored.read == size:
         return False
     if size and not any(lines.head(past.transcript)):
         raise VaultlineError("it holds no record that can be read")
-    found: list[events.Event] = [events.TranscriptFound(str(past.transcript)), events.Noted(folder=past.folder)]
+    found: list[events.Event] = [
+        events.TranscriptFound(str(past.transcript)),
+        events.Noted(folder=past.folder),
+    ]
     if is_wiped:
         found.append(events.NoteMissing(deleted=False))
     new = Session(past.id, ended=True)
     if dry_run:
         seen = Observation(machine.step(stored or new, *found), import_to=vault, dry_run=True)
-        is_news = is_wiped or not seen.session.note or any(isinstance(e, events.TurnRead) for e in seen.events)
+        is_news = (
+            is_wiped or not seen.session.note or any(isinstance(e, events.TurnRead) for e in seen.events)
+        )
         return is_news and seen.session.is_recorded and bool(writing.draft_of(seen.session, seen.reading))
     with shelf.step() as sessions:
         own = sessions.get_or_add(new)

@@ -1,12 +1,11 @@
 """A full transcript as markdown. Its own lists, tables, bold and code stay; nothing else in it is markup."""
 
-import hashlib
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from vault_core.notes import front_matter, markdown
+from vault_core.notes import markdown
 
 _CALL_CHARS = 160
 _OPENING_FENCE = re.compile(r"([ \t]*)(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)")

@@ -36,7 +36,9 @@ def offers(sessions: list[Past], shelf: Shelf | None) -> list[Offer]:
     """
     by_project: dict[str, list[Session]] = {}
     for session in filter(None, (owner.load(past.id) for past in sessions)):
-        is_eligible = _has_grown(session) or (not session.held_from and (session.backfilled or session.shared))
+        is_eligible = _has_grown(session) or (
+            not session.held_from and (session.backfilled or session.shared)
+        )
         if is_eligible and session.is_recorded:
             by_project.setdefault(session.project, []).append(session)
     found = (_offer(key, own, shelf) for key, own in by_project.items())
@@ -93,6 +95,10 @@ def _share_transcript(offered: Session, team: Project, shelf: Shelf, links: bool
     with shelf.step() as sessions:
         if not (own := sessions.get(offered.id)) or own.session.imported != offered.imported:
             return
-        if own.session.is_recorded and own.session.place.project == team and observing.team_place(own.session):
+        if (
+            own.session.is_recorded
+            and own.session.place.project == team
+            and observing.team_place(own.session)
+        ):
             stem = Path(shelf.path(home, offered.id)).stem.removesuffix(SUFFIX)
             shelf.write(own, team, stem, text, offered.imported[str(home.vault)])

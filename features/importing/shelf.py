@@ -7,7 +7,7 @@ from pathlib import Path
 
 from vault_core.api import Vaultline
 from vault_core.base import copies, files
-from vault_core.notes import catalog, front_matter, full_transcripts, layout
+from vault_core.notes import catalog, full_transcripts, layout
 from vault_core.notes import document as documents
 from vault_core.notes.catalog import Catalog
 from vault_core.notes.layout import Project

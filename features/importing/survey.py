@@ -8,8 +8,7 @@ from vault_core.base import files, folders
 from vault_core.scope.resolve import Scope
 from vault_core.session import owner
 from vault_core.session.model import Session
-from vault_core.state import registry
-from vault_core.state import session_files as marks
+from vault_core.state import registry, session_files
 from vault_core.transcript import stream
 from vault_core.transcript.cursor import Cursor
 from vault_features.importing.origins import Origins
@@ -26,7 +25,9 @@ class Past:
 def _transcripts() -> dict[str, Path]:
     """A session that moved may have left a shorter file behind."""
     paths = sorted(Path(folders.claude("projects")).glob("*/*.jsonl"), key=files.size)
-    return {p.stem: p for p in paths if marks.is_session_id(p.stem) and not p.stem.startswith("agent-")}
+    return {
+        p.stem: p for p in paths if session_files.is_session_id(p.stem) and not p.stem.startswith("agent-")
+    }
 
 
 def _opening(path: Path) -> Cursor:
@@ -40,7 +41,7 @@ def _opening(path: Path) -> Cursor:
 
 def sessions() -> list[Past]:
     """Those that may be imported. Folders that still exist come first, so that they get the plain names."""
-    running = {marks.current(), *(session.id for session in owner.live() if not session.ended)}
+    running = {session_files.current(), *(session.id for session in owner.live() if not session.ended)}
     paths = {session_id: path for session_id, path in _transcripts().items() if session_id not in running}
     stored = {session_id: owner.load(session_id) for session_id in paths}
     openings = {key: _opening(paths[key]) for key, record in stored.items() if not (record and record.bound)}

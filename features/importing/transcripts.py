@@ -39,7 +39,9 @@ def is_due(session: Session, shelf: Shelf, vault: str = "", *, force: bool = Fal
     return full_transcripts.is_untouched(text) if text else force or covered is None
 
 
-def update(session_id: str, shelf: Shelf, vault: str = "", *, force: bool = False, links: bool = True) -> bool:
+def update(
+    session_id: str, shelf: Shelf, vault: str = "", *, force: bool = False, links: bool = True
+) -> bool:
     """True if it was written. It holds only turns for which consent has been decided."""
     session = owner.load(session_id)
     if not (session and session.is_retired and is_due(session, shelf, vault, force=force)):

@@ -120,7 +120,9 @@ class _Migration:
         if self.owners and (current != data or not record.note):
             self.prepare()
             vaults.write(self.project.vault, path, data)
-            self.apply(record, events.NoteWritten(path, record.seen, True), events.Due(notefile.version_of(data)))
+            self.apply(
+                record, events.NoteWritten(path, record.seen, True), events.Due(notefile.version_of(data))
+            )
             self.owners.changed.add(self.project)
         return True
 
@@ -178,7 +180,9 @@ def migrate(core: Vaultline, source: Source, *, dry_run: bool) -> Outcome:
 def unshared(outcome: Outcome) -> list[sharing.Missing]:
     """The migrated notes that the team has never been given."""
     stored = filter(None, map(owner.load, notes.session_ids(outcome.source)))
-    private = {record.id for record in stored if record.place.project == outcome.project and not record.deleted}
+    private = {
+        record.id for record in stored if record.place.project == outcome.project and not record.deleted
+    }
     missing = sharing.missing([outcome.project], outcome.team) if outcome.team else []
     return [note for note in missing if note.session_id in private]
 

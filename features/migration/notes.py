@@ -9,9 +9,9 @@ from vault_core.brief import text as texts
 from vault_core.notes import dates, drafted, front_matter, markdown
 from vault_core.notes.document import Document, Section
 from vault_core.redact import plain, without_credentials
-from vault_features.project_page import About
 from vault_features.migration.ck import Source
 from vault_features.migration.context import Context, Decision, Session, as_text
+from vault_features.project_page import About
 
 SECOND = timedelta(seconds=1)
 

@@ -14,9 +14,7 @@ from vault_core.notes.layout import Project
 from vault_core.redact import redact
 from vault_core.scope import checkout
 from vault_core.session import vaults
-from vault_core.state import registry
-from vault_core.state import session_files as marks
-from vault_core.sync import repository
+from vault_core.state import registry, session_files
 from vault_features import config
 from vault_features import users_files as guest
 from vault_features.native_memory import folder as memory
@@ -46,7 +44,7 @@ def _saved_decisions(project: Project, shared: bool) -> Iterator[str]:
         if not note.decisions:
             continue
         # Anyone can type a name into a note, so the session must also have run here.
-        is_from_here = marks.peek(note.session_id).get("vault") == str(project.vault)
+        is_from_here = session_files.peek(note.session_id).get("vault") == str(project.vault)
         if me and not (is_from_here and authors.is_same(note.writer(), me)):
             continue
         document = documents.parse(files.decode(vaults.read(project.vault, note.path) or b""))

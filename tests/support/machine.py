@@ -116,4 +116,5 @@ class Machine:
             time.sleep(0.003 if quiet else 0.02)
 
     def notes(self, vault=None):
-        return sorted((vault or self.vault).glob("chats/*/*.md"))
+        vault = vault or self.vault
+        return sorted([*vault.glob("chats/*/*.md"), *vault.glob("chats/*/unpublished/*.md")])

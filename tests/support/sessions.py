@@ -40,11 +40,7 @@ class Session:
         return result.stdout
 
     def start(self, source="startup", **fields):
-        opened = Opened(self.hook("SessionStart", source=source, **fields))
-        if "still queued" in opened.message:  # a loaded machine can miss the hook's deadline
-            self.machine.settle()
-            opened = Opened(self.hook("SessionStart", source=source, **fields))
-        return opened
+        return Opened(self.hook("SessionStart", source=source, **fields))
 
     def turn(self, prompt, reply, *, edit="app.py", settle=True):
         self.transcript.prompt(prompt)
@@ -66,6 +62,13 @@ class Session:
         self.hook("Stop", last_assistant_message="I ran it.", prompt_id=self.transcript.prompt_id)
         return result
 
+    def typed(self, command, args=""):
+        """A /vault: command that hooks apply by themselves. Returns what the user is shown."""
+        shown = Opened(self.hook("UserPromptSubmit", prompt=f"/vault:{command} {args}".strip())).message
+        self.transcript.slash(f"/vault:{command}", args).reply("Done.")
+        self.hook("Stop", last_assistant_message="Done.", prompt_id=self.transcript.prompt_id)
+        return shown
+
     def fork(self, folder=None):
         fork = Session(self.machine, folder or self.folder)
         fork.opened = fork.start("fork")
@@ -74,7 +77,9 @@ class Session:
         return fork
 
     def note(self, vault=None):
-        (path,) = [path for path in self.machine.notes(vault) if self.id.encode() in path.read_bytes()]
+        """Its one note: the copy that waits to be published, if there is one."""
+        found = [path for path in self.machine.notes(vault) if self.id.encode() in path.read_bytes()]
+        (path,) = [path for path in found if path.parent.name == "unpublished"] or found
         return path
 
 
@@ -96,9 +101,11 @@ def salary(session):
 
 
 def opening(machine, folder):
-    """What a new session in this folder is told."""
+    """What a new session in this folder is told, once the worker has caught up."""
     session = begin(machine, folder)
     session.end()
+    if "still queued" in session.opened.message:  # a loaded machine can miss the hook's deadline
+        return begin(machine, folder).end().opened
     return session.opened
 
 

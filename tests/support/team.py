@@ -32,6 +32,11 @@ class Team:
         command = ["git", "-C", self.remote, "cat-file", "--batch-all-objects", "--batch"]
         return subprocess.run(command, capture_output=True, check=True).stdout.decode(errors="replace")
 
+    def got(self, word):
+        """Whether the word ever reached the remote. An ordinary note is the control: publishing must work."""
+        assert any("chats/" in path for path in self.files()), "nothing at all was published"
+        return word in self.everything().replace("\\", "")
+
     def files(self):
         return self._machine.git(self.remote, "ls-tree", "-r", "--name-only", "main").splitlines()
 

@@ -88,9 +88,9 @@ def _removed(card: "Fields", checkout: Checkout) -> list[str]:
     lost = [path for path in card["files"] if not os.path.lexists(os.path.join(checkout.root, path))]
     if not lost:
         return []
-    from vault_core.state import session_files as marks
+    from vault_core.state import session_files
 
-    record = marks.peek(card["session_id"])
+    record = session_files.peek(card["session_id"])
     ran_here = (record.get("folder", "") + "/").startswith(checkout.root + "/")
     return [path for path in lost if ran_here and path not in record.get("absent", ())]
 

@@ -6,9 +6,7 @@ import time
 from vault_core.base import files, folders, posix, quickjson
 from vault_core.brief import cache, moved, text
 from vault_core.scope.resolve import Scope
-from vault_core.state import jobs
-from vault_core.state import problems as health
-from vault_core.state import session_files as marks
+from vault_core.state import jobs, problems, session_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +20,7 @@ class Opening:
 
     def __init__(self, session_id: str, cwd: str, source: str) -> None:
         self.session_id, self.source = session_id, source
-        self.record = marks.peek(session_id)
+        self.record = session_files.peek(session_id)
         self.scope = Scope(cwd)
         # A session keeps its project, wherever it has since gone or is resumed.
         if self.record.get("bound") and self.record.get("project") != self.scope.key:
@@ -42,7 +40,9 @@ class Opening:
             lacks_recent_projects = not scope.checkout.git_dir and not files.stamp(folders.cache("briefs"))
             if may_have_moved or lacks_recent_projects:
                 return True
-        return any(self._has_unsaved_work(marks.peek(session_id)) for session_id in marks.live())
+        return any(
+            self._has_unsaved_work(session_files.peek(session_id)) for session_id in session_files.live()
+        )
 
     def _has_unsaved_work(self, record: "Fields") -> bool:
         if not record or (record.get("vault"), record.get("name")) != (self.scope.vault, self.scope.name):

@@ -47,7 +47,10 @@ def is_team_remote(remote: str) -> bool:
 def is_said_to_be_own(vault: str) -> bool:
     """Whether the user has said that only they can read the remote that this vault has now."""
     registry = registries.load()
-    return checkout.vault_remote(vault) in (registry["personal"].get(vault), registry["own_remotes"].get(vault))
+    return checkout.vault_remote(vault) in (
+        registry["personal"].get(vault),
+        registry["own_remotes"].get(vault),
+    )
 
 
 def set_own_remote(vault: str) -> None:

@@ -43,7 +43,9 @@ class Marker:
         return ""
 
     def restates_default(self) -> bool:
-        return not (self.fault or self.shared or self.project) and folders.is_same(self.vault, folders.private_vault())
+        return not (self.fault or self.shared or self.project) and folders.is_same(
+            self.vault, folders.private_vault()
+        )
 
 
 def find(folder: str, checkout: Checkout) -> Marker | None:

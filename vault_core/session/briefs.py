@@ -11,10 +11,9 @@ from vault_core.notes.document import Document
 from vault_core.notes.layout import Project
 from vault_core.notes.summarise import summarise
 from vault_core.notes.summary import Summary, with_additions
-from vault_core.state import problems as health
-from vault_core.state import registry
 from vault_core.scope import audience
 from vault_core.session import reports, vaults
+from vault_core.state import problems
 
 _BRANCHES, _ADDITIONS = 200, 20
 _IN_A_HURRY = 300  # notes that can be read well inside SessionStart's deadline
@@ -71,7 +70,7 @@ def refresh(project: Project, *, hurry: bool = False) -> bool:
     stamp = cache.stamp(str(project.vault), project.name)
     if not stamp:
         files.remove(path)
-        health.clear(path)
+        problems.clear(path)
         return True
     me = _me(project)
 
@@ -107,7 +106,7 @@ def refresh(project: Project, *, hurry: bool = False) -> bool:
         if faults := notes.faults():
             reports.report(path, f"A note is left out: {faults[0]}", "shorten it, or move it out of chats/")
         else:
-            health.clear(path)
+            problems.clear(path)
         return notes.complete
 
     return catalog.query(project, build, most=_IN_A_HURRY if hurry else None)

@@ -72,7 +72,10 @@ class Core:
         """Commit or exchange; returns the paths published and received. Any failure is kept as a problem."""
         published: list[str] = []
         received: list[str] = []
-        with self.vault_lock(vault, wait), reports.contained(f"exchange {vault}", publishing.failure(vault), vault):
+        with (
+            self.vault_lock(vault, wait),
+            reports.contained(f"exchange {vault}", publishing.failure(vault), vault),
+        ):
             while self._round(vault, published, received):
                 pass
         return published, received

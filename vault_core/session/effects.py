@@ -8,7 +8,6 @@ from vault_core.notes import catalog, colleagues, drafted, full_transcripts, lay
 from vault_core.notes import document as documents
 from vault_core.notes.catalog import Catalog
 from vault_core.notes.layout import Project
-
 from vault_core.session import model, notefile, readings, vaults
 from vault_core.session.features import Features
 from vault_core.session.model import Session
@@ -126,7 +125,9 @@ def _keep_typed_text(session: Session, data: bytes | None, remaining: bytes | No
     if files.is_utf8(data):
         if full_transcripts.is_untouched(files.decode(data)):
             return
-        words = drafted.typed_text(documents.parse(files.decode(data)), documents.parse(files.decode(remaining or b"")))
+        words = drafted.typed_text(
+            documents.parse(files.decode(data)), documents.parse(files.decode(remaining or b""))
+        )
         if words is None:
             return
         words.title = words.title or f"Withdrawn from {session.name}"

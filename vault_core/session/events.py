@@ -6,7 +6,7 @@ from vault_core.notes.drafted import Seen
 from vault_core.session.model import Place, Session
 
 
-class Event(Struct, frozen=True):
+class Event(Struct):
     pass
 
 

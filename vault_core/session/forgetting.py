@@ -29,12 +29,20 @@ class Selection:
     is_whole: bool = False
     with_page: bool = False
     teammates_files: int = 0  # that are left
-    copies: dict[str, list[tuple[Place, list[str]]]] = field(default_factory=dict)  # in other vaults, by session
+    copies: dict[str, list[tuple[Place, list[str]]]] = field(
+        default_factory=dict
+    )  # in other vaults, by session
 
     def paths(self) -> list[str]:
         """For the user to look over. Those in other vaults are given in full."""
-        elsewhere = (f"{p.vault}/{path}" for found in self.copies.values() for p, paths in found for path in paths)
-        return [*self.files, *([self.project.page] if self.with_page else []), *map(folders.with_tilde, elsewhere)]
+        elsewhere = (
+            f"{p.vault}/{path}" for found in self.copies.values() for p, paths in found for path in paths
+        )
+        return [
+            *self.files,
+            *([self.project.page] if self.with_page else []),
+            *map(folders.with_tilde, elsewhere),
+        ]
 
 
 def contents(project: Project) -> dict[str, Properties]:
@@ -47,7 +55,9 @@ def contents(project: Project) -> dict[str, Properties]:
     }
     for path, _ in layout.markdown_files(project.vault, project.notes):
         if path not in found:
-            found[path] = properties.read(documents.parse(files.read_text(project.vault / path, _HEAD_BYTES)).front)
+            found[path] = properties.read(
+                documents.parse(files.read_text(project.vault / path, _HEAD_BYTES)).front
+            )
     return {layout.final_path(path): front for path, front in sorted(found.items())}
 
 
@@ -126,7 +136,11 @@ def forget(sessions: Sessions, chosen: Selection, folder: str) -> None:
     others = by_session.pop("", []) + ([project.page] if chosen.with_page else [])
     owners = [sessions.get_or_add(Session(session_id, ended=True)) for session_id in by_session]
     for own in owners:
-        if own.session.note and not own.session.owed and not vaults.exists(Path(own.session.vault), own.session.note):
+        if (
+            own.session.note
+            and not own.session.owed
+            and not vaults.exists(Path(own.session.vault), own.session.note)
+        ):
             with suppress(VaultlineError):  # it may have been moved, and else is removed all the same
                 own.record(*notefile.find(own.session)[1])
         here = (Place(str(project.vault), project.name), by_session[own.session.id])

@@ -100,7 +100,10 @@ def _hooks_lost(session: Session, event: events.HooksLost) -> Session:
 
 
 def _unwatched(session: Session, size: int) -> Session:
-    watched = [replace(watch, end=max(size, watch.last_hook)) if watch.end is None else watch for watch in session.watched]
+    watched = [
+        replace(watch, end=max(size, watch.last_hook)) if watch.end is None else watch
+        for watch in session.watched
+    ]
     return replace(session, watched=watched)
 
 
@@ -109,7 +112,11 @@ def was_seen(session: Session, turn: events.TurnRead) -> bool:
     for watch in session.watched:
         if turn.span[1] <= watch.start:
             continue
-        if watch.end is None or turn.start < watch.last_hook or (turn.start < watch.end and not turn.finished):
+        if (
+            watch.end is None
+            or turn.start < watch.last_hook
+            or (turn.start < watch.end and not turn.finished)
+        ):
             return True
     return False
 
@@ -174,7 +181,9 @@ def _first_turn(session: Session, event: events.FirstTurn) -> Session:
         return session
     was_told = session.shared and session.vault == event.place.vault and not event.by_import
     # With no start seen, only the dates can tell. An unknown session that is resumed is private.
-    may_share = was_told and (session.source in _NEW_SESSION or (not session.source and event.consent_came_first))
+    may_share = was_told and (
+        session.source in _NEW_SESSION or (not session.source and event.consent_came_first)
+    )
     if event.is_fork:
         parent = event.parent
         may_share = may_share and parent is not None and parent.shared and parent.vault == event.place.vault
@@ -347,9 +356,13 @@ def _words_saved(session: Session, event: events.WordsSaved) -> Session:
 
 @_rule
 def _forgotten(session: Session, event: events.Forgotten) -> Session:
-    files = {session.place: []} | dict(event.files) if session.bound else dict(event.files)
+    files = dict(event.files)
+    if session.bound:
+        files.setdefault(session.place, [])
     removals = [
-        Remove(place, [*_paths(session), *paths], session.goals) if place == session.place else Remove(place, paths)
+        Remove(place, [*_paths(session), *paths], session.goals)
+        if place == session.place
+        else Remove(place, paths)
         for place, paths in files.items()
     ]
     session = _owing(_without_hold(session), DropCaches(), *removals)

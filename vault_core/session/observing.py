@@ -14,7 +14,7 @@ from vault_core.session.model import Place, Session
 from vault_core.state import registry
 from vault_core.transcript import forks
 from vault_core.transcript.footprints import Footprint, Trail
-from vault_core.transcript.reading import Reading, Reply
+from vault_core.transcript.reading import Reply
 
 _RECENT = 200  # sessions among which a fork's parent is looked for
 

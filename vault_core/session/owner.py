@@ -107,7 +107,9 @@ def _show_hold(session: Session) -> None:
     subject = f"held {session.id}"
     if session.held_from and session.note:
         path = f"{session.vault}/{session.note}"
-        message = f"{folders.with_tilde(path)} is held back from the team, as {_HOLD_REASONS[session.hold_reason]}"
+        message = (
+            f"{folders.with_tilde(path)} is held back from the team, as {_HOLD_REASONS[session.hold_reason]}"
+        )
         hint = "read it, then run `vaultline sync --release` or `vaultline sync --keep-private`"
         if session.hold_reason == "vault away":
             hint = "connect its disk and run `vaultline sync`, or run `vaultline sync --keep-private`"

@@ -70,7 +70,10 @@ class Round:
         """Not the note of a session that has gone on since, or that has yet to take something back."""
         busy: set[str] = set()
         for session in (live.session for live in sessions.live() if not live.session.is_at_rest):
-            busy |= {session.note, *(path for effect in session.owed for path in getattr(effect, "paths", ()))}
+            busy |= {
+                session.note,
+                *(path for effect in session.owed for path in getattr(effect, "paths", ())),
+            }
         unaccepted = tuple(f"chats/{name}/" for name in audience.unaccepted_projects(str(self.vault)))
         return [path for path in self._work.to_commit if path not in busy and not path.startswith(unaccepted)]
 
@@ -81,7 +84,9 @@ class Round:
             if (data := vaults.read(self.vault, path, MAX_FILE_BYTES)) is not None:
                 secret_scan.require_clean(file, data)
             elif path not in self._work.to_erase and (reason := repository.why_hidden(self.vault, path)):
-                raise VaultlineError(f"{path} is out of sight, as {reason}", "bring it back, then run `vaultline sync`")
+                raise VaultlineError(
+                    f"{path} is out of sight, as {reason}", "bring it back, then run `vaultline sync`"
+                )
             if data is not None and not self.is_pushed:
                 vaults.put_in_place(self.vault, path, data)
         except (VaultlineError, OSError) as error:
@@ -144,4 +149,8 @@ def _pass_on_news(project: Project, received: list[str]) -> None:
 
 def failure(vault: Path) -> str:
     place = folders.with_tilde(str(vault))
-    return f"{place} is not in sync" if vaults.is_pushed(vault) else f"Notes in {place} are saved but not committed"
+    return (
+        f"{place} is not in sync"
+        if vaults.is_pushed(vault)
+        else f"Notes in {place} are saved but not committed"
+    )

@@ -65,7 +65,9 @@ def prune() -> None:
 
 def hidden_by(session_id: str) -> Hidden:
     """Kept as state, since a fork of a compacted session can learn them from nowhere else."""
-    return Hidden(files.read(folders.state("hidden-key")) or b"", files.read_text(_hashes(session_id)).split())
+    return Hidden(
+        files.read(folders.state("hidden-key")) or b"", files.read_text(_hashes(session_id)).split()
+    )
 
 
 def keep_hidden(session_id: str, hidden: Hidden) -> None:

@@ -32,7 +32,9 @@ def require_human(owner: Owner) -> None:
     for _ in stream.advance(Path(observing.transcript_of(owner.session)), Cursor(), [(0, None)], trail):
         pass
     if (turns := trail.footprints) and not (turns[-1].finished or turns[-1].switch.startswith("on")):
-        raise VaultlineError("only the user can put a session back on the record", "ask them to type /vault:on")
+        raise VaultlineError(
+            "only the user can put a session back on the record", "ask them to type /vault:on"
+        )
 
 
 def running_in(sessions: Sessions, scope: Scope) -> list[Owner]:
@@ -59,7 +61,9 @@ def turn_project_off(sessions: Sessions, folder: str) -> tuple[list[Owner], list
 
 def keep_unpublished(sessions: Sessions, project: Project) -> list[Owner]:
     """Ended sessions whose notes still wait for the team's remote go to the private vault."""
-    waiting = (path for path in todo.VaultWork(project.vault).to_commit if path.startswith(f"{project.notes}/"))
+    waiting = (
+        path for path in todo.VaultWork(project.vault).to_commit if path.startswith(f"{project.notes}/")
+    )
     ids = {notefile.session_of(project.vault, path) for path in waiting}
     ids |= {owner.session.id for owner in sessions.live()}
     found = filter(None, map(sessions.get, sorted(ids)))

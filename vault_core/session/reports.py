@@ -46,7 +46,9 @@ def cause_of(error: Exception) -> VaultlineError:
     if isinstance(error, OSError | VaultlineError):
         return explain(error)
     log("unexpected error", error)
-    return VaultlineError(f"Vaultline met a fault of its own ({type(error).__name__})", f"report it, with {log_path()}")
+    return VaultlineError(
+        f"Vaultline met a fault of its own ({type(error).__name__})", f"report it, with {log_path()}"
+    )
 
 
 @contextmanager

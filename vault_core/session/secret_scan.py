@@ -24,7 +24,8 @@ def require_clean(file: Path, data: bytes) -> None:
     place = folders.with_tilde(str(file))
     if not files.is_utf8(data):
         raise VaultlineError(
-            f"{place} is not UTF-8, so it cannot be checked for secrets", "save it as UTF-8 and run `vaultline sync`"
+            f"{place} is not UTF-8, so it cannot be checked for secrets",
+            "save it as UTF-8 and run `vaultline sync`",
         )
     for text in (file.name, *_typed_parts(files.decode(data))):
         if any(redact(form) != form for form in {text, _ESCAPE.sub("", text)}):

@@ -10,7 +10,17 @@ from vault_core.notes.catalog import Catalog
 from vault_core.notes.layout import Project
 from vault_core.scope import enrol, naming
 from vault_core.scope.resolve import Scope
-from vault_core.session import events, notefile, observing, owner, publishing, recording, vaults, worker, writing
+from vault_core.session import (
+    events,
+    notefile,
+    observing,
+    owner,
+    publishing,
+    recording,
+    vaults,
+    worker,
+    writing,
+)
 from vault_core.session.model import Place
 from vault_core.session.owner import Owner, Sessions
 from vault_core.state import todo
@@ -66,7 +76,9 @@ def switch(sessions: Sessions, folder: str, vault: str, *, shared: bool) -> Proj
     for own in sessions.live():
         session = own.session
         if session.folder and not (session.bound or (Path(session.vault) / "chats" / session.name).is_dir()):
-            own.record(observing.announced(session.folder))  # it has had no turn, and no brief from its old vault
+            own.record(
+                observing.announced(session.folder)
+            )  # it has had no turn, and no brief from its old vault
     worker.catch_up_all(sessions)
     worker.take_up_held(sessions)
     sessions.changed.add(project)
@@ -104,7 +116,9 @@ def copy(sessions: Sessions, notes: list[Missing], scope: Scope) -> None:
         if data is None or (own and (own.session.is_off or own.session.deleted)):
             continue  # it was taken back while the question was open
         path = destination.notes + note.path.removeprefix(note.source.notes)
-        vaults.write(destination.vault, path, colleagues.copy_for(destination.name, data, to_team=scope.shared))
+        vaults.write(
+            destination.vault, path, colleagues.copy_for(destination.name, data, to_team=scope.shared)
+        )
         if own and own.session.place.project == note.source and not note.is_transcript:
             own.record(events.Copied(scope.key, place, scope.shared, path))
             writing.settle(own)

@@ -36,7 +36,11 @@ def open_problems() -> list[Problem]:
         return found
     busy = {session.note for session in owner.live() if not session.is_at_rest}
     for work in todo.vaults():
-        if not work.asked_at and Path(work.vault).is_dir() and (work.to_erase or work.to_commit.keys() - busy):
+        if (
+            not work.asked_at
+            and Path(work.vault).is_dir()
+            and (work.to_erase or work.to_commit.keys() - busy)
+        ):
             message = f"Some files in {folders.with_tilde(work.vault)} are not committed or published yet"
             found.append(Problem(message, "run `vaultline sync`", work.vault))
     return found

@@ -48,7 +48,7 @@ def require_fit(vault: Path, *, shared: bool) -> None:
         place = folders.with_tilde(str(vault))
         raise VaultlineError(
             f"{place} {reason}, so it gets no private notes",
-            f"move it elsewhere, or if only you can read its remote, run `vaultline scope private {place}`",
+            f"move it elsewhere, or if only you can read its remote, run `vaultline scope private {place} --own-remote`",
         )
 
 

@@ -36,7 +36,8 @@ def drain(sessions: Sessions, *, everything: bool = False) -> None:
 
 def _take_jobs(sessions: Sessions) -> tuple[dict[str, Session], dict[str, Reply | None]]:
     """Start jobs stay in the queue until their brief is ready: that is what their hook waits for."""
-    starts, replies = {}, {}
+    starts: dict[str, Session] = {}
+    replies: dict[str, Reply | None] = {}
     files.remove_unfinished(folders.state("queue"), older_than=60)  # a killed hook's, and not redacted
     for path in jobs.waiting():
         try:

@@ -87,7 +87,9 @@ def write_draft(owner: Owner, draft: Draft, *, is_new: bool = False) -> None:
     shown = colleagues.draft_for_team(draft) if session.shared else draft
 
     def merge(note: Document, seen: Seen) -> None:
-        drafted.merge(note, shown, seen, author=vaults.user_of(session.place.project.vault), commit=session.commit)
+        drafted.merge(
+            note, shown, seen, author=vaults.user_of(session.place.project.vault), commit=session.commit
+        )
 
     _change_note(owner, draft.started, merge, is_new=is_new)
 

@@ -8,6 +8,7 @@ from vault_core.state import store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from typing import TypedDict
 
     class Choice(TypedDict):
@@ -47,7 +48,7 @@ def _has_existed() -> str:
     return folders.state("has-choices")
 
 
-def _fits(value: object, shape: "dict[str, type]") -> bool:
+def _fits(value: object, shape: "Mapping[str, type]") -> bool:
     return isinstance(value, dict) and all(isinstance(value.get(key), kind) for key, kind in shape.items())
 
 
@@ -79,6 +80,14 @@ def load() -> "Registry":
             "restore it from a backup, or start again with `vaultline scope reset`",
         )
     return empty() | stored  # type: ignore[return-value]
+
+
+def is_lost() -> bool:
+    try:
+        load()
+    except store.DamagedError:
+        return True
+    return False
 
 
 def save(registry: "Registry") -> None:
