@@ -5,6 +5,7 @@ No timeout setting covers every way a transport can hang, and a thread cannot be
 
 import json
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -26,7 +27,7 @@ def run(module: str, request: Message, seconds: float) -> tuple[Message, bool]:
     started, allowed = time.monotonic(), max(0, seconds - 2 * GRACE)
     # The request may hold a password, so it goes by pipe. The child also learns of our death from it.
     reader, writer = os.pipe()
-    with open(reader, "rb") as stdin, open(writer, "wb", buffering=0) as lifeline:
+    with open(reader, "rb") as stdin, open(writer, "wb") as lifeline:
         child = subprocess.Popen(
             [*posix.python_command(module, libraries=True), folders.state()],
             stdin=stdin,
@@ -35,9 +36,11 @@ def run(module: str, request: Message, seconds: float) -> tuple[Message, bool]:
             env=program.environment(),
             start_new_session=True,
         )
+        stdin.close()  # So that writing fails, and does not block, if the child has died.
         with child:
             try:
-                lifeline.write(json.dumps(request | {"until": started + allowed}).encode() + b"\n")
+                pickle.dump(request | {"until": started + allowed}, lifeline)
+                lifeline.flush()
                 output = child.communicate(timeout=allowed + GRACE)[0]
             except subprocess.TimeoutExpired as expired:
                 output = expired.output or b""
@@ -55,7 +58,7 @@ def run(module: str, request: Message, seconds: float) -> tuple[Message, bool]:
 
 def serve(work: Callable[[Message, Callable[[Message], None]], None]) -> None:
     """The child's side. `work` gets the request, whose `until` is on the monotonic clock, and `report`."""
-    request = json.loads(sys.stdin.readline())
+    request = pickle.load(sys.stdin.buffer)
     program.share_group = True
     # A copy that no program started from here inherits, so that the parent sees the end of it.
     output = open(os.dup(1), "w")  # noqa: SIM115

@@ -1,93 +1,218 @@
-"""An open vault repository: its settings, its refs and its state."""
+"""An open vault repository: its settings, objects and refs.
+
+dulwich's `Repo` is not used, as it fails on settings that git accepts.
+"""
 
 import os
+import shutil
+import stat
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, NamedTuple, TypeVar
 
-from dulwich.config import ConfigDict
-from dulwich.objects import Blob, Commit, ObjectID
+from dulwich.diff_tree import tree_changes
+from dulwich.object_store import DiskObjectStore
+from dulwich.objects import ZERO_SHA, Commit, ObjectID, ShaFile, Tree, TreeEntry
+from dulwich.reflog import format_reflog_line
 from dulwich.refs import DiskRefsContainer, Ref
-from dulwich.repo import Repo, UnsupportedExtension, UnsupportedVersion
 
 from vault_core.base import files
 from vault_core.base.errors import VaultlineError
 from vault_core.sync import gitlocks, program, repository
-from vault_core.sync.objects import Objects
-from vault_core.sync.record import Record
+from vault_core.sync.record import SEEN, Record
 
-if TYPE_CHECKING:
-    from dulwich.filters import FilterBlobNormalizer
+FILE = 0o100644
+MAX_PATHS = 200_000
+REFLOG_MESSAGE = b"vaultline"
 
-# The remote's tip as we last saw it. The user's own `git fetch` moves the tracking ref, but not this.
-SEEN = "refs/vaultline/seen"
-_OPERATIONS = {
-    "MERGE_HEAD": "merge",
-    "rebase-merge": "rebase",
-    "rebase-apply": "rebase",
-    "CHERRY_PICK_HEAD": "cherry-pick",
-    "REVERT_HEAD": "revert",
-    "sequencer": "cherry-pick or revert",
-    "BISECT_LOG": "bisect",
-}
+T = TypeVar("T", bound=ShaFile)
+
+
+class Entry(NamedTuple):
+    mode: int
+    id: str
+
+
+class Change(NamedTuple):
+    path: str
+    old: Entry | None
+    new: Entry | None
+
+
+def id_of(entry: Entry | None) -> str | None:
+    return entry.id if entry else None
+
+
+def object_id(id: str) -> ObjectID:
+    return ObjectID(id.encode())
 
 
 class Clone:
-    def __init__(self, vault: Path, repo: Repo) -> None:
-        self.vault, self.repo = vault, repo
-        self.git_folder = Path(repo.controldir())
-        self.objects = Objects(repo.object_store)
+    def __init__(self, vault: Path, git_folder: Path) -> None:
+        self.vault, self.git_folder = vault, git_folder
+        self.scratch = git_folder / "vaultline" / "scratch"
         self.settings = program.settings(vault)
         self.config = dict(self.settings)
-        self.record = Record.load(self.git_folder)
-        self._commits: dict[str, Commit] = {}
-        self._normalizers: dict[str | None, FilterBlobNormalizer] = {}
-
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Hold the repository against our other processes. Refs and the record change only in here."""
-        with repository.lock(self.vault, "repository", 30):
-            gitlocks.clear_stale(self.git_folder)
-            self.record = Record.load(self.git_folder)
-            yield
+        self.record = Record.load(git_folder)
+        self.store = DiskObjectStore(git_folder / "objects")
+        self.branch = repository.own_branch(vault, git_folder)
+        self.head = self.ref(self.branch_ref)
+        self._objects: dict[str, ShaFile] = {}
+        self._bases: dict[tuple[str, str], str | None] = {}
 
     def save(self) -> None:
         self.record.save(self.git_folder)
 
-    def commit(self, id: str) -> Commit:
-        if id not in self._commits:
-            commit = self.repo.object_store[ObjectID(id.encode())]
-            assert isinstance(commit, Commit)
-            self._commits[id] = commit
-        return self._commits[id]
+    def person(self, role: Literal["author", "committer"]) -> bytes:
+        return os.fsencode("{} <{}>".format(*repository.person(self.config, role)))
 
-    def tree(self, commit: str | None) -> str | None:
-        return self.commit(commit).tree.decode() if commit else None
+    def require_idle(self) -> None:
+        if reason := repository.in_use(self.vault, self.git_folder, self.branch):
+            raise reason
+        if self.record.branch != self.branch:
+            self.record.branch = self.branch
+            self.save()
 
-    def parents(self, commit: str) -> list[str]:
-        return [] if commit in self._shallow else [parent.decode() for parent in self.commit(commit).parents]
+    def require_unmoved(self) -> None:
+        if self.ref(self.branch_ref) != self.head:
+            raise VaultlineError("the vault's branch moved while we were working", "run `vaultline sync`")
 
-    @cached_property
-    def _shallow(self) -> set[str]:
-        return {id.decode() for id in self.repo.get_shallow()}
+    # New objects go to a scratch store, so that work that is given up leaves nothing in the repository.
 
-    def ref(self, name: str) -> str | None:
-        # A new container each time, as dulwich caches packed refs.
-        value = DiskRefsContainer(self.git_folder).read_ref(Ref(os.fsencode(name)))
-        return os.fsdecode(value) if value else None
+    def drop_new_objects(self) -> None:
+        self.store.close()
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        self.scratch.parent.mkdir(exist_ok=True)
+        self.store = DiskObjectStore.init(self.scratch)
+        self.store.loose_compression_level = 1
+        self.store.add_alternate_path("../../objects")
+
+    def new_objects(self) -> list[str]:
+        return [file.parent.name + file.name for file in self.scratch.glob("??/*")]
+
+    def keep_new_objects(self, tip: str = "") -> None:
+        """The tip, or a pack's index, goes last: once it is there, all that it needs is too."""
+        found = [*self.scratch.glob("??/*"), *self.scratch.glob("pack/*")]
+        for file in sorted(found, key=lambda file: file.suffix == ".idx" or file.name == tip[2:]):
+            folder = self.git_folder / "objects" / file.parent.name
+            folder.mkdir(exist_ok=True)
+            file.replace(folder / file.name)
+        self.drop_new_objects()
+
+    def read(self, id: str, kind: type[T]) -> T:
+        try:
+            found = self._objects.get(id) or self.store[object_id(id)]
+        except (OSError, MemoryError):
+            raise
+        except Exception:  # dulwich has a different error for each kind of damage.
+            found = None
+        if not isinstance(found, kind):
+            raise VaultlineError(
+                f"the vault's git object {id[:12]} is damaged or missing",
+                f"run `git fsck` in {self.vault}, and restore what it names from a backup or another clone",
+            )
+        if isinstance(found, Commit | Tree):
+            if len(self._objects) > 64:
+                self._objects.clear()
+            self._objects[id] = found
+        return found
+
+    def tree(self, commit: str | None) -> ObjectID | None:
+        return self.read(commit, Commit).tree if commit else None
+
+    def parent(self, commit: str) -> str | None:
+        return next((id.decode() for id in self.read(commit, Commit).parents), None)
+
+    def entry(self, commit: str | None, path: str) -> Entry | None:
+        tree = self.tree(commit)
+        found = Entry(stat.S_IFDIR, tree.decode()) if tree else None
+        for name in os.fsencode(path).split(b"/"):
+            if not found or not stat.S_ISDIR(found.mode) or name not in self.read(found.id, Tree):
+                return None
+            mode, id = self.read(found.id, Tree)[name]
+            found = Entry(mode, id.decode())
+        return found
+
+    def diff(self, old: str | None, new: str | None, *, with_folders: bool = False) -> list[Change]:
+        def entry(side: TreeEntry | None) -> Entry | None:
+            if side is None or (stat.S_ISDIR(side.mode) and not with_folders):
+                return None
+            return Entry(side.mode, side.sha.decode())
+
+        trees = self.tree(old), self.tree(new)
+        found = []
+        for count, change in enumerate(
+            tree_changes(self.store, *trees, include_trees=True, change_type_same=True)
+        ):
+            # A few small trees that name each other many times can stand for billions of paths.
+            if count == MAX_PATHS:
+                raise VaultlineError(
+                    f"more than {MAX_PATHS:,} paths have changed", "check that origin is the vault's remote"
+                )
+            if (side := change.new or change.old) and entry(change.old) != entry(change.new):
+                found.append(Change(os.fsdecode(side.path), entry(change.old), entry(change.new)))
+        return found
+
+    def merge_base(self, first: str | None, second: str | None) -> str | None:
+        """Git's answer holds whatever the commits' dates say, and in a shallow clone."""
+        if not first or not second or first == second:
+            return second and first
+        if (first, second) not in self._bases:
+            try:
+                found = program.git(self.vault, "merge-base", first, second).decode().strip()
+            except program.GitError as error:
+                if error.said:
+                    raise
+                found = None
+            self._bases[first, second] = found
+        return self._bases[first, second]
+
+    def contains(self, tip: str | None, commit: str | None) -> bool:
+        return self.merge_base(commit, tip) == commit
+
+    def commits(self, *args: str) -> list[str]:
+        """What `git rev-list` selects, children first."""
+        return program.git(self.vault, "rev-list", "--topo-order", *args).decode().split()
 
     @property
-    def branch(self) -> str:
-        """The branch that we commit on: at first use the remote's default, else the one checked out."""
-        default = (self.ref("refs/remotes/origin/HEAD") or "").removeprefix("ref: refs/remotes/origin/")
-        known = (name for name in (self.record.branch, default) if name and self.ref(f"refs/heads/{name}"))
-        return next(known, None) or self.checked_out() or "main"
+    def refs(self) -> DiskRefsContainer:
+        return DiskRefsContainer(self.git_folder)  # A new one each time, as it caches packed refs.
 
-    def checked_out(self) -> str:
-        return (self.ref("HEAD") or "").partition("ref: refs/heads/")[2]
+    def ref(self, name: str) -> str | None:
+        value = self.refs.read_ref(Ref(os.fsencode(name)))
+        return value.decode() if value else None
+
+    def set_ref(self, name: str, id: str | None, only_from: ObjectID | None = None) -> bool:
+        if self.ref(name) == id:
+            return True
+        with gitlocks.noted(self.git_folder, name):
+            if id:
+                return self.refs.set_if_equals(Ref(os.fsencode(name)), only_from, object_id(id))
+            with gitlocks.noted(self.git_folder, "packed-refs"):
+                return self.refs.remove_if_equals(Ref(os.fsencode(name)), only_from)
+
+    def move_branch(self, new: str | None) -> None:
+        """None leaves the branch without commits."""
+        if not self.set_ref(self.branch_ref, new, object_id(self.head) if self.head else ZERO_SHA):
+            self.require_unmoved()
+        self.head = new
+
+    def log_move(self, new: str | None) -> None:
+        ids = (object_id(id) if id else ZERO_SHA for id in (self.head, new))
+        line = format_reflog_line(
+            next(ids), next(ids), self.person("committer"), time.time(), 0, REFLOG_MESSAGE
+        )
+        for name in (self.branch_ref, "HEAD"):
+            log = self.git_folder / "logs" / name
+            files.make_folder(log.parent, 0o777)
+            with log.open("ab") as file:
+                file.write(line + b"\n")
+
+    @property
+    def branch_ref(self) -> str:
+        return f"refs/heads/{self.branch}"
 
     @property
     def upstream(self) -> str:
@@ -111,107 +236,31 @@ class Clone:
         """Where the remote's branch stood when we, and when the user, last looked."""
         return [tip for tip in dict.fromkeys(map(self.ref, (SEEN, self.tracking_ref))) if tip]
 
-    def head(self) -> str | None:
-        return self.ref(f"refs/heads/{self.branch}")
-
-    def require_idle(self) -> None:
-        """Refuse while the user is in the middle of something."""
-        for name, operation in _OPERATIONS.items():
-            if (self.git_folder / name).exists():
-                raise VaultlineError(
-                    f"a git {operation} is in progress in the vault", f"finish or abort it in {self.vault}"
-                )
-        if self.checked_out() != (branch := self.branch):
-            state = f"on branch {self.checked_out()}" if self.checked_out() else "on a detached HEAD"
-            raise VaultlineError(f"the vault is {state}", f"run `git switch {branch}` in {self.vault}")
-        if self.record.branch != branch:
-            self.record.branch = branch
-            self.save()
-
-    def set_ref(self, name: str, id: str) -> None:
-        if self.ref(name) != id:
-            with gitlocks.locked(self.git_folder, name) as replace:
-                replace(f"{id}\n".encode())
-
-    @contextmanager
-    def branch_at(self, old: str | None) -> Iterator[Callable[[str | None], None]]:
-        """Lock the branch where it stands. Yields a function that moves it; None makes it unborn."""
-        name = f"refs/heads/{self.branch}"
-
-        def move(new: str | None) -> None:
-            if new is None:
-                self._unpack_ref(name)
-                files.remove(self.git_folder / name)
-                return
-            replace(f"{new}\n".encode())
-            line = f"{old or '0' * 40} {new} {self.person('committer')} {int(time.time())} +0000\tvaultline\n"
-            for log in (self.git_folder / "logs" / name, self.git_folder / "logs" / "HEAD"):
-                log.parent.mkdir(parents=True, exist_ok=True)
-                with log.open("ab") as file:
-                    file.write(os.fsencode(line))
-
-        with gitlocks.locked(self.git_folder, name) as replace:
-            if self.ref(name) != old or self.ref("HEAD") != f"ref: {name}":
-                raise VaultlineError("the vault's branch moved while we were working", "run `vaultline sync`")
-            yield move
-
-    def _unpack_ref(self, name: str) -> None:
-        with gitlocks.locked(self.git_folder, "packed-refs") as replace:
-            lines = (files.read(self.git_folder / "packed-refs") or b"").splitlines(keepends=True)
-            kept = [line for line in lines if not line.endswith(os.fsencode(f" {name}\n"))]
-            if kept != lines:
-                replace(b"".join(kept))
-
-    def person(self, role: Literal["author", "committer"]) -> str:
-        return "{} <{}>".format(*repository.person(self.config, role))
-
-    def _filters(self, tree: str | None) -> "FilterBlobNormalizer":
-        if tree not in self._normalizers:
-            normalizer = self.repo.get_blob_normalizer(
-                as_config(self.settings), tree.encode() if tree else None
-            )
-            # Like git, run only filters that the user has configured. dulwich has an LFS client of its own.
-            normalizer.filter_registry._factories.pop("lfs", None)
-            self._normalizers[tree] = normalizer
-        return self._normalizers[tree]
-
-    def to_blob(self, path: str, content: bytes) -> bytes:
-        """A file's content as `git add` would store it: line ends and clean filters applied."""
-        return self._filters(None).checkin_normalize(Blob.from_string(content), os.fsencode(path)).data
-
-    def to_file(self, path: str, id: str, tree: str | None = None) -> bytes:
-        """A blob as `git checkout` would write it, by the attributes in `tree` or else in the work tree."""
-        blob = Blob.from_string(self.objects.read(id))
-        return self._filters(tree).checkout_normalize(blob, os.fsencode(path)).data
-
-
-def as_config(settings: program.Settings) -> ConfigDict:
-    config = ConfigDict()
-    for key, value in settings:
-        section, _, name = os.fsencode(key).rpartition(b".")
-        config.add(tuple(section.split(b".", 1)), name, os.fsencode(value))
-    return config
-
 
 @contextmanager
 def opened(vault: Path) -> Iterator[Clone]:
-    """Only this folder's own repository: never one above it."""
-    unsupported = VaultlineError(
-        "the vault is a linked worktree, or uses a git format that Vaultline does not write",
-        "use a plain clone, with SHA-1 objects and the `files` ref format",
-    )
+    """For reading. Only this folder's own repository: never one above it."""
+    vault = vault.absolute()
+    git_folder = repository.git_folder(vault) or vault / ".git"
     try:
-        repo = Repo(vault.absolute())
-    except (UnsupportedExtension, UnsupportedVersion):
-        raise unsupported from None
-    with repo:
-        is_plain = repo.object_format.name == "sha1" and isinstance(repo.refs, DiskRefsContainer)
-        if not is_plain or repo.commondir() != repo.controldir():
-            raise unsupported
-        clone = Clone(vault.absolute(), repo)
-        if not clone.settings:
+        program.git(vault, "rev-parse", env={"GIT_CEILING_DIRECTORIES": str(vault.resolve().parent)})
+    except program.GitError as error:
+        if "safe.directory" not in error.said:
+            raise
+        raise VaultlineError(
+            "git does not trust the vault, as another user owns it",
+            f"if you trust it, add {vault} to safe.directory with `git config --global --add`",
+        ) from None
+    if (git_folder / "commondir").exists():
+        raise VaultlineError("the vault is a linked git worktree", "use a plain clone")
+    clone = Clone(vault, git_folder)
+    for key, supported in {"extensions.objectformat": "sha1", "extensions.refstorage": "files"}.items():
+        if (found := clone.config.get(key, supported)) != supported:
             raise VaultlineError(
-                "git is missing, or cannot read the vault's configuration",
-                f"install git, and check that `git status` works in {vault}",
+                f"the vault uses git's {found} format, which Vaultline does not write",
+                "use a clone with SHA-1 objects and the `files` ref format",
             )
+    try:
         yield clone
+    finally:
+        clone.store.close()

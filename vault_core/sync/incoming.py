@@ -1,99 +1,139 @@
 """Taking in what a fetch found."""
 
+import os
+import stat
+
+from dulwich.objects import Tree
+
 from vault_core.base.errors import VaultlineError
-from vault_core.sync import checkout, conflicts, history, repository
-from vault_core.sync.clone import SEEN, Clone
+from vault_core.sync import checkout, index, repository, unpublished, worktree
+from vault_core.sync.clone import Clone, id_of, object_id
+from vault_core.sync.record import SEEN, Delivery
+from vault_core.sync.transport import Remote
 
 
-def accept(clone: Clone, branch: str, tip: str | None, known: list[str]) -> None:
-    """Record the remote's tip, unless it cannot be built on. `known` holds the tips seen before."""
-    head = clone.head()
-    for earlier in known:
-        _require_kept(clone, head, earlier, tip)
-    if tip and not clone.ref(SEEN) and history.ahead(clone, head, tip).base is None:
+def fetch(clone: Clone, remote: Remote) -> str | None:
+    branch, tip = remote.fetch(clone.upstream, or_default=not clone.known_tips())
+    accept(clone, branch, tip)
+    return tip
+
+
+def accept(clone: Clone, branch: str, tip: str | None) -> None:
+    """Record the remote's tip, unless it cannot be built on."""
+    for earlier in clone.known_tips():
+        _require_kept(clone, earlier, tip)
+    if tip and not clone.ref(SEEN) and clone.merge_base(clone.head, tip) is None:
         require_notes(clone, tip)
         # Only a clone or `connect` says that the two belong together. An origin added by hand may be a slip.
-        if head and not clone.configured_upstream:
+        if clone.head and not clone.configured_upstream:
             raise VaultlineError(
                 "the vault and its remote have no history in common",
                 f"to join them, run `git fetch origin && git branch -u origin/{branch}` in {clone.vault}",
             )
     if tip:
-        clone.record.upstream = branch
-        remember(clone, tip)
-    sent, record = clone.record.sent_commit, clone.record
-    landed = sent and sent in clone.objects and history.contains(clone, tip, sent)
-    if landed and not history.contains(clone, head, sent):
-        record.note_published(history.ahead(clone, head, tip).base, record.sent)
-    record.sent_commit, record.sent = None, {}
+        remember(clone, branch, tip)
+    record = clone.record
+    record.delivered |= {path: sent for path, sent in record.unanswered.items() if _has(clone, tip, sent)}
+    record.unanswered = {}
     clone.save()
 
 
-def remember(clone: Clone, tip: str) -> None:
+def remember(clone: Clone, branch: str, tip: str) -> None:
+    clone.record.upstream = branch
     clone.set_ref(SEEN, tip)
     clone.set_ref(clone.tracking_ref, tip)
 
 
-def _require_kept(clone: Clone, head: str | None, earlier: str, tip: str | None) -> None:
+def _has(clone: Clone, tip: str | None, delivery: Delivery) -> bool:
+    commit = clone.ref(SEEN) if delivery.commit == SEEN else delivery.commit
+    return not commit or (object_id(commit) in clone.store and clone.contains(tip, commit))
+
+
+def note_arrivals(clone: Clone) -> None:
+    """Mark what the checkout has reached, for `tidy`. Forget it once its waiting copy is gone."""
+    for path, delivery in list(clone.record.delivered.items()):
+        delivery.arrived = delivery.arrived or _has(clone, clone.head, delivery)
+        origin = unpublished.origin(clone.vault, path)
+        if delivery.arrived and not (origin and origin.id == delivery.waiting_id):
+            del clone.record.delivered[path]
+    clone.save()
+
+
+def _require_kept(clone: Clone, earlier: str, tip: str | None) -> None:
     """History may have been rewritten to purge a secret, which we must not put back."""
-    if history.contains(clone, tip, earlier):
+    if clone.contains(tip, earlier):
         return
+    branch = clone.upstream
     if tip is None:
         raise VaultlineError(
-            f"the remote no longer has the branch {clone.upstream}",
-            f"if it should, run `git push origin HEAD:{clone.upstream}` in {clone.vault}",
+            f"the remote no longer has the branch {branch}",
+            f"if it should, run `git push origin HEAD:{branch}` in {clone.vault}",
         )
-    shared = history.ahead(clone, head, earlier).base
-    if shared is None or history.contains(clone, tip, shared):
+    shared = clone.merge_base(clone.head, earlier)
+    if shared is None or clone.contains(tip, shared):
         return
     clone.set_ref(SEEN, earlier)
     clone.set_ref(clone.tracking_ref, tip)
     raise VaultlineError(
         "the remote's history was rewritten, so sync has stopped",
-        f"run `git rebase --autostash --onto origin/{clone.upstream} {shared[:12]}` in {clone.vault}",
+        f"if that was meant, run `git rebase --autostash --onto origin/{branch} {shared[:12]}` in "
+        f"{clone.vault}, which also deletes your copy of every note that the rewrite removed; "
+        f"if it was an accident, restore them with `{_pull(clone, '')} && git push origin HEAD:{branch}`",
     )
 
 
 def require_notes(clone: Clone, tip: str) -> None:
     """One wrong address must not publish notes to a code repository."""
     waiting, visited = [clone.tree(tip)], set()
-    while waiting:
-        children = clone.objects.children(tree := waiting.pop())
+    while waiting and (tree := waiting.pop()):
         visited.add(tree)
+        children = {os.fsdecode(child.path): child for child in clone.read(tree.decode(), Tree).items()}
         if repository.has_code(children):
             raise VaultlineError(
                 "the remote holds code, so it does not look like a vault",
                 "check the address; if it is right, `git clone` it and run `vaultline scope shared PATH`",
             )
-        folders = {
-            entry.id for name, entry in children.items() if entry.is_folder and repository.may_hold_code(name)
-        }
-        waiting += folders - visited
+        folders = (children[name] for name in filter(repository.may_hold_code, children))
+        waiting += {child.sha for child in folders if stat.S_ISDIR(child.mode)} - visited
 
 
-def has_users_commits(clone: Clone, local: history.Ahead) -> bool:
-    return not all(history.is_ours(clone, id) for id in local.commits)
+def _pull(clone: Clone, options: str) -> str:
+    return f"git pull --no-rebase --no-edit --autostash{options} origin {clone.upstream}"
 
 
-def users_commits_first(clone: Clone, local: history.Ahead, tip: str | None) -> VaultlineError:
-    unrelated = " --allow-unrelated-histories" if local.base is None else ""
-    pull = f"git pull --no-rebase{unrelated} origin {clone.upstream} && " if tip != local.base else ""
+def users_commits_first(clone: Clone, tip: str | None) -> VaultlineError:
+    base = clone.merge_base(clone.head, tip)
+    pull = "" if tip == base else _pull(clone, "" if base else " --allow-unrelated-histories") + " && "
     return VaultlineError(
         "notes are waiting, because the vault has commits of your own that are not pushed",
         f"run `{pull}git push origin HEAD:{clone.upstream}` in {clone.vault}",
     )
 
 
-def follow(clone: Clone, tip: str | None, *, keep_both: bool = False) -> checkout.Result:
-    """Move the checkout to the remote's tip, with whatever of ours is unpublished in one commit on top."""
-    head = clone.head()
-    local = history.ahead(clone, head, tip)
-    if tip is None or local.base == tip:
+def follow(clone: Clone, tip: str | None) -> checkout.Result:
+    """Fast-forward the checkout to the remote's tip."""
+    if tip is None or clone.contains(clone.head, tip):
         return checkout.Result()
-    if has_users_commits(clone, local):
-        incoming = history.changes(clone, local.base, tip)
-        if all(entry == history.entry_at(clone, head, path) for path, entry in incoming.items()):
-            return checkout.Result()
-        raise users_commits_first(clone, local, tip)
-    ours = conflicts.replay(clone, history.pending(clone, local), local.base, tip)
-    return checkout.move(clone, head, history.commit_locally(clone, tip, ours) or tip, keep_both=keep_both)
+    if clone.merge_base(clone.head, tip) == clone.head:
+        return checkout.move(clone, tip)
+    _stage_what_was_published(clone, tip)
+    raise users_commits_first(clone, tip)
+
+
+def _stage_what_was_published(clone: Clone, tip: str) -> None:
+    """The user's `git pull` refuses to overwrite an untracked file, even with the same text."""
+    entries = {
+        path: entry
+        for path, delivery in clone.record.delivered.items()
+        if (entry := clone.entry(tip, path))
+        and entry.id in delivery.versions
+        and delivery.waiting_id is None
+        and worktree.kind(clone.vault / path)
+    }
+    if entries:
+        with index.locked(clone):
+            staged = index.read(clone, entries)[0]
+            unstaged = [
+                path for path in entries if id_of(staged.get(path)) == id_of(clone.entry(clone.head, path))
+            ]
+            index.update(clone, {path: entries[path] for path in unstaged})

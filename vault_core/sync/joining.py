@@ -7,10 +7,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from vault_core.base.errors import VaultlineError
-from vault_core.sync import checkout, conflicts, history, incoming, problems, program, repository, withdrawal
-from vault_core.sync.clone import SEEN, Clone, opened
-from vault_core.sync.record import Record
+from dulwich.objects import Blob
+
+from vault_core.base.errors import VaultlineError, explain
+from vault_core.sync import (
+    checkout,
+    commits,
+    history,
+    incoming,
+    local,
+    problems,
+    program,
+    publishing,
+    repository,
+)
+from vault_core.sync.clone import Clone, Entry
+from vault_core.sync.record import SEEN, Record
 
 
 def absolute(url: str) -> str:
@@ -30,17 +42,15 @@ def prepared(vault: Path, url: str) -> Iterator[None]:
         repository.create(vault)
         yield
     except BaseException as error:
-        with repository.lock(vault, "repository", 30):
-            folder = repository.git_folder(vault)
-            # A worker may have committed a note in the meantime.
-            if folder and not was_repository and not any((folder / "refs" / "heads").iterdir()):
-                shutil.rmtree(folder)
+        folder = repository.git_folder(vault)
+        # A worker may have committed a note in the meantime.
+        if folder and not was_repository and not any((folder / "refs" / "heads").iterdir()):
+            shutil.rmtree(folder)
         for folder in missing:
             with suppress(OSError):
                 folder.rmdir()
         if isinstance(error, OSError):
-            hint = "check the path, its permissions and the free space"
-            raise VaultlineError(f"could not set up {vault}: {error.strerror}", hint) from error
+            raise explain(error) from error
         raise
 
 
@@ -59,57 +69,59 @@ def _require_eligible(vault: Path, url: str) -> None:
 
 
 def join(vault: Path, url: str, branch: str, tip: str | None) -> None:
-    with opened(vault) as clone, clone.locked():
-        withdrawal.catch_up(clone)
+    with local.working_on(vault) as clone:
+        clone.require_idle()
+        checkout.finish_interrupted(clone)
         is_new = "remote.origin.url" not in clone.config
-        if tip and is_new:
-            incoming.require_notes(clone, tip)
         if is_new:
+            if tip:
+                incoming.require_notes(clone, tip)
             # What was published to a former remote says nothing about this one.
-            clone.record = Record(branch=clone.branch, upstream=branch if tip else "")
+            clone.record = Record(
+                clone.branch, withdrawing=clone.record.withdrawing, to_purge=clone.record.to_purge
+            )
+            clone.set_ref(SEEN, tip)
         else:
             _set_upstream(clone, branch)
-            incoming.accept(clone, branch, tip, clone.known_tips())
-        local = history.ahead(clone, clone.head(), tip)
-        is_ours_alone = not incoming.has_users_commits(clone, local)
-        if is_ours_alone:
-            incoming.follow(clone, tip, keep_both=True)
-        elif tip and local.base is None:
+            incoming.accept(clone, branch, tip)
+        # Local commits of ours stay as they are. The next exchange takes them off, and then checks out.
+        users_last = commits.ours_on_top(clone, set(history.ahead_of_origin(clone)))[1]
+        is_ours_alone = clone.contains(tip, users_last)
+        if tip and tip != clone.head and clone.contains(tip, clone.head):
+            checkout.move(clone, tip, keep_both=True)
+        elif tip and not is_ours_alone and clone.merge_base(clone.head, tip) is None:
             _merge_unrelated(clone, tip)
         if is_new:
-            _add_origin(clone, url, branch, tip, rename=is_ours_alone)
+            _add_origin(clone, url, branch, tip, rename=clone.head in (tip, None))
         repository.adopt(vault)
 
 
 def _merge_unrelated(clone: Clone, tip: str) -> None:
     """The user's commits are not ours to rewrite or push, so they get a merge that they can push."""
-    head = clone.head()
-    ours = conflicts.replay(clone, history.changes(clone, None, head), None, tip)
-    tree = clone.objects.apply(clone.tree(tip), ours)
-    merge = history.write_commit(clone, tree, [*filter(None, (head, tip))], "Join the remote vault")
-    checkout.move(clone, head, merge, keep_both=True)
+    changes: dict[str, Entry | None] = {}
+    for path, _, entry in clone.diff(None, clone.head):
+        if entry and clone.entry(tip, path):
+            changes |= publishing.resolve(clone, path, clone.read(entry.id, Blob), [None], tip)
+        else:
+            changes[path] = entry
+    merge = commits.write(clone, [clone.head, tip], changes, "Join the remote vault")
+    clone.keep_new_objects(merge)
+    checkout.move(clone, merge, keep_both=True)
 
 
 def _add_origin(clone: Clone, url: str, branch: str, tip: str | None, *, rename: bool) -> None:
     if rename and clone.branch != branch and not clone.ref(f"refs/heads/{branch}"):
-        _git(clone, "branch", "-m", branch)
-        clone.record.branch = branch
-    clone.save()
+        program.git(clone.vault, "branch", "-m", branch)
+        clone.branch = clone.record.branch = branch
     _set_upstream(clone, branch)
     if tip:
-        incoming.remember(clone, tip)
-    elif clone.ref(SEEN):
-        _git(clone, "update-ref", "-d", SEEN)
-    _git(clone, "remote", "add", "origin", url)
+        incoming.remember(clone, branch, tip)
+    clone.save()
+    program.git(clone.vault, "remote", "add", "origin", url)
 
 
 def _set_upstream(clone: Clone, branch: str) -> None:
-    for name, value in {"remote": "origin", "merge": f"refs/heads/{branch}"}.items():
-        _git(clone, "config", key := f"branch.{clone.branch}.{name}", value)
-        clone.config[key] = value
-
-
-def _git(clone: Clone, *args: str) -> None:
     """Config is written by the git program, as dulwich drops the comments from it."""
-    if program.git(clone.vault, *args) is None:
-        raise VaultlineError("git could not add the remote", f"check that {clone.git_folder} is writable")
+    for name, value in {"remote": "origin", "merge": f"refs/heads/{branch}"}.items():
+        program.git(clone.vault, "config", key := f"branch.{clone.branch}.{name}", value)
+        clone.config[key] = value

@@ -1,112 +1,79 @@
 """The child process behind `exchange` and `connect`: everything that can wait for a remote."""
 
-import random
 import time
 from collections.abc import Callable
-from pathlib import Path
+from dataclasses import asdict
 
 from vault_core.base.errors import VaultlineError
-from vault_core.sync import bounded, incoming, problems, program, publishing, repository, withdrawal
+from vault_core.sync import bounded, incoming, local, problems, publishing
+from vault_core.sync.batch import Batch, Outcome
 from vault_core.sync.bounded import Message
-from vault_core.sync.clone import SEEN, Clone, opened
-from vault_core.sync.transport import MovedError, Remote
-
-MAX_PAUSE = 5.0
-MAX_STALLS = 3  # Races lost with no winner in sight, as when the remote has a stale lock.
-# What git says when a rival push holds the branch, or has just moved it.
-_CONTENTION = ("failed to update ref", "failed to lock", "cannot lock ref", "incorrect old value")
-
-Report = Callable[[Message], None]
+from vault_core.sync.clone import Clone
+from vault_core.sync.record import SEEN
+from vault_core.sync.transport import Remote
 
 
 def main() -> None:
     bounded.serve(work)
 
 
-def work(request: Message, report: Report) -> None:
-    vault = Path(request["vault"])
+def work(request: Message, report: Callable[[Message], None]) -> None:
+    batch, outcome = request["batch"], Outcome()
+
+    def report_outcome(*, finished: bool) -> None:
+        report({"outcome": asdict(outcome), "finished": finished})
+
     try:
-        if "url" in request:
-            with opened(vault) as clone:
-                branch, tip = Remote(clone, request["url"]).fetch(clone.upstream, or_default=True)
-            report({"branch": branch, "tip": tip, "done": True})
-        else:
-            # Giving up just before the deadline lets us say what we were waiting for.
-            patience = max(0, request["until"] - time.monotonic() - 0.1)
-            with repository.lock(vault, "exchange", patience), opened(vault) as clone:
-                _exchange(clone, report, request["publish"], request["until"])
+        # Giving up just before the deadline lets us say what we were waiting for.
+        with local.working_on(batch.vault, max(0, request["until"] - time.monotonic() - 0.1)) as clone:
+            if "url" in request:
+                report({"found": Remote(clone, request["url"]).fetch(clone.upstream, or_default=True)})
+            else:
+                before = clone.ref(SEEN)
+                _exchange(clone, batch, outcome, request["until"], lambda: report_outcome(finished=False))
+                report_outcome(finished=True)
+                if clone.ref(SEEN) != before:
+                    local.collect_garbage(clone)
     except Exception as error:
-        report(_problem(error, vault) | {"done": True})
+        outcome.note_problem(problems.explained(error, batch.vault))
+    report_outcome(finished=True)
 
 
-def _problem(error: Exception, vault: Path) -> Message:
-    if isinstance(error, VaultlineError):
-        return {"problem": str(error), "hint": error.hint}
-    if isinstance(error, OSError):
-        problem = f"could not update the vault: {error.strerror}"
-        return {"problem": problem, "hint": f"check the free space and permissions of {vault}"}
-    from vault_core.session import log
-
-    log.write("sync failed", error)
-    problem = f"sync failed unexpectedly ({type(error).__name__})"
-    return {"problem": problem, "hint": f"run `git fsck` in {vault}, and see {log.path()}"}
-
-
-def _exchange(clone: Clone, report: Report, publish: bool, until: float) -> None:
-    with clone.locked():
-        withdrawal.catch_up(clone)
-    before, remote = clone.ref(SEEN), Remote(clone)
-    tip = _fetch(clone, remote)
-    problem: Message = {}
-    if publish:
+def _exchange(clone: Clone, batch: Batch, outcome: Outcome, until: float, report: Callable[[], None]) -> None:
+    local.begin(clone, batch, outcome)
+    outcome.done = not batch.changes
+    report()
+    if "remote.origin.url" not in clone.config:
+        if batch.changes:
+            raise VaultlineError("the vault has no remote named origin", "run `vaultline scope shared URL`")
+        return
+    clone.require_idle()
+    incoming.note_arrivals(clone)
+    remote = Remote(clone)
+    if not clone.configured_upstream and not clone.ref(SEEN):
+        incoming.fetch(clone, remote)  # An origin added by hand may be a slip: check it before anything moves.
+    local.take_commits_off(clone)
+    tip = incoming.fetch(clone, remote)
+    if batch.changes and not batch.is_cancelled():
         try:
-            report({"published": _publish(clone, remote, tip, until)})
+            publishing.publish(clone, remote, batch, outcome, tip, until)
+            outcome.done = True
+        except publishing.CancelledError:
+            pass
         except VaultlineError as error:
-            # Someone who may not push still gets the team's notes.
-            report(problem := _problem(error, clone.vault))
-    try:
-        with clone.locked():
-            withdrawal.catch_up(clone)
-            result = incoming.follow(clone, clone.ref(SEEN))
-    except VaultlineError as error:
-        return report((problem or _problem(error, clone.vault)) | {"done": True})
-    if result.left_out and not problem:
-        problem = {
-            "problem": f"{problems.one_line(result.left_out[0])} was left out: it is a link, or too large",
-            "hint": "have it removed from the remote",
-        }
-    report({"received": sorted(result.changed), "done": True} | problem)
-    if clone.ref(SEEN) != before:
-        program.collect_garbage(clone.vault, clone.config)
-    return None
+            outcome.note_problem(error)  # Someone who may not push still gets the team's notes.
+        report()
 
-
-def _fetch(clone: Clone, remote: Remote) -> str | None:
-    known = clone.known_tips()
-    branch, tip = remote.fetch(clone.upstream, or_default=not known)
-    with clone.locked():
-        incoming.accept(clone, branch, tip, known)
-    return tip
-
-
-def _publish(clone: Clone, remote: Remote, tip: str | None, until: float) -> list[str]:
-    """Try again for as long as we only lose races. A refusal with the tip unchanged is final."""
-    losses = stalls = 0
-    while planned := publishing.plan(clone, tip):
-        started = time.monotonic()
-        try:
-            if not (refusal := publishing.send(clone, remote, planned)):
-                return planned.paths
-        except MovedError:
-            refusal = ""
-        losses += 1
-        took, left = time.monotonic() - started, max(0, until - time.monotonic())
-        if left < 4 * took and not refusal:
-            raise VaultlineError("the remote was too busy to take our notes", "run `vaultline sync` again")
-        if is_race := not refusal or any(sign in refusal for sign in _CONTENTION):
-            time.sleep(random.uniform(0, min(MAX_PAUSE, took * 2**losses, left / 4)))
-        earlier, tip = tip, _fetch(clone, remote)
-        stalls = stalls + 1 if (tip, clone.head()) == (earlier, planned.head) else 0
-        if stalls > (MAX_STALLS if is_race else 0):
-            raise problems.refused(clone.upstream, refusal or "its push and fetch addresses disagree")
-    return []
+    ours = {path for path in outcome.published if path in batch.changes}
+    result = incoming.follow(clone, clone.ref(SEEN))
+    incoming.note_arrivals(clone)
+    outcome.received = sorted(set(result.changed) - ours)
+    if result.left_out:
+        outcome.notices.append(
+            f"{problems.one_line(', '.join(result.left_out))} was left out of the vault, as a link, "
+            "a submodule, a file over 50 MB or an unusable name. Have it removed from the remote."
+        )
+    for path in result.set_aside:
+        outcome.notices.append(
+            f"{path} was edited while a newer version waited. The edit is in a conflict copy beside it."
+        )

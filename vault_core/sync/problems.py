@@ -1,15 +1,19 @@
-"""Failures of a remote, each as one line with its remedy."""
+"""Failures, each as one line with its remedy."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
-from dulwich.client import HTTPProxyUnauthorized, HTTPUnauthorized
 from dulwich.errors import GitProtocolError, NotGitRepository
+from dulwich.file import FileLocked
 
-from vault_core.base.errors import VaultlineError
+from vault_core.base.errors import VaultlineError, explain
+from vault_core.sync import gitlocks
 
-_LOGIN = "the remote did not accept your credentials"
+LOGIN = "the remote did not accept your credentials"
+PROXY_LOGIN = "the proxy did not accept your credentials"
 # What ssh, git and urllib3 say, what it means, and what to do.
 _CAUSES = (
     (
@@ -19,8 +23,23 @@ _CAUSES = (
     ),
     (
         r"permission denied \(|too many authentication",
-        _LOGIN,
+        LOGIN,
         "load your key with `ssh-add`, then check with `git ls-remote {url}`",
+    ),
+    (
+        r"tunnel connection failed: 407",
+        PROXY_LOGIN,
+        "check the user name and password of http.proxy or https_proxy",
+    ),
+    (
+        r"unable to connect to proxy|tunnel connection failed",
+        "could not get through the proxy",
+        "check http.proxy and https_proxy; `git ls-remote {url}` shows the cause",
+    ),
+    (
+        r"alert.(certificate.required|bad.certificate|unknown.ca)",
+        "the remote wants a client certificate that it trusts",
+        "set git's http.sslCert and http.sslKey",
     ),
     (
         r"http resp 403|permission to .* denied|access denied|read.only",
@@ -71,10 +90,6 @@ def of_remote(url: str) -> Iterator[None]:
     url = shown(url)
     try:
         yield
-    except (HTTPUnauthorized, HTTPProxyUnauthorized):
-        raise VaultlineError(
-            _LOGIN, f"set up a git credential helper, and sign in once with `git ls-remote {url}`"
-        ) from None
     except (GitProtocolError, NotGitRepository, OSError) as error:
         said = "not a git repository" if isinstance(error, NotGitRepository) else str(error)
         for pattern, message, hint in _CAUSES:
@@ -84,3 +99,15 @@ def of_remote(url: str) -> Iterator[None]:
             f"could not reach the remote {url}",
             "run `vaultline sync` when you are online; `git fetch` in the vault shows the cause",
         ) from None
+
+
+def explained(error: Exception, vault: Path) -> VaultlineError:
+    if isinstance(error, OSError | VaultlineError):
+        return explain(error)
+    if isinstance(error, FileLocked):
+        return gitlocks.taken(os.fsdecode(error.lockfilename))
+    # What is left comes from dulwich reading an object or a ref.
+    return VaultlineError(
+        f"the vault's repository could not be read, and may be damaged ({type(error).__name__})",
+        f"run `git fsck` in {vault}",
+    )

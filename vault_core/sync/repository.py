@@ -4,7 +4,6 @@ import getpass
 import os
 import shutil
 from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Literal
 
@@ -12,6 +11,7 @@ from vault_core import locks
 from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
 from vault_core.sync import program
+from vault_core.sync.record import Record
 
 _BUILD_FILES = frozenset(
     {"package.json", "pyproject.toml", "requirements.txt", "Cargo.toml", "go.mod", "pom.xml", "Gemfile"}
@@ -26,6 +26,17 @@ _SOURCE_SUFFIXES = frozenset(
 _NOTE_FOLDERS = frozenset(
     {"chats", "projects", "permanent", "inbox", "fleeting", "logs", "references", "templates", "attachments"}
 )
+
+_OPERATIONS = {
+    "MERGE_HEAD": "merge",
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+    "sequencer": "cherry-pick or revert",
+    "BISECT_LOG": "bisect",
+}
+RECENT_COMMITS = 200
 
 
 def git_folder(vault: Path) -> Path | None:
@@ -68,20 +79,13 @@ def enclosing_repository(vault: Path) -> Path | None:
     return next((folder for folder in (real, *real.parents) if git_folder(folder)), None)
 
 
-def lock(
-    vault: Path, kind: Literal["exchange", "push", "repository"], seconds: float
-) -> AbstractContextManager[None]:
-    """Take them in the order listed. Nobody holds `repository` while waiting for the network."""
-    return locks.held(f"{kind}-{folders.name_for(os.path.realpath(vault))}", seconds)
-
-
 def create(vault: Path) -> None:
     """Make the folder a vault repository, unless it is in a repository already."""
     if enclosing_repository(vault):
         return
     from dulwich.repo import Repo
 
-    with lock(vault, "repository", 30):
+    with locks.held(f"create-{folders.name_for(os.path.realpath(vault))}", 30):
         if git_folder(vault):
             return
         # Built aside and renamed, so that a kill cannot leave half a repository.
@@ -105,10 +109,88 @@ def adopt(vault: Path) -> None:
         files.write(folder / "vaultline" / "accepted", b"", 0o666, durable=False)
 
 
+def prepare(vault: Path) -> None:
+    """Have git ignore the files that exist only while another is being written."""
+    if is_vault_repository(vault):
+        exclude(vault, ".vaultline-*.tmp")
+
+
+def exclude(vault: Path, pattern: str) -> None:
+    """Unlike `.gitignore`, this list holds on every branch and is not shared."""
+    if folder := git_folder(vault):
+        lines = (files.read(folder / "info" / "exclude") or b"").splitlines()
+        if pattern.encode() not in lines:
+            files.write(folder / "info" / "exclude", b"\n".join([*lines, pattern.encode(), b""]), 0o666)
+
+
+def checked_out(git_folder: Path) -> str:
+    """The branch's name, or "" on a detached HEAD."""
+    return os.fsdecode(files.read(git_folder / "HEAD") or b"").partition("ref: refs/heads/")[2].strip()
+
+
+def own_branch(vault: Path, git_folder: Path) -> str:
+    """The branch that we work on: the one used before, else the remote's default, else the current one."""
+    used, current = Record.load(git_folder).branch, checked_out(git_folder)
+    if used and used == current:
+        return used
+    default = program.ask(vault, "symbolic-ref", "refs/remotes/origin/HEAD")
+    for name in (used, default.removeprefix("refs/remotes/origin/")):
+        if name and program.ask(vault, "rev-parse", "--verify", f"refs/heads/{name}"):
+            return name
+    return current or "main"
+
+
+def in_use(vault: Path, git_folder: Path, branch: str) -> VaultlineError | None:
+    """What the user is in the middle of, if anything."""
+    for name, operation in _OPERATIONS.items():
+        if (git_folder / name).exists():
+            return VaultlineError(
+                f"a git {operation} is in progress in the vault", f"finish or abort it in {vault}"
+            )
+    if (current := checked_out(git_folder)) == branch:
+        return None
+    state = f"on branch {current}" if current else "on a detached HEAD"
+    return VaultlineError(f"the vault is {state}", f"run `git switch {branch}` in {vault}")
+
+
+def why_hidden(vault: Path, path: str) -> str:
+    """For a file that is missing from disk: the reason if git is only hiding it, else ""."""
+    folder = git_folder(vault)
+    if folder and (reason := in_use(vault, folder, own_branch(vault, folder))):
+        return str(reason)
+
+    def holds(commit: str) -> bool:
+        return bool(program.ask(vault, "rev-parse", "--verify", f"{commit}:./{path}"))
+
+    # A stash's first parent is what stayed on disk, and its third holds the untracked files.
+    for stash in program.ask(vault, "stash", "list", "--format=%H").split():
+        if holds(f"{stash}^3") or (holds(stash) and not holds(f"{stash}^")):
+            return "a git stash in the vault holds it"
+    return ""
+
+
+def other_authors(vault: Path) -> list[str]:
+    """Who else has lately pushed notes there. Nobody has, if the remote is the user's own backup."""
+    if not git_folder(vault):
+        return []
+    addresses = _authors(vault, "--remotes", f"--max-count={RECENT_COMMITS}", "--", "chats", "projects")
+    return sorted({address.lower() for address in addresses} - {identity(vault)[1].lower()})
+
+
+def author_of(vault: Path, path: str) -> str:
+    """The address of the commit that added the file, or ""."""
+    options = ("--max-count=1", "--diff-filter=A", "--no-renames", "--ignore-missing", "HEAD", "--remotes")
+    return "".join(_authors(vault, *options, "--", f":(literal){path}")) if git_folder(vault) else ""
+
+
+def _authors(vault: Path, *args: str) -> list[str]:
+    return program.ask(vault, "log", "--no-show-signature", "--no-follow", "--format=%ae", *args).split()
+
+
 def identity(vault: Path) -> tuple[str, str]:
     """The name and email address that git would give a commit there."""
     nearest = next(folder for folder in (vault, *vault.absolute().parents) if folder.is_dir())
-    return person(dict(program.settings(nearest)), "author")
+    return person(dict(program.parse_settings(program.ask(nearest, "config", "--list", "-z"))), "author")
 
 
 def person(config: Mapping[str, str], role: Literal["author", "committer"]) -> tuple[str, str]:

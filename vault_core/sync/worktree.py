@@ -4,12 +4,15 @@ import hashlib
 import os
 import stat
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from dulwich.index import validate_path, validate_path_element_hfs, validate_path_element_ntfs
 
 from vault_core.base import files, posix
-from vault_core.sync import conflicts, objects
+from vault_core.notes import layout
+from vault_core.sync import conflicts
+from vault_core.sync.record import blob_id
 
 
 def is_safe(path: str) -> bool:
@@ -21,6 +24,8 @@ def is_safe(path: str) -> bool:
 
 def fits(path: str) -> bool:
     """Whether every common file system can hold the path, and a conflict copy of it."""
+    if layout.final_path(path) != path:
+        return False  # That place is kept for notes that wait on this machine.
     name = os.fsencode(path)
     is_utf8 = name.decode(errors="replace") == path
     return is_utf8 and len(name) <= 700 and max(map(len, name.split(b"/"))) <= 230
@@ -34,11 +39,14 @@ def kind(file: Path) -> int:
         return 0
 
 
+def parents(path: str) -> list[str]:
+    parts = path.split("/")
+    return ["/".join(parts[:count]) for count in range(1, len(parts))]
+
+
 def obstacle(vault: Path, path: str) -> str | None:
     """The first of the path's parents that is a link or a file."""
-    parts = path.split("/")
-    parents = ("/".join(parts[:count]) for count in range(1, len(parts)))
-    return next((parent for parent in parents if kind(vault / parent) not in (0, stat.S_IFDIR)), None)
+    return next((parent for parent in parents(path) if kind(vault / parent) not in (0, stat.S_IFDIR)), None)
 
 
 def files_under(vault: Path, path: str) -> set[str]:
@@ -70,7 +78,7 @@ def put(vault: Path, path: str, data: bytes | None, mode: int, is_expected: Call
         if (data or b"").startswith(found) or is_expected(found):
             aside.unlink()
         else:
-            aside.replace(vault / conflicts.copy_name(path, objects.id_of("blob", found)))
+            aside.replace(vault / conflicts.copy_name(path, str(blob_id(found))))
 
     clear_aside()
     if data is None:
@@ -91,10 +99,10 @@ def put(vault: Path, path: str, data: bytes | None, mode: int, is_expected: Call
 
 
 def _swap_in(new: Path, file: Path) -> None:
-    try:
-        os.link(new, file)
-    except FileExistsError:
-        posix.swap(str(new), str(file))
+    if kind(file):
+        with suppress(OSError):  # FAT can neither swap files nor link them.
+            return posix.swap(str(new), str(file))
+    return os.replace(new, file)
 
 
 def _remove_empty_parents(vault: Path, file: Path) -> None:

@@ -2,16 +2,17 @@ import time
 
 import pytest
 
-from vault_core.sync import network, repository
-from vault_core.sync.commit import commit
-from vault_core.sync.exchange import Outcome
+from vault_core.base import files
+from vault_core.notes import layout
+from vault_core.sync import network, repository, run, unpublished
+from vault_core.sync.run import Batch, Outcome
 
 
 class Member:
-    """One person's vault, with real git as the judge of it."""
+    """One person's vault, with real git as the judge of it. It keeps a to-do list, as sessions do."""
 
     def __init__(self, machine, vault):
-        self.machine, self.vault = machine, vault
+        self.machine, self.vault, self.to_do = machine, vault, set()
 
     def git(self, command, *args, **options):
         return self.machine.git(self.vault, *command.split(), *args, **options)
@@ -24,11 +25,30 @@ class Member:
         return (self.vault / path).read_text()
 
     def save(self, path, text):
+        """Leave a file waiting to be published. None deletes it."""
+        if text is None:
+            unpublished.remove(self.vault, path)
+            files.remove(self.vault / path)
+        else:
+            unpublished.write(self.vault, path, text.encode())
+        self.to_do.add(path)
+
+    def commit(self, path, text):
+        """As in a vault that is not pushed."""
         if text is None:
             (self.vault / path).unlink()
         else:
             self.write(path, text)
-        return commit(self.vault, {path: None if text is None else text.encode()}, "Save a note")
+        return run.commit(Batch(self.vault, {path: None if text is None else text.encode()}))
+
+    def erase(self, *paths):
+        return run.commit(Batch(self.vault, {}, paths))
+
+    def batch(self, erase=()):
+        contents = {
+            path: files.read(self.vault / layout.current_path(self.vault, path)) for path in self.to_do
+        }
+        return Batch(self.vault, contents, erase)
 
     def commit_by_hand(self, path, text):
         self.write(path, text)
@@ -36,13 +56,28 @@ class Member:
         self.git("commit -qm Mine --", path)
         return self.git("rev-parse HEAD")
 
-    def sync(self, *, publish=True):
+    def sync(self, batch=None):
         """What `exchange` runs, in this process: a child for each of hundreds of syncs would be slow."""
-        answer = {}
-        request = {"vault": str(self.vault), "publish": publish, "until": time.monotonic() + 45}
-        network.work(request, answer.update)
-        assert answer.pop("done")
-        return Outcome(**answer)
+        answer, batch = {}, batch or self.batch()
+        network.work({"batch": batch, "until": time.monotonic() + 45}, answer.update)
+        return self._settle(batch, Outcome(**answer["outcome"]))
+
+    def exchange(self, **options):
+        batch = self.batch()
+        return self._settle(batch, run.exchange(batch, **options))
+
+    def _settle(self, batch, outcome):
+        if outcome.done:
+            self.to_do -= batch.changes.keys() - outcome.refused.keys()
+        unpublished.tidy(self.vault)
+        return outcome
+
+    def follow(self, outcome, command=0):
+        self.machine.run("sh", "-c", outcome.hint.split("`")[1::2][command], cwd=self.vault)
+
+    def holds(self, text):
+        """Whether any git object has the text, reachable or not."""
+        return text in self.git("cat-file --batch-all-objects --batch")
 
     def share(self, path, text):
         self.save(path, text)
@@ -52,7 +87,7 @@ class Member:
 
     def files(self):
         found = (file.relative_to(self.vault) for file in self.vault.rglob("*") if file.is_file())
-        return {str(path): self.read(path) for path in found if path.parts[0] != ".git"}
+        return {str(path): self.read(path) for path in found if ".git" not in path.parts}
 
     def status(self):
         self.git("fsck --strict")
@@ -109,6 +144,15 @@ def ada(team):
 @pytest.fixture
 def bob(team, ada):
     return team.join("bob")
+
+
+@pytest.fixture
+def me(machine):
+    """A private vault with one commit of the user's."""
+    repository.create(machine.vault)
+    member = Member(machine, machine.vault)
+    member.commit_by_hand("mine.md", "one\n")
+    return member
 
 
 @pytest.fixture

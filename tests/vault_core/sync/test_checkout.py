@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from vault_core.sync import checkout, index, objects, transport, worktree
-from vault_core.sync.exchange import Outcome
+from vault_core.sync import checkout, clone, index, transport, worktree
+from vault_core.sync.run import Outcome
 
 FIRST, NOTE, OTHER = "chats/shop/first.md", "chats/shop/note.md", "chats/shop/other.md"
 
@@ -42,7 +42,7 @@ def test_an_uncommitted_file_in_the_way_holds_the_whole_checkout_but_not_publish
 
     ada.git("reset -q --hard")
     ada.git("clean -qf")
-    assert ada.sync() == Outcome([], ["a.md", path])
+    assert ada.sync() == Outcome(True, [], sorted(["a.md", NOTE, path]))
 
 
 @pytest.mark.parametrize("theirs", ["bob's", None])
@@ -79,10 +79,10 @@ def test_a_failed_index_write_leaves_the_branch_and_is_finished_later(ada, bob, 
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(index.Index, "write", full)
-        assert "No space" in ada.sync().problem
+        patch.setattr(index, "update", full)
+        assert "full disk" in ada.sync().problem
     assert ada.git("rev-parse HEAD") == before
-    ada.save(NOTE, "note")
+    ada.share(NOTE, "note")
     assert (sorted(ada.files()), ada.status()) == ([FIRST, NOTE, OTHER], [])
 
 
@@ -103,8 +103,8 @@ def test_fetched_links_are_never_made(machine, ada, bob):
     (bob.vault / FIRST).symlink_to(machine.home / ".gitconfig")
     bob.write(OTHER, "bob's")
     push_by_hand(bob)
-    assert "left out" in ada.sync().problem
-    assert (ada.files(), ada.status(), ada.sync()) == ({OTHER: "bob's"}, [], Outcome())
+    assert "left out" in ada.sync().notices[0]
+    assert (ada.files(), ada.status(), ada.sync()) == ({OTHER: "bob's"}, [], Outcome(True))
     assert not os.path.lexists(ada.vault / "chats/away")
 
     (bob.vault / FIRST).unlink()
@@ -141,19 +141,17 @@ def test_a_huge_file_a_long_name_and_a_submodule_are_left_out_and_the_rest_arriv
         team, f"160000 commit {'1' * 40}\tsub", *(f"100644 blob {id}\t{name}" for name, id in names.items())
     )
     outcome = ada.sync()
-    assert outcome.received == ["small.md"] and "huge.md" in outcome.problem
+    assert outcome.received == ["small.md"] and "huge.md" in outcome.notices[0]
     ada.share(NOTE, "note")
     assert ada.status() == [] and "huge.md" in team.paths()
 
 
 def test_trees_that_stand_for_billions_of_paths_are_refused(team, ada, monkeypatch):
-    monkeypatch.setattr(objects, "MAX_PATHS", 1000)
+    monkeypatch.setattr(clone, "MAX_PATHS", 1000)
     row = f"100644 blob {team.git('hash-object -w --stdin')}"
     for _ in range(10):
         row = "040000 tree " + make_tree(team, *(f"{row}\t{number}" for number in range(10)))
     plant(team, f"{row}\tbomb")
-    assert "more than 1,000 paths" in ada.sync().problem
-    ada.commit_by_hand("mine.md", "mine")
     assert "more than 1,000 paths" in ada.sync().problem
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from vault_core.sync.exchange import Outcome
+from vault_core.sync.run import Outcome
 
 FIRST, PAGE = "chats/shop/first.md", "projects/shop.md"
 
@@ -18,7 +18,7 @@ def test_both_versions_of_a_note_are_kept_once(ada, bob, path):
     bob.share(path, "bob's")
     (copy,) = ada.share(path, "ada's").published
     assert copy.startswith(path.removesuffix(".md") + ".conflict-") and copy.endswith(".md")
-    assert ada.sync() == Outcome()
+    assert ada.sync() == Outcome(True)
     bob.sync()
     assert ada.files() == bob.files()
     assert (ada.read(path), copies(ada), ada.status()) == ("bob's", ["ada's"], [])
@@ -55,7 +55,7 @@ def test_scaffolding_that_both_added_gives_way_unless_it_was_typed_into(
 def test_an_uncommitted_blank_page_does_not_hold_up_the_teams(ada, bob):
     bob.share(PAGE, page("b"))
     ada.write(PAGE, page("a"))
-    assert ada.sync() == Outcome([], [PAGE])
+    assert ada.sync() == Outcome(True, [], [PAGE])
     assert (ada.read(PAGE), ada.status()) == (page("b"), [])
 
 

@@ -2,8 +2,8 @@ import pytest
 
 from support import servers
 from vault_core.base.errors import VaultlineError
-from vault_core.sync import repository
-from vault_core.sync.exchange import Outcome, connect
+from vault_core.sync import history, repository
+from vault_core.sync.run import Outcome, connect
 
 FIRST, NOTE = "chats/shop/first.md", "chats/shop/note.md"
 
@@ -24,7 +24,7 @@ def test_a_missing_folder_becomes_a_clone_and_connecting_again_is_harmless(team,
 def test_an_empty_remote_gets_the_branch_that_it_expects(team, me, branch):
     team.git("symbolic-ref HEAD", f"refs/heads/{branch}")
     connect(me.vault, str(team.remote))
-    assert me.sync() == Outcome()
+    assert me.sync() == Outcome(True)
     me.share(NOTE, "note")
     assert (team.paths("HEAD"), me.git("status -sb")) == ([NOTE], f"## {branch}...origin/{branch}")
 
@@ -43,18 +43,19 @@ def test_an_existing_folder_loses_no_file(team, ada, me):
     connect(me.vault, str(team.remote))
     assert me.read(FIRST) == "first\n"
     assert sorted(me.files().values()) == ["first\n", "idea", "my own first"]
-    assert me.sync() == Outcome()
+    assert me.sync() == Outcome(True)
 
 
 def test_two_private_vaults_end_with_each_others_notes(team, ada, me):
     repository.create(me.vault)
-    me.save(NOTE, "note")
-    me.save(FIRST, "my own first")
+    me.commit(NOTE, "note")
+    me.commit(FIRST, "my own first")
     config = me.vault / ".git/config"
     config.write_text("# my comment\n" + config.read_text())
     connect(me.vault, str(team.remote))
     assert "# my comment" in config.read_text()
     assert team.paths() == [FIRST]
+    me.to_do.update(history.unpushed(me.vault))
     me.sync()
     ada.sync()
     assert ada.files() == me.files()
@@ -68,7 +69,8 @@ def test_the_users_unrelated_commits_are_kept_and_left_for_them_to_push(team, ad
     connect(me.vault, str(team.remote))
     assert (sorted(me.files().values()), me.status()) == (["USER", "first\n"], [])
     assert theirs in me.git("rev-list HEAD")
-    assert me.share(NOTE, "note").published == [NOTE]
+    me.save(NOTE, "note")
+    assert me.sync().published == [NOTE]
     assert not team.holds("USER")
 
 
@@ -79,7 +81,7 @@ def test_a_failure_leaves_things_as_they_were(machine, member_at, before):
         me.write(NOTE, "note")
     if before == "repository":
         repository.create(me.vault)
-        me.save(NOTE, "note")
+        me.commit(NOTE, "note")
 
     def everything():
         return {path: path.is_file() and path.read_bytes() for path in machine.home.glob("deep/**/*")}

@@ -18,20 +18,20 @@ def push(member, transport, path):
 
 def test_a_refused_push_raises_nothing(team, ada):
     team.hook("update", "exit 1")
-    ada.save("a.md", "a")
+    ada.commit("a.md", "a")
     assert push(ada, client.SubprocessGitClient(), team.remote).ref_status[MAIN] == "hook declined"
 
 
 def test_a_push_has_no_fast_forward_check(team, ada, bob):
     bob.share("bob.md", "bob's")
-    ada.save("a.md", "a")
+    ada.commit("a.md", "a")
     push(ada, client.SubprocessGitClient(), team.remote)
     assert "bob.md" not in team.paths()
 
 
 def test_the_local_client_runs_no_hooks(team, ada):
     team.hook("update", "exit 1")
-    ada.save("a.md", "a")
+    ada.commit("a.md", "a")
     push(ada, client.LocalGitClient(), team.remote)
     assert "a.md" in team.paths()
 
@@ -74,4 +74,4 @@ def test_a_stale_object_lock_bars_that_content(ada):
     ada.write(f".git/objects/{blob.id[:2].decode()}/{blob.id[2:].decode()}.lock", "")
     with Repo(ada.vault) as repo, pytest.raises(FileLocked):
         repo.object_store.add_object(blob)
-    assert ada.save("a.md", "text")
+    assert ada.commit("a.md", "text").done

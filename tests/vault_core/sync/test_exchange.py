@@ -1,21 +1,17 @@
 import pytest
 
+from vault_core.notes.layout import current_path
 from vault_core.sync import repository
-from vault_core.sync.commit import unpublished
-from vault_core.sync.exchange import Outcome, connect, exchange
+from vault_core.sync.run import Batch, Outcome, connect, exchange
 
 FIRST, NOTE, OTHER = "chats/shop/first.md", "chats/shop/note.md", "chats/shop/other.md"
-
-
-def follow_hint(member, outcome):
-    member.machine.run("sh", "-c", outcome.hint.split("`")[1], cwd=member.vault)
 
 
 def test_notes_pass_both_ways_on_a_straight_line(team, ada, bob):
     bob.share(OTHER, "bob's")
     ada.save(NOTE, "ada's")
-    assert exchange(ada.vault) == Outcome([NOTE], [OTHER])
-    assert exchange(ada.vault) == Outcome()
+    assert ada.exchange() == Outcome(True, [NOTE], [OTHER])
+    assert ada.exchange() == Outcome(True)
     assert ada.git("status -sb") == "## main...origin/main"
     assert team.git("rev-list --count main") == "3"
 
@@ -23,23 +19,25 @@ def test_notes_pass_both_ways_on_a_straight_line(team, ada, bob):
 def test_no_origin_is_nothing_to_do(machine, team):
     repository.create(machine.vault)
     machine.git(machine.vault, "remote", "add", "backup", team.remote)
-    assert exchange(machine.vault) == Outcome()
+    assert exchange(Batch(machine.vault, {})) == Outcome(True)
+    outcome = exchange(Batch(machine.vault, {NOTE: b"note"}))
+    assert not outcome.done and "no remote" in outcome.problem
 
 
-def test_only_the_last_version_leaves_and_no_local_message(team, ada):
+def test_only_the_last_version_leaves(team, ada):
     ada.save(NOTE, "EARLY")
     ada.save(OTHER, "FORGOTTEN")
     ada.save(OTHER, None)
     assert ada.share(NOTE, "final").published == [NOTE]
-    assert not any(map(team.holds, ("EARLY", "FORGOTTEN", "Save a note")))
+    assert not any(map(team.holds, ("EARLY", "FORGOTTEN")))
 
 
 def test_without_publishing_notes_only_come_in(team, ada, bob):
     bob.share(OTHER, "bob's")
     ada.save(NOTE, "ada's")
-    assert ada.sync(publish=False) == Outcome([], [OTHER])
-    assert (unpublished(ada.vault), ada.status()) == ([NOTE], [])
-    assert ada.sync() == Outcome([NOTE], [])
+    assert ada.sync(Batch(ada.vault, {})) == Outcome(True, [], [OTHER])
+    assert (sorted(ada.to_do), ada.status()) == ([NOTE], [])
+    assert ada.sync() == Outcome(True, [NOTE], [])
 
 
 def test_a_deletion_reaches_the_team(ada, bob):
@@ -55,8 +53,8 @@ def test_two_first_commits_on_an_empty_remote_meet(team, second_branch):
     bob.git("config", f"branch.{second_branch}.merge", f"refs/heads/{second_branch}")
     bob.save(OTHER, "bob's")
     ada.share(NOTE, "ada's")
-    assert bob.sync() == Outcome([OTHER], [NOTE])
-    assert ada.sync() == Outcome([], [OTHER])
+    assert bob.sync() == Outcome(True, [OTHER], [NOTE])
+    assert ada.sync() == Outcome(True, [], [OTHER])
     assert team.git("for-each-ref --format=%(refname)") == "refs/heads/main"
 
 
@@ -79,61 +77,55 @@ def test_the_users_own_work_is_neither_changed_nor_pushed(team, ada, bob):
     assert not team.holds("USER")
 
 
-def test_a_running_sessions_newer_draft_stays_on_disk(team, ada, bob):
-    ada.save(NOTE, "committed")
-    ada.write(NOTE, "DRAFT")
+@pytest.mark.parametrize("path", [NOTE, "projects/shop.md"])
+def test_a_running_sessions_newer_draft_stays_on_disk(team, ada, bob, path):
+    ada.save(path, "sent")
+    batch = ada.batch()
+    ada.save(path, "DRAFT")
     bob.share(OTHER, "bob's")
-    assert ada.sync() == Outcome([NOTE], [OTHER])
-    assert ada.read(NOTE) == "DRAFT"
+    assert ada.sync(batch) == Outcome(True, [path], [OTHER])
+    assert ada.read(current_path(ada.vault, path)) == "DRAFT"
     assert not team.holds("DRAFT")
+    assert ada.share(path, "final") == Outcome(True, [path])
+    assert (ada.files(), ada.status()) == ({FIRST: "first\n", OTHER: "bob's", path: "final"}, [])
 
 
 def test_unpushed_commits_of_the_users_stay_theirs_while_ours_are_published(team, ada, bob):
     theirs = ada.commit_by_hand("mine.md", "USER")
-    ada.share(NOTE, "one")
-    ada.share(NOTE, "two")
+    for text in ("one", "two"):
+        ada.save(NOTE, text)
+        ada.save("projects/shop.md", text)
+        outcome = ada.sync()
+        assert outcome.done and outcome.published == [NOTE, "projects/shop.md"]
     bob.share(OTHER, "bob's")
     outcome = ada.sync()
-    assert (outcome.published, unpublished(ada.vault)) == ([], [])
+    assert (outcome.published, sorted(ada.to_do)) == ([], [])
     assert "commits of your own" in outcome.problem
     assert theirs in ada.git("rev-list HEAD")
     assert not team.holds("USER")
 
-    follow_hint(ada, outcome)
+    ada.follow(outcome)
     ada.share(NOTE, "three")
-    assert team.paths() == [FIRST, NOTE, OTHER, "mine.md"]
+    assert team.paths() == [FIRST, NOTE, OTHER, "mine.md", "projects/shop.md"]
+    assert (ada.read(NOTE), ada.status()) == ("three", [])
 
 
 def test_what_a_teammate_deleted_is_not_published_again(team, ada, bob):
     ada.commit_by_hand("mine.md", "mine")
-    ada.share(NOTE, "note")
+    ada.save(NOTE, "note")
+    assert ada.sync().published == [NOTE]
     bob.sync()
     bob.share(NOTE, None)
+    ada.to_do.add(NOTE)
     assert ada.sync().published == []
-
-
-def test_a_commit_of_ours_that_the_user_amended_is_theirs(team, ada):
-    ada.save(NOTE, "note")
-    ada.write("mine.md", "USER")
-    ada.git("add mine.md")
-    ada.git("commit -q --amend --no-edit")
-    assert ada.sync().published == []
-    assert not team.holds("USER")
-
-
-def test_a_commit_of_ours_is_still_ours_after_the_users_rebase(ada, bob):
-    bob.share(OTHER, "bob's")
-    ada.save(NOTE, "note")
-    ada.git("pull -q --rebase")
-    assert ada.sync().published == [NOTE]
 
 
 def test_an_empty_remote_waits_for_the_users_first_commits(team):
     ada = team.join("ada")
     ada.commit_by_hand("README.md", "ours")
     ada.save(NOTE, "note")
-    follow_hint(ada, ada.sync())
-    assert (ada.sync(), team.paths()) == (Outcome(), ["README.md", NOTE])
+    ada.follow(ada.sync())
+    assert (ada.sync(), team.paths()) == (Outcome(True, [NOTE]), ["README.md", NOTE])
 
 
 def test_a_protected_branch_is_reported_and_notes_still_come_in(team, ada, bob):
@@ -142,8 +134,8 @@ def test_a_protected_branch_is_reported_and_notes_still_come_in(team, ada, bob):
     ada.save(NOTE, "note")
     outcome = ada.sync()
     assert "refused" in outcome.problem and "protected" in outcome.problem and outcome.problem.isprintable()
-    assert (outcome.published, outcome.received, unpublished(ada.vault)) == ([], [OTHER], [NOTE])
-    assert "ahead 1" in ada.git("status -sb")
+    assert (outcome.published, outcome.received, sorted(ada.to_do)) == ([], [OTHER], [NOTE])
+    assert not outcome.done and ada.git("status -sb") == "## main...origin/main"
     assert (team.root / "tries").read_text() == "x\n"
     hook.unlink()
     assert ada.sync().published == [NOTE]
@@ -159,8 +151,8 @@ def test_a_rewritten_remote_stops_sync_until_the_user_follows_it(team, ada, fetc
     ada.save(NOTE, "note")
     outcome = ada.sync()
     assert "rewritten" in outcome.problem and ada.sync() == outcome
-    follow_hint(ada, outcome)
-    assert ada.sync() == Outcome([NOTE])
+    ada.follow(outcome)
+    assert ada.sync() == Outcome(True, [NOTE])
     assert not team.holds("PURGED")
 
 
@@ -169,8 +161,8 @@ def test_a_deleted_remote_branch_is_not_put_back_unasked(team, ada):
     ada.save(NOTE, "note")
     outcome = ada.sync()
     assert "no longer has" in outcome.problem and team.git("for-each-ref") == ""
-    follow_hint(ada, outcome)
-    assert ada.sync() == Outcome()
+    ada.follow(outcome)
+    assert ada.sync() == Outcome(True, [NOTE])
 
 
 def test_notes_are_not_published_to_a_code_repository(machine, team, member_at):
@@ -188,10 +180,11 @@ def test_an_unrelated_origin_added_by_hand_waits_for_the_users_word(machine, tea
     repository.create(machine.vault)
     me = member_at(machine.vault)
     me.git("remote add origin", team.remote)
-    me.save(NOTE, "note")
+    me.commit(NOTE, "note")
+    me.to_do.add(NOTE)
     outcome = me.sync()
     assert "no history in common" in outcome.problem and team.paths() == [FIRST]
-    follow_hint(me, outcome) if remedy == "hint" else connect(me.vault, str(team.remote))
+    me.follow(outcome) if remedy == "hint" else connect(me.vault, str(team.remote))
     assert me.sync().published == [NOTE]
 
 
@@ -206,7 +199,7 @@ def test_a_renamed_remote_branch_is_followed_once_the_user_says_so(team, ada):
 
 def test_a_merge_in_progress_is_a_problem_and_no_error(ada):
     (ada.vault / ".git/MERGE_HEAD").write_text(ada.git("rev-parse HEAD"))
-    assert "merge is in progress" in exchange(ada.vault).problem
+    assert "merge is in progress" in ada.exchange().problem
 
 
 def test_a_shallow_clone_syncs(machine, team, ada, member_at):
@@ -214,7 +207,7 @@ def test_a_shallow_clone_syncs(machine, team, ada, member_at):
     machine.git(team.root, "clone", "-q", "--depth=1", f"file://{team.remote}", "cat")
     cat = member_at(team.root / "cat")
     ada.share(NOTE, "more")
-    assert cat.share(OTHER, "cat's") == Outcome([OTHER], [NOTE])
+    assert cat.share(OTHER, "cat's") == Outcome(True, [OTHER], [NOTE])
     assert cat.status() == []
 
 
@@ -225,3 +218,20 @@ def test_fetched_packs_are_gathered(ada, bob):
         ada.sync()
     assert len(list(ada.vault.glob(".git/objects/pack/*.pack"))) < 3
     assert ada.status() == []
+
+
+def test_the_remedies_for_a_rewritten_remote_say_what_they_delete_and_can_undo_it(team, ada):
+    ada.share(NOTE, "note")
+    team.git("update-ref refs/heads/main", team.git("commit-tree -p main~ -m Oops main~^{tree}"))
+    outcome = ada.sync()
+    assert "deletes your copy" in outcome.hint
+    ada.follow(outcome, 1)
+    assert (ada.sync(), team.paths()) == (Outcome(True), [FIRST, NOTE])
+
+
+def test_a_vault_path_with_spaces_and_accents(team, ada):
+    cat = team.join("mes notes: été [ж]")
+    cat.git("config core.autocrlf true")
+    cat.save(path := "chats/café [1]/née *.md", "note\r\n")
+    assert cat.exchange() == Outcome(True, [path])
+    assert (cat.read(path), cat.status()) == ("note\n", [])

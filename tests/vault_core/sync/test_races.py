@@ -1,3 +1,4 @@
+import os
 import random
 import signal
 import subprocess
@@ -6,29 +7,31 @@ import sys
 import pytest
 
 from support import servers
-from vault_core.sync.commit import unpublished, withdraw
+from vault_core.sync import history
+from vault_core.sync.run import Outcome
+
+PRIVATE = "chats/shop/private.md"
+EVERY_POINT = bool(os.environ.get("KILL_AT_EVERY_POINT"))  # Read before a test's environment is scrubbed.
 
 # The work of `exchange` runs in the same process, which is both quicker and easier to kill at a chosen point.
 PRELUDE = """
 import os, signal, sys, time
 from pathlib import Path
-from vault_core.sync import network
-from vault_core.sync.commit import commit, withdraw
+from vault_core.sync import network, run, unpublished
 
 vault = Path.cwd()
 
-def share(path):
-    commit(vault, {path: Path(path).read_bytes()}, "Save a note")
-    answer = {}
-    network.work({"vault": str(vault), "publish": True, "until": time.monotonic() + 150}, answer.update)
-    assert "problem" not in answer, answer
+def share(path, erase=()):
+    unpublished.write(vault, path, path.encode())
+    answer, batch = {}, run.Batch(vault, {path: path.encode()}, erase)
+    network.work({"batch": batch, "until": time.monotonic() + 150}, answer.update)
+    assert not answer["outcome"]["problem"], answer
+    unpublished.tidy(vault)
 """
 RACER = """
 sys.stdin.read()
 for number in range(10):
-    path = f"chats/shop/{vault.name}-{number}.md"
-    Path(path).write_text(path)
-    share(path)
+    share(f"chats/shop/{vault.name}-{number}.md")
 """
 # Dies just before its nth change to the disk, or prints how many it made.
 VICTIM = """
@@ -37,14 +40,13 @@ fatal, count = int(sys.argv[1]), 0
 def watch(event, args):
     global count
     is_write = event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR)
-    if is_write or event in ("os.rename", "os.link", "os.remove", "os.utime", "ctypes.dlopen"):
+    if is_write or event in ("os.rename", "os.link", "os.remove", "os.utime", "os.rmdir", "subprocess.Popen", "ctypes.dlopen"):
         count += 1
         if count == fatal:
             os.kill(os.getpid(), signal.SIGKILL)
 
 sys.addaudithook(watch)
-withdraw(vault, "chats/shop/private.md", local_only=False)
-share(sys.argv[2])
+exec(sys.argv[2])
 print(count)
 """
 
@@ -71,30 +73,63 @@ def test_eight_clones_with_ten_notes_each_all_arrive(team, ada):
         assert len(member.files()) == 83
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2])
-def test_a_kill_at_any_point_loses_nothing_and_needs_no_clean_up(machine, team, ada, bob, seed):
+def kill_at(member, point, code):
+    """Returns how many points there were, or None if the process was killed."""
+    victim = member.machine.run(
+        sys.executable, "-c", PRELUDE + VICTIM, point, code, cwd=member.vault, check=False
+    )
+    assert victim.returncode in (0, -signal.SIGKILL), victim.stderr
+    return None if victim.returncode else int(victim.stdout)
+
+
+def sweep(run_round, seed):
+    run_round(0, 0)
+    points = range(1, run_round(1, 0))
+    if not EVERY_POINT:
+        points = random.Random(seed).sample(points, 10)
+    results = [run_round(number, point) for number, point in enumerate(points, 2)]
+    print(f"killed at {results.count(None)} of {len(points)} points")
+    assert results.count(None) >= 0.8 * len(points)
+    return len(points) + 2
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_kill_at_any_point_loses_nothing_and_needs_no_clean_up(team, ada, bob, seed):
     ada.write("staged.md", "USER")
     ada.git("add staged.md")
 
-    def run_round(number, fatal):
+    def run_round(number, point):
         bob.save("chats/shop/first.md", f"edit {number}")
         if number:
             bob.save(f"chats/shop/bob-{number - 1}.md", None)
         bob.share(f"chats/shop/bob-{number}.md", "bob's")
-        ada.save("chats/shop/private.md", "PRIVATE")
-        ada.write(path := f"chats/shop/ada-{number}.md", path)
-        victim = machine.run(sys.executable, "-c", PRELUDE + VICTIM, fatal, path, cwd=ada.vault, check=False)
-        assert victim.returncode in (0, -signal.SIGKILL), victim.stderr
-        withdraw(ada.vault, "chats/shop/private.md", local_only=False)
-        ada.share(path, path)
-        assert ada.status() == ["A  staged.md", "?? chats/shop/private.md"], fatal
+        ada.commit(PRIVATE, "PRIVATE")
+        ada.commit(path := f"chats/shop/ada-{number}.md", "an earlier version")
+        result = kill_at(ada, point, f"share({path!r}, [{PRIVATE!r}])")
+        ada.save(path, path)
+        assert not ada.sync(ada.batch([PRIVATE])).problem, point
+        assert ada.status() == ["A  staged.md", f"?? {PRIVATE}"], point
         assert ada.git("rev-parse HEAD") == team.git("rev-parse main")
-        assert not list((ada.vault / ".git").rglob("*.lock"))
-        return victim
+        assert not list(ada.vault.rglob("*.lock")) and not ada.holds("PRIVATE"), point
+        assert ada.read(path) == path and not list(ada.vault.glob("chats/shop/unpublished/*.md")), point
+        return result
 
-    run_round(0, 0)
-    points = random.Random(seed).sample(range(1, int(run_round(1, 0).stdout)), 14)
-    victims = [run_round(number, fatal) for number, fatal in enumerate(points, 2)]
-    assert sum(victim.returncode == -signal.SIGKILL for victim in victims) >= 12
-    assert len(team.paths()) == 16 + 2
-    assert unpublished(ada.vault) == [] and not team.holds("PRIVATE")
+    rounds = sweep(run_round, seed)
+    assert len(team.paths()) == rounds + 2
+    assert history.unpushed(ada.vault) == [] and not team.holds("PRIVATE")
+
+
+def test_a_kill_at_any_point_of_a_commit_or_an_erasure_is_made_good(me):
+    def run_round(number, point):
+        me.commit(PRIVATE, "PRIVATE, packed")
+        me.git("repack -adq")
+        me.write(path := f"chats/shop/{number}.md", path)
+        changes = {path: path.encode(), PRIVATE: b"PRIVATE, loose"}
+        code = f"run.commit(run.Batch(vault, {changes})); run.commit(run.Batch(vault, {{}}, [{PRIVATE!r}]))"
+        result = kill_at(me, point, code)
+        assert me.erase(PRIVATE) == me.commit(path, path) == Outcome(True), point
+        assert me.status() == [f"?? {PRIVATE}"], point
+        assert not list(me.vault.rglob("*.lock")) and not me.holds("PRIVATE"), point
+        return result
+
+    assert sweep(run_round, 0) + 1 == len(me.git("ls-tree -r HEAD").splitlines())

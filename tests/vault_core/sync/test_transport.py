@@ -6,8 +6,8 @@ import pytest
 
 from support import servers
 from vault_core.base import posix
-from vault_core.sync.commit import unpublished, withdraw
-from vault_core.sync.exchange import Outcome, exchange
+from vault_core.sync import history
+from vault_core.sync.run import Outcome, cancel
 
 NOTE, OTHER = "chats/shop/note.md", "chats/shop/other.md"
 
@@ -20,7 +20,7 @@ def sync_over(ada, bob):
 
     def sync(url, **options):
         ada.git("remote set-url origin", url)
-        return exchange(ada.vault, **options)
+        return ada.exchange(**options)
 
     return sync
 
@@ -37,12 +37,12 @@ def has_ended(pid):
 
 def test_git_daemon(team, sync_over):
     with servers.git_daemon(team.root) as address:
-        assert sync_over(f"{address}/team.git") == Outcome([NOTE], [OTHER])
+        assert sync_over(f"{address}/team.git") == Outcome(True, [NOTE], [OTHER])
 
 
 def test_a_relative_path_goes_through_git_and_runs_the_remotes_hooks(team, sync_over):
     team.hook("post-receive", "touch ../ran")
-    assert sync_over("../team.git") == Outcome([NOTE], [OTHER])
+    assert sync_over("../team.git") == Outcome(True, [NOTE], [OTHER])
     assert (team.root / "ran").exists()
 
 
@@ -51,7 +51,7 @@ def test_https_with_a_credential_helper(team, ada, sync_over):
     with servers.http_backend(team.root, tls=True) as address:
         assert "certificate" in sync_over(f"{address}/team.git").problem
         ada.git("config http.sslCAInfo", team.root / "certificate.pem")
-        assert exchange(ada.vault) == Outcome([NOTE], [OTHER])
+        assert ada.exchange() == Outcome(True, [NOTE], [OTHER])
 
 
 def test_bad_credentials_never_prompt_and_are_never_shown(machine, team, ada, sync_over, monkeypatch):
@@ -66,7 +66,7 @@ def test_bad_credentials_never_prompt_and_are_never_shown(machine, team, ada, sy
         for outcome in outcomes:
             assert "credentials" in outcome.problem and "wrong-secret" not in repr(outcome)
         assert not (machine.home / "asked").exists()
-        assert sync_over(url.replace("//", f"//ada:{servers.PASSWORD}@")) == Outcome([NOTE], [OTHER])
+        assert sync_over(url.replace("//", f"//ada:{servers.PASSWORD}@")) == Outcome(True, [NOTE], [OTHER])
 
 
 def test_ssh_with_the_users_own_command_and_no_prompt(team, ada, sync_over, monkeypatch):
@@ -74,9 +74,9 @@ def test_ssh_with_the_users_own_command_and_no_prompt(team, ada, sync_over, monk
         ada.git("config core.sshCommand", f"ssh -F {config} -o UserKnownHostsFile=/dev/null")
         assert "host key" in sync_over(f"{address}/team.git").problem
         monkeypatch.setenv("GIT_SSH_COMMAND", f"ssh -F {config} -o PubkeyAuthentication=no")
-        assert "ssh-add" in exchange(ada.vault).hint
+        assert "ssh-add" in ada.exchange().hint
         monkeypatch.setenv("GIT_SSH_COMMAND", "LC_ALL=C ssh -F $HOME/team/ssh/config")
-        assert exchange(ada.vault) == Outcome([NOTE], [OTHER])
+        assert ada.exchange() == Outcome(True, [NOTE], [OTHER])
 
 
 @pytest.mark.parametrize("rule", ["pushurl", "pushInsteadOf"])
@@ -89,7 +89,7 @@ def test_url_rewrites_and_push_addresses_are_honoured(team, ada, sync_over, rule
             ada.git("config remote.origin.pushurl", f"{address}/team.git")
         else:
             ada.git("config", f"url.{address}/.pushInsteadOf", "short://")
-        assert sync_over("short://team.git") == Outcome([NOTE], [OTHER])
+        assert sync_over("short://team.git") == Outcome(True, [NOTE], [OTHER])
 
 
 @pytest.mark.parametrize("scheme", ["git://", "http://ada:wrong-secret@", "ssh://"])
@@ -98,7 +98,7 @@ def test_offline_loses_nothing(ada, sync_over, scheme):
     with servers.offline() as address:
         outcome = sync_over(f"{scheme}{address}/team.git")
     assert "could not reach" in outcome.problem and "wrong-secret" not in repr(outcome)
-    assert unpublished(ada.vault) == [NOTE]
+    assert sorted(ada.to_do) == [NOTE]
 
 
 @pytest.mark.parametrize(
@@ -111,17 +111,17 @@ def test_a_wrong_address_is_named(sync_over, url, words):
 def test_a_hung_server_ends_at_the_deadline(machine, ada):
     with servers.hung() as (address, _):
         ada.git("remote set-url origin", f"http://{address}/team.git")
-        assert "did not answer" in exchange(ada.vault, seconds=1).problem
+        assert "did not answer" in ada.exchange(seconds=1).problem
     assert machine.workers() == []
 
 
-def test_a_hung_server_holds_up_neither_commit_nor_withdrawal(ada):
+def test_a_hung_server_holds_up_neither_a_turn_nor_withdrawal(ada):
     with ThreadPoolExecutor() as pool, servers.hung() as (address, connected):
         ada.git("remote set-url origin", f"git://{address}/team.git")
-        syncing = pool.submit(exchange, ada.vault)
+        syncing = pool.submit(ada.exchange)
         assert connected.wait(60)
-        assert ada.save(NOTE, "note")
-        assert withdraw(ada.vault, NOTE, local_only=False) is None
+        ada.save(NOTE, "note")
+        assert cancel(ada.vault) == [] and history.published(ada.vault, NOTE) is None
         assert syncing.running()
     assert syncing.result().problem
 
@@ -130,7 +130,9 @@ def test_a_stalled_ssh_ends_with_a_killed_parent(machine, ada, wait_for):
     pid = machine.home / "pid"
     ada.git("config core.sshCommand", f"trap '' TERM; echo $$ > {pid}; exec sleep 300 #")
     ada.git("remote set-url origin 127.0.0.1:team.git")
-    code = "import pathlib, vault_core.sync.exchange as sync; sync.exchange(pathlib.Path(), seconds=300)"
+    code = (
+        "import pathlib, vault_core.sync.run as run; run.exchange(run.Batch(pathlib.Path(), {}), seconds=300)"
+    )
     with subprocess.Popen([sys.executable, "-c", code], cwd=ada.vault) as parent:
         wait_for(lambda: pid.exists() and pid.read_text())
         assert posix.is_running(int(pid.read_text())) and machine.workers()
@@ -142,7 +144,7 @@ def test_a_push_stopped_at_the_deadline_leaves_no_lock_on_a_local_remote(team, a
     hook = team.hook("reference-transaction", '[ "$1" != prepared ] || { touch ../locked; sleep 300; }')
     ada.save(NOTE, "note")
     assert any(
-        "did not answer" in exchange(ada.vault, seconds=seconds).problem and (team.root / "locked").exists()
+        "did not answer" in ada.exchange(seconds=seconds).problem and (team.root / "locked").exists()
         for seconds in (1.5, 10)  # The second is for a machine too busy to get that far.
     )
     hook.unlink()
@@ -153,8 +155,8 @@ def test_a_push_stopped_at_the_deadline_leaves_no_lock_on_a_local_remote(team, a
 def test_a_push_that_landed_unanswered_is_not_repeated(team, ada, bob):
     hook = team.hook("reference-transaction", '[ "$1" != committed ] || kill $PPID')
     ada.save(NOTE, "note")
-    assert ada.sync().problem
+    assert ada.sync().problem and cancel(ada.vault) == [NOTE]
     hook.unlink()
     bob.sync()
     bob.share(NOTE, "corrected")
-    assert ada.sync() == Outcome([], [NOTE])
+    assert ada.sync() == Outcome(True, [], [NOTE])
