@@ -2,19 +2,15 @@
 
 from collections.abc import Iterable
 
-from vault_core.redact.keys import private_keys
-from vault_core.redact.labels import labelled
-from vault_core.redact.pattern import Pattern, Span, fold
-from vault_core.redact.syntax import in_commands, in_cookies, in_logins, in_tables, in_urls
+from vault_core.redact.finding import secrets_in
+from vault_core.redact.pattern import Pattern, Span
 from vault_core.redact.tags import private_parts
-from vault_core.redact.vendors import vendor_tokens
 
 __all__ = ["PRIVATE", "REDACTED", "redact", "take_out", "without_credentials"]
 
 REDACTED = "[redacted]"
 PRIVATE = "[private]"
 
-_FINDERS = (private_keys, vendor_tokens, labelled, in_urls, in_commands, in_cookies, in_logins, in_tables)
 _REMOTE = Pattern(r"(?s)(\s*[A-Za-z][\w+.-]*://)(.*)")
 _MOST_PASSES = 6
 
@@ -31,8 +27,7 @@ def take_out(text: str) -> tuple[str, list[tuple[str, str]]]:
     for _ in range(_MOST_PASSES):
         marker, spans = PRIVATE, list(private_parts(text))
         if not spans:
-            folded = fold(text)
-            marker, spans = REDACTED, sorted(span for find in _FINDERS for span in find(text, folded))
+            marker, spans = REDACTED, secrets_in(text)
         if not spans:
             break
         taken += ((marker, text[start:end]) for start, end in spans)

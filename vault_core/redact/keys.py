@@ -17,8 +17,8 @@ _HEADLESS = Pattern(
 _FULL_LINE = 16
 
 
-def private_keys(text: str, folded: str) -> Iterator[Span]:
-    if "private key" not in folded and "private-lines" not in folded:
+def private_keys(text: str) -> Iterator[Span]:
+    if "PRIVATE KEY" not in text and "Private-Lines" not in text:
         return
     done = 0
     for begin in _BEGIN.regex.finditer(text):

@@ -3,52 +3,27 @@
 import re
 from collections.abc import Iterator
 
-from vault_core.redact.pattern import Pattern, Span
+from vault_core.redact.pattern import Pattern, Span, any_of, offsets, rows
 from vault_core.redact.values import Bar, secret_at
 
-# Written with spaces. A plain word after these may be any word of the language.
-_PASSWORD_ABROAD = """
-passwort kennwort wachtwoord contraseña contrasena senha palavra-passe lösenord lösenordet passord passordet
-adgangskode salasana hasło haslo heslo jelszó parola şifre şifresi sandi пароль паролем пароля κωδικός
-סיסמה पासवर्ड mdp clave
-"""
-_PASSWORD_PHRASES = ("mot de passe", "mật khẩu", "كلمة المرور", "كلمة السر", "رمز عبور")
-# Written without spaces, or with particles attached. A Latin word after these stands out.
-_PASSWORD_EAST = "パスワード パスフレーズ 暗証番号 合言葉 密码 密碼 口令 비밀번호 비번 패스워드 암호 รหัสผ่าน"
-_TOKEN_ABROAD = """
-トークン キー シークレット 秘密鍵 令牌 密钥 秘钥 密鑰 金鑰 토큰 키 시크릿
-токен ключ jeton clé chave schlüssel
-"""
-_EAST = frozenset(_PASSWORD_EAST.split())
-_ABROAD = frozenset((*_PASSWORD_ABROAD.split(), *_PASSWORD_PHRASES))
-_PASSWORD = frozenset(("password", "passwd", "passphrase", "passcode", "pass phrase"))
-_SHORT = frozenset(("pass", "pwd", "pw", "psk", "pin"))
-_TOKEN = frozenset(("token", "secret", "bearer", "authorization", *_TOKEN_ABROAD.split()))
-_VAGUE = frozenset(
-    ("key", "pat", "appid", "auth", "credential", "credentials", "sig", "signature", "sessionid", "sessid")
+_KINDS = {
+    kind: frozenset(word.replace("_", " ") for word in words)
+    for kind, *words in map(str.split, rows("labels"))
+}
+_PASSWORD, _SHORT, _ABROAD, _EAST = (_KINDS[kind] for kind in ("password", "short", "abroad", "east"))
+_TOKEN = _KINDS["token"] | _KINDS["token-abroad"]
+_ENGLISH = _PASSWORD | _SHORT | _KINDS["token"] | _KINDS["vague"]
+_ALL = frozenset().union(*_KINDS.values())
+LABEL_CUES = frozenset(re.split("[ -]", word)[0] for word in _ALL)
+_SUFFIX = (
+    r"\\?[_-]?(?:value|data|string|material|bytes|json|pem|base64|base|hex|b64|wo"
+    r"|prod|production|dev|staging|test|live|old|new|confirmation|\d\d?)"
 )
-_ENGLISH = _PASSWORD | _SHORT | _VAGUE | {"token", "secret", "bearer", "authorization"}
-_ALL = sorted(_EAST | _ABROAD | _TOKEN | _ENGLISH, key=lambda word: (-len(word), word))
-
-
-def _label_pattern(words: list[str]) -> Pattern:
-    # Grouped by first letter, so that the engine tries one branch at each offset.
-    rests: dict[str, list[str]] = {}
-    for word in words:
-        rests.setdefault(word[0], []).append(word[1:])
-    label = "|".join(f"{first}(?:{'|'.join(rest)})" for first, rest in rests.items())
-    suffix = (
-        r"\\?[_-]?(?:value|base|hex|b64|prod|production|dev|staging|test|live|old|new|confirmation|\d\d?)"
-    )
-    return Pattern(rf"({label})(?:(?<=[^\0-\x7f])|(?:{suffix})?(?![a-z0-9_]))")
-
-
-_ASCII_LABEL = _label_pattern([word for word in _ALL if word.isascii()])
-_ANY_LABEL = _label_pattern(_ALL)
+_LABEL = Pattern(rf"({any_of(_ALL)})(?:(?<=[^\0-\x7f])|(?:{_SUFFIX})?(?![a-z0-9_]))")
 
 _SECRET_KEY = Pattern(
     r"(?:api|access|secret|private|signing|encryption|master|license|licence|auth|account|subscription"
-    r"|service|client|app|admin|hmac|deploy|consumer|role|shared|session|functions|stream)\\?[ _.-]?$"
+    r"|service|client|app|admin|hmac|deploy|consumer|role|shared|session|functions|stream|priv|preshared)\\?[ _.-]?$"
 )
 _NO_SECRET = Pattern(
     r"(?:public|pub|publishable|cache|foreign|sort|partition|idempotency|object|page|continuation)\\?[ _.-]?$"
@@ -58,13 +33,18 @@ _CHECKS = Pattern(
     r"(?<![a-z])(?:---|tests?|checks?|specs?|all|they|ci|builds?|now|still"
     r"|final|first|second|third|\d)\s+$"
 )
-_NAME = Pattern(r"(?<![\w.\\-])[\w.\\-]*$")
+_SETS = Pattern(r"(?:setx|setenv|set(?: -\w{1,8}){1,3}) \w*$")
+_OPTION = Pattern(r"(?<![\w.\\-])-(?:[\w.\\-]*-)?$")
 
 _CLOSE = r"(?:\\?[\"'`*\]]){0,4}"
 _OPEN = r"(?:```\w{0,12}\s++|\*\*|\\\*\\\*|`|[brf](?=[\"']))?"
+# The label names a block, as in Terraform, JSON or CloudFormation, and the value is inside it.
+_DEFAULT = r"""(?: \s*+[:=]?\s*+\{(?:[^{}]|\{[^{}]{0,300}+\}){0,400}?(?<![\w.])(?=[a-z]+["']?\s*+[:=]\s*+["'])
+    | :?(?:\r?\n[ ]++(?:type|description|noecho|sensitive)\s*+[:=][^\n]{1,200}+){0,4}\r?\n[ ]++ )
+    (?:default|defaultvalue|value)["']?\s*+[:=]"""
 _ASSIGN = Pattern(
     rf"""(?x){_CLOSE}(?:\s*+\([^()]{{1,30}}\){_CLOSE})?
-    (?: :\s*+&?(?:str|string|secretstr)\s*+= | (?P<tight>=(?![=>\s])|:-) | \s++[?:]?=(?![=>])
+    (?: (?::\s*+&?|[ ])(?:str|string|secretstr)\s*+= | {_DEFAULT} | (?P<tight>=(?![=>\s])|:-) | \s++[?:]?=(?![=>])
       | \s*+(?:[=!]==?|=>|:=|[：＝]|:(?!:)) | >(?=[^<\s]{{1,200}}</)
       | ,?\s++[\"']?value[\"']?\s*+[:=] )
     (?:\*\*(?=\s)|\\\*\\\*(?=\s))?\s*+(?:[|>]-?\s++)?{_OPEN}
@@ -108,10 +88,11 @@ _NEW_VALUE = Pattern(
 )
 
 
-def labelled(text: str, folded: str) -> Iterator[Span]:
+def labelled(text: str, folded: str, cues: set[str]) -> Iterator[Span]:
     done = 0
-    for label in (_ASCII_LABEL if text.isascii() else _ANY_LABEL).regex.finditer(folded):
-        if label.start() < done:
+    for at in sorted({at for cue in cues for at in offsets(folded, cue)}):
+        label = _LABEL.regex.match(folded, at)
+        if not label or at < done:
             continue
         for start, bar, quoted_bar in _readings(text, folded, label):
             span = secret_at(text, start, bar, quoted_bar=quoted_bar)
@@ -144,10 +125,16 @@ def _readings(text: str, folded: str, label: re.Match[str]) -> Iterator[tuple[in
         return  # Only the signature of a signed URL grants access.
     if link := _ASSIGN.regex.match(folded, end):
         assigned = _assigned_bar(text, label, before, link, bar)
-        yield link.end(), assigned, assigned
+        yield (
+            link.end(),
+            assigned,
+            Bar.MIXED if word in ("salt", "pepper") and assigned > Bar.MIXED else assigned,
+        )
         return
+    if _SETS.regex.search(before) and (link := _BESIDE.regex.match(folded, end)):
+        yield link.end(), min(bar, Bar.TOKEN), min(bar, Bar.TOKEN)
     loose = max(bar, Bar.MIXED)
-    if before.endswith("-") and _name(before).startswith("-"):
+    if _OPTION.regex.search(before):
         if link := _BESIDE.regex.match(folded, end):
             yield link.end(), bar, bar
         return
@@ -175,11 +162,6 @@ def _readings(text: str, folded: str, label: re.Match[str]) -> Iterator[tuple[in
     if link := _BESIDE.regex.match(folded, end):
         beside = loose if bar <= Bar.MIXED or word == "bearer" else Bar.RANDOM
         yield link.end(), beside, bar if text[label.start() : end].isupper() else beside
-
-
-def _name(before: str) -> str:
-    match = _NAME.regex.search(before)
-    return match[0] if match else ""
 
 
 def _bar(text: str, label: re.Match[str], before: str) -> Bar | None:

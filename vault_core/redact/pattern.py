@@ -1,36 +1,47 @@
-"""What every finder shares: spans, and patterns that cost nothing until a text needs them.
+"""What every finder shares: spans, tables, and patterns that cost nothing until a text needs them.
 
 To stay linear, a pattern either bounds its repeats or consumes what it has scanned.
 """
 
+import os
 import re
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 Span = tuple[int, int]
 
 
 class Pattern:
-    """A regular expression that is compiled on first use. Every match starts with one of `cues`."""
+    """A regular expression that is compiled on first use."""
 
-    def __init__(self, source: str, *cues: str) -> None:
+    def __init__(self, source: str) -> None:
         self.source = source
-        self.cues = cues
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
         return re.compile(self.source)
 
-    def matches(self, text: str, folded: str) -> list[re.Match[str]]:
-        """Matches in `text` where `folded` has a cue, in order. `str.find` skips far faster than `re`."""
-        found = []
-        for cue in self.cues:
-            at = folded.find(cue)
-            while at >= 0:
-                match = self.regex.match(text, at)
-                if match:
-                    found.append(match)
-                at = folded.find(cue, max(at + 1, match.end() if match else 0))
-        return sorted(found, key=re.Match.start) if len(found) > 1 else found
+
+def rows(name: str) -> list[str]:
+    """The rows of a file in the folder `data`, less comments. An indented line continues its row."""
+    with open(os.path.join(os.path.dirname(__file__), "data", f"{name}.txt"), encoding="utf-8") as file:
+        lines = [line.partition("  # ")[0].rstrip() for line in file if not line.startswith("#")]
+    return [row for row in "\n".join(lines).replace("\n ", " ").split("\n") if row]
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A pattern for these words. They are grouped by first letter, so that one branch is tried at each offset."""
+    rests: dict[str, list[str]] = {}
+    for word in sorted(words, reverse=True):
+        rests.setdefault(word[0], []).append(re.escape(word[1:]))
+    return "|".join(f"{re.escape(first)}(?:{'|'.join(rest)})" for first, rest in rests.items())
+
+
+def offsets(text: str, cue: str) -> Iterator[int]:
+    """str.find skips far faster than a pattern can search."""
+    at = -1
+    while (at := text.find(cue, at + 1)) >= 0:
+        yield at
 
 
 def fold(text: str) -> str:

@@ -32,6 +32,9 @@ _CHARACTER = (
     r"(?:[^\s\"'`<\\;&,\u2000-\U0010ffff«»]|[;&,](?![\w .-]{1,30}=)|<(?!/|br)|\\(?![nr\"'])|'(?=\w\w))"
 )
 _BARE_START = Pattern(rf"{_CHARACTER}{{0,{_WINDOW}}}")
+_WRAPPED = Pattern(
+    r"(?:\r?\n[ \t]*+(?:[A-Za-z0-9+/]{40,}+={0,2}|[A-Za-z0-9+/]++={1,2})(?![^\r\n]))++"
+)  # base64
 _PLACEHOLDER = Pattern(
     r"""(?xi)
     \$(?:$|[{(]|(?-i:[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_]*|\d)(?![\w!@\#$]))
@@ -47,6 +50,7 @@ _MEMBER = Pattern(r"[&*]?[A-Za-z_]+\d?(?:(?:\??\.|->|::)(?:[A-Za-z_]\w*)?)+!?$")
 _PATH = Pattern(
     r"(?:~|\.\.?)?/[\w./@-]*(?:$|\?[a-z]*(?:=|$))|[A-Za-z]:[\\/]|[a-z_.-]+/[\w./-]*$|[\w.-]+\.[a-z]{2,4}(?::\d+)*$"
 )
+_HOME_OR_SYSTEM = Pattern(r"/(?:home|Users|private|tmp|var|etc|opt|usr|run|mnt)/")
 _QUANTITY = Pattern(
     r"(?i)[v^~<>=]*\d+(?:\.\d*)+(?:[-+][\w.]*)?$|\d{1,3}(?:[-+]\d{0,3})?(?:-[a-z-]*|[a-z]{0,2}|bits?|chars?)$"
     r"|\d{4}-\d\d?(?:-[\dT:.Z]*)?$|#\d+$"
@@ -82,6 +86,8 @@ def secret_at(text: str, start: int, bar: Bar, *, quoted_bar: Bar | None = None)
         return None
     while (further := _bare_end(text, end)) > end:
         end = further
+    if end - start >= 40 and (wrapped := _WRAPPED.regex.match(text, end)):
+        end = wrapped.end()
     return start, start + len(_trimmed(text[start:end]))
 
 
@@ -115,6 +121,8 @@ def _judge(value: str, bar: Bar, quoted: bool) -> bool:
     value = value.replace("\\", "") if value[1:2] != ":" else value
     if marker := _MARKER.regex.search(value, 1):
         value = value[: marker.start()]
+    if _HOME_OR_SYSTEM.regex.match(value):
+        return False
     if is_generated(value):
         return True
     if _PLACEHOLDER.regex.match(value):

@@ -1,8 +1,9 @@
 """Tells the words of ordinary talk and code from those that could be a secret or a name."""
 
-import os
 from bisect import bisect_left
 from functools import cache
+
+from vault_core.redact.pattern import rows
 
 _ENDINGS = ("s", "es", "d", "ed", "ing", "ly")
 # No list holds every participle and adjective, and few people choose one for a password.
@@ -11,9 +12,8 @@ _GRAMMAR = ("ed", "ing", "ly", "able", "ible", "tion", "sion", "ment", "less", "
 
 @cache
 def listed(name: str) -> frozenset[str]:
-    """One of the word lists in the folder `lists`."""
-    with open(os.path.join(os.path.dirname(__file__), "lists", f"{name}.txt"), encoding="utf-8") as file:
-        return frozenset(word for line in file if not line.startswith("#") for word in line.split())
+    """One of the word lists in the folder `data`."""
+    return frozenset(" ".join(rows(name)).split())
 
 
 def is_listed(word: str, name: str) -> bool:
