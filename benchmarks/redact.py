@@ -9,9 +9,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pydoc_data.topics import topics
 
 from vault_core.redact import redact
+from vault_core.redact.colleagues import for_colleagues
+from vault_core.redact.hidden import Hidden
 
 START = """
 import time
@@ -23,55 +26,46 @@ print(time.process_time() - start)
 FIRST_CALLS = {
     "plain text": "Fix the failing test in src/webhooks/route.ts",
     "a password": "Log in with admin / S3cret! at https://example.com, password: hunter2",
-    "a detect-secrets token": "glrt" + "-" + "a1B2c3D4" * 4,
+    "a vendor token": "glrt" + "-" + "a1B2c3D4" * 4,
 }
 BEGIN, END = (f"-----{edge} PRIVATE" + " KEY-----" for edge in ("BEGIN", "END"))
+# Units that are repeated, with | between them.
+UNITS = (
+    "a| |A1|=|\\|\ud800|パスワードは|<private>|<private a=|`<private>` |```|`|password|password=|password is "
+    '|password="|key:|token |--pass |eyJ|eyJ-|sk-|sk_a-|SG.|AKIA|-us1|glrt-|AKCp|1:AA|Q~|M.|://|://a:|://a:b@'
+    "|mysql |mysql -p|curl -u |curl -u a:|echo |cookie:a=|cookie: a=b; |login as |user: admin/|as the password "
+    '|seed |seed abc |wallet|password {|secret" "a" {|sensitive=true |connect(|connect(a,|login("a",|jwt.sign({'
+    "|a:5432:|$6$|kind: Secret\n|\ndata:\n a: b|net use |machine a |Private-Lines: 1 "
+    "|a@|a.|1 |4111 |fuck |fuck, |aside, |a. |[[|/home/ann|Ann Lee |-p"
+)
 # An opening, then a unit that is repeated.
 HOSTILE = [
-    *(
-        ("", unit)
-        for unit in ("a", " ", "A1", "=", "\\", "\ud800", "パスワードは", "<private>", "<private a=")
-    ),
-    *(
-        ("", unit)
-        for unit in ("password", "password=", "password is ", 'password="', "key:", "token ", "--pass ")
-    ),
-    *(
-        ("", unit)
-        for unit in (
-            "eyJ",
-            "eyJ-",
-            "sk-",
-            "sk_a-",
-            "SG.",
-            "AKIA",
-            "-us1",
-            "glrt-",
-            "AKCp",
-            "1:AA",
-            "Q~",
-            "M.",
-        )
-    ),
-    *(
-        ("", unit)
-        for unit in ("://", "://a:", "://a:b@", "mysql ", "mysql -p", "curl -u ", "curl -u a:", "echo ")
-    ),
-    *(("", unit) for unit in ("cookie:a=", "cookie: a=b; ", "login as ", "user: admin/", "as the password ")),
-    *(("", unit) for unit in ("|\n|", "|a|\n|-", BEGIN, END, "Private-Lines: 1 ")),
-    *((opening, " ") for opening in ("password", "password:", "mysql", "login", BEGIN)),
+    *(("", unit) for unit in (*UNITS.split("|"), "|\n|", "|a|\n|-", BEGIN, END)),
+    *((opening, " ") for opening in ("password", "password:", "mysql", "login", "connect(", BEGIN)),
     ("password=", "a1"),
     ("password=", "a;"),
+    ("<private>", "Ann b1 "),
     ("|password|\n|-|\n", "|abc123|\n"),
+    ("kind: Secret\ndata:", "\n  a: abc123"),
     (BEGIN, "\nVersion: "),
 ]
+PROSE = "\n".join(topics.values())  # Python's reference manual: technical English with some code.
+SECRET = "The password is BlueFern42!x"
+PRIVATE = "<private>Ann Lee is leaving the company in May, and her manager does not know that yet.</private>"
 
 
-def seconds(*texts: str) -> float:
+def seconds(work: Callable[[str], object], *texts: str) -> float:
     start = time.process_time()
     for text in texts:
-        redact(text)
+        work(text)
     return time.process_time() - start
+
+
+def all_three(text: str) -> None:
+    hidden = Hidden()
+    hidden.learn(PRIVATE)
+    hidden.redact(text)
+    for_colleagues(text, "/home/ann")
 
 
 def start_up() -> None:
@@ -83,18 +77,26 @@ def start_up() -> None:
 
 
 def throughput() -> None:
-    prose = "\n".join(topics.values())  # Python's reference manual: technical English with some code.
-    size = len(prose.encode()) / 1e6
-    print(f"prose: {size / min(seconds(prose) for _ in range(5)):.1f} MB/s")
-    lines = [line for line in prose.splitlines() if line]
-    each = min(seconds(*lines) for _ in range(5)) / len(lines)
-    print(f"short strings: {each * 1e6:.1f} µs each, at {len(prose) // len(lines)} characters")
+    paragraphs = PROSE.split("\n\n")
+    for name, work, texts in (
+        ("redact, whole", redact, [PROSE]),
+        ("learn, by paragraph", Hidden().learn, paragraphs),
+    ):
+        print(f"{name}: {len(PROSE) / 1e6 / min(seconds(work, *texts) for _ in range(5)):.1f} MB/s")
+    for name, learned in (("a password", SECRET), ("a private sentence", PRIVATE)):
+        hidden = Hidden()
+        hidden.learn(learned)
+        took = min(seconds(hidden.remove, PROSE[:50_000] + learned) for _ in range(5))
+        print(f"remove {name} from 50 KB: {took * 1000:.1f} ms")
 
 
 def scaling(size: int) -> bool:
+    all_three(PROSE)  # Compiles the patterns.
     rows = []
     for opening, unit in HOSTILE:
-        small, large = (seconds(opening + unit * (n // len(unit)) + " @") for n in (size // 4, size))
+        small, large = (
+            seconds(all_three, opening + unit * (n // len(unit)) + " @") for n in (size // 4, size)
+        )
         rows.append((large / size * 1e6, large / max(small, 0.005), opening + unit))
     print(f"hostile input, the slowest of {len(rows)} kinds at {size:,} characters:")
     for cost, growth, name in sorted(rows, reverse=True)[:5]:
@@ -106,7 +108,7 @@ def scaling(size: int) -> bool:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--size", type=int, default=2_000_000, help="characters of hostile input")
+    parser.add_argument("--size", type=int, default=200_000, help="characters of hostile input")
     size = parser.parse_args().size
     start_up()
     throughput()

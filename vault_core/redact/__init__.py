@@ -12,7 +12,7 @@ REDACTED = "[redacted]"
 PRIVATE = "[private]"
 
 _REMOTE = Pattern(r"(?s)(\s*[A-Za-z][\w+.-]*://)(.*)")
-_MOST_PASSES = 6
+_MOST_PASSES = 10
 
 
 def redact(text: str) -> str:

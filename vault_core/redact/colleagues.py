@@ -2,14 +2,18 @@
 
 import os
 import re
+from collections.abc import Iterator
 from functools import cache
+from unicodedata import normalize
+from urllib.parse import quote
 
 from vault_core.redact.pattern import Pattern
-from vault_core.redact.words import listed
+from vault_core.redact.wording import without_asides, without_swearing
 
-_LETTER = r"[^\W\u0e00-\u0eff\u3000-\u9fff\uac00-\ud7a3]"
+# Not of a script without spaces, where an address runs into the words around it.
+_LETTER = r"[^\W_\u0e00-\u0eff\u3000-\u9fff\uac00-\ud7a3]"
 _EMAIL = Pattern(
-    rf"""(?x)(?<!{_LETTER})(?!_)(?P<user>(?:{_LETTER}|[.+%-]|'(?=\w)|\\(?=[_.+-])){{1,64}}+)(?:\\?@|%40)
+    rf"""(?x)(?<!{_LETTER})(?={_LETTER})(?P<user>(?:{_LETTER}|[._+-]|'(?=\w)|\\(?=[_.+-])){{1,64}}+)(?:\\?@|%40)
     (?:(?:{_LETTER}|-){{1,63}}+\\?\.){{1,8}}(?P<ending>[a-zA-Z]{{2,24}}+|рф)(?![0-9]|\.[a-zA-Z0-9])(?P<path>:[\w~/])?"""
 )
 _FILE_ENDINGS = "png jpg jpeg gif svg webp js ts css json service socket timer patch tgz x"
@@ -21,66 +25,8 @@ _CARD = Pattern(
     r"4\d{12}(?:\d{3}){0,2}|(?:5[0-8]|2[2-7]|35|6\d)\d{14}|3[47]\d{13}|3[0689]\d{12}|(?:6\d|50)\d{17}"
 )
 
-# Code spans, links and words with a slash, dot or underscore inside are names, not talk.
-_NAME = r"``.{1,400}?``|`[^`]*+`|\[\[[^\[\]]*+\]\]|(?<!\S)(?=\S{0,200}?(?:/\w|\w/|[^\W_]\\?[._=@][^\W_]))[!-_a-~]++"
-_STARRED = (
-    r"(?:mother)?f(?:\\?[*#@]){1,3}c?k(?:ing?|ed|er)?|f(?:\\?\*){3,}(?:ing|ed|g)?|fu\\?\*k(?:ing|ed)?|f['’-]ing"
-    r"|(?:bull)?s(?:h\\?[*!1#]|(?:\\?\*){2})t(?:ty)?|sh(?:\\?\*){2}|s(?:\\?\*){3}|d\\?\*mn|b\\?[*!]tch|a(?:\\?\*){2}hole"
-)
-_UNSPACED = r"他妈的|他媽的|卧槽|傻逼|(?<![\w])妈的|クソ(?![ンー])|くそ(?![うく])|ちくしょう"
-# Where leaving the word out would break the sentence, a mild one takes its place.
-_MILDER = (
-    (
-        r"(?<=what |here )the (?:hell|heck)|(?<=why |how |who )the (?:hell|heck)|the f[u*\\]+c?k|as (?:fuck|hell|shit)",
-        "",
-    ),
-    (
-        r"for (?:fuck|f[*\\]+c?k|christ|god)['’]?s? sake|(?:holy|oh) (?:shit|crap|fuck)|(?:fucking|bloody) hell",
-        "",
-    ),
-    (
-        r"(?:fuck|damn|god ?damn) (?:it|you|off|this|me)(?=[,.!]|$)|de (?:mierda|merde|merda)|putain de|piece of (?:shit|crap)(?= \w)",
-        "",
-    ),
-    (r"wtf(?= (?:is|are|was|does|did|do|happened))", "what"),
-    (r"(?:fucked|f[u*\\]+c?ked|buggered)(?= up)", "messed"),
-    (r"(?:fuck|f[u*\\]+c?k)(?= up| with)", "mess"),
-    (r"fucks(?= up| with)", "messes"),
-    (r"fucking(?= up\b| with\b)", "messing"),
-    (r"fucked|f[u*\\]+c?ked|buggered", "broken"),
-    (r"pissed(?: off)?", "annoyed"),
-    (r"(?:shitty|crappy)|(?:(?<=\bis )|(?<=\bare )|(?<=\bwas ))(?:shit|crap)", "bad"),
-    (r"bullshit", "nonsense"),
-    (r"piece of (?:shit|crap)|clusterfuck|shitshow|fuck-?up", "mess"),
-    (
-        r"(?:(?<=\bthis )|(?<=\bthat )|(?<=\bthe ))(?:shit|crap|sh[*\\]+t)(?=[,.!?]|$| (?:is|in|out|up|and|for|now|to)\b)",
-        "stuff",
-    ),
-)
-_GAP = "\uffff"
-_LINE = Pattern(
-    r"(?s)([\s>]*+(?:(?:[-*+]|\d{1,3}[.)]|#{1,6}) ++(?:\[[ x]\] )?)?(?:\*\*[\w ]{1,30}:\*\* )?)(.*?)(\r?)"
-)
-_SENTENCE_END = Pattern(r"((?<=[.!?…])(?<!e\.g\.)(?<!i\.e\.) ++|(?<=[。！？]))")
-_ASIDE = Pattern(
-    r"""(?xi)(?:^|(?<=[,;:(—–])|(?<=\ -))[\ *_"“\\\[]{0,6}+(?:(?:and|but|oh|ok|also|btw|just|this\ is|that['’]s),?\ ){0,2}
-    (?:(?:completely|totally|slightly|strictly|quick|a\ bit|kinda|an?|as\ an?|on\ an?)\ ){0,2}
-    (?: (?:aside|side[ -]?note|unrelated(?:\ note)?|personal\ note|off[ -]?topic|between\ (?:us|ourselves)|confidentially
-          |in\ confidence|fuera\ de\ tema|hors[ -]sujet|nebenbei)(?=[*_\\]{0,4}(?:[:,)\]]|\ ?[—–]|\ -|\ but\b|\ i\b))
-      | (?:off[ -]the[ -]record(?=[*_]{0,2}[:,]|\ [—–-]|\ (?:but|i|we|my)\b)|between\ you\ and\ (?:me|i)|just\ between\ us
-          |not\ for\ the\ (?:notes?|record|team)|(?:don['’]t|do\ not)\ tell\ (?:anyone|the\ team)|keep\ (?:this|it)\ between\ us
-          |unter\ uns|entre\ (?:nous|nosotros|nós)|между\ нами)\b
-      | ここだけの話|余談|题外话|여담 )"""
-)
-_BY_THE_WAY = Pattern(r"(?i)\W{0,4}(?:oh,? |and )?(?:btw|by the way)\b")
-_PERSONAL = Pattern(
-    r"(?i)\b(?:(?:my|our) (?:wife|husband|partner|kids?|son|daughter|mum|mom|dad|mother|father|boss|manager|doctor|dog|cat"
-    r"|salary|birthday|landlord)|i(?:['’]m| am) (?:so )?(?:tired|sick|hungover|quitting|leaving|interviewing|pregnant)"
-    r"|weather|weekend|lunch|vacation|holiday)\b"
-)
-_REQUEST = Pattern(
-    r"(?i)\b(?:(?:can|could|would) you|please|fix|add|update|remove|rename|run|check|make|write|change|use|bump|tests?)\b|`"
-)
+_LINE = Pattern(r"(?s)([\s>]*+(?:(?:[-*+]|\d{1,3}[.)]|#{1,6}) ++(?:\[[ x]\] )?)?)(.*?)(\r?)")
+_MOST_PASSES = 6
 
 
 def masked(text: str, home: str) -> str:
@@ -93,19 +39,27 @@ def masked(text: str, home: str) -> str:
 
 def for_colleagues(text: str, home: str) -> str:
     """Masked, and without swearing or asides. A line that held nothing else goes, so this may return ""."""
-    lines = []
+    # Taking a word out can bring two others together, so go on until nothing changes.
+    for _ in range(_MOST_PASSES):
+        before, text = text, "\n".join(_worded_lines(masked(text, home)))
+        if text == before:
+            break
+    return text if text.strip() else ""
+
+
+def _worded_lines(text: str) -> Iterator[str]:
     in_fence = False
-    for line in masked(text, home).split("\n"):
-        in_fence ^= line.lstrip().startswith(("```", "~~~")) and line.count("```") < 2
+    for line in text.split("\n"):
+        if line.lstrip().startswith(("```", "~~~")) and line.count("```") < 2:
+            in_fence = not in_fence
         parts = _LINE.regex.fullmatch(line)
-        if in_fence or not parts or not parts[2]:
-            lines.append(line)
+        if in_fence or not parts:
+            yield line
             continue
         bullet, said, line_end = parts.groups()
-        kept = _without_asides(_without_swearing(said))
+        kept = without_asides(without_swearing(said))
         if kept == said or any(map(str.isalnum, kept)):
-            lines.append(bullet + kept + line_end)
-    return masked("\n".join(lines), home) if any(lines) or not text.strip() else ""
+            yield bullet + kept + line_end
 
 
 def _masked_address(match: re.Match[str]) -> str:
@@ -126,7 +80,8 @@ def _masked_cards(match: re.Match[str]) -> str:
     for first in range(0, last_group + 1, 2):
         for last in range(min(first + 8, last_group), first - 1, -2):
             groups = parts[first : last + 1 : 2]
-            if _is_card(groups):
+            is_fraction = first == last > 0 and parts[first - 1] == "."
+            if _is_card(groups) and not is_fraction:
                 parts[first : last + 1] = ["[card]"] + [""] * (last - first)
                 break
     return "".join(parts)
@@ -142,9 +97,6 @@ def _is_card(groups: list[str]) -> bool:
 
 @cache
 def _home_pattern(home: str) -> re.Pattern[str]:
-    from unicodedata import normalize
-    from urllib.parse import quote
-
     paths = {
         normalize(form, path)
         for path in (home.rstrip("/"), os.path.realpath(home))
@@ -158,57 +110,3 @@ def _home_pattern(home: str) -> re.Pattern[str]:
     return re.compile(
         rf"(?=[/\\])(?:(?<![A-Za-z0-9.~])|(?<=\s-[A-Za-z])|(?<=\\n))(?:{'|'.join(spellings)})(?![A-Za-z0-9]|\\?[._-]\w)"
     )
-
-
-@cache
-def _swearing() -> re.Pattern[str]:
-    phrases = "|".join(f"({pattern})" for pattern, _ in _MILDER)
-    words = "|".join(sorted(listed("swearing")))
-    return re.compile(rf"(?i)({_NAME})|(?<!\w)(?<!-)(?:{phrases}|{_STARRED}|{words})(?!\w|-\w)|{_UNSPACED}")
-
-
-def _milder(match: re.Match[str]) -> str:
-    if match[1]:
-        return match[0]
-    word = _MILDER[match.lastindex - 2][1] if match.lastindex else ""
-    return (word.capitalize() if match[0][0].isupper() else word) or _GAP
-
-
-def _without_swearing(said: str) -> str:
-    kept = _swearing().sub(_milder, said)
-    if kept == said:
-        return said
-    kept = re.sub(rf"{_GAP}(?:[ ,]{{0,3}}{_GAP})+", _GAP, kept)
-    kept = re.sub(rf"(\*\*?|_|\"){_GAP}\1|\({_GAP}\)", _GAP, kept)
-    # At the start of a sentence, the word's punctuation goes with it, and the next word takes the capital.
-    kept = re.sub(
-        rf"(?:^|(?<=[.!?] )){_GAP}[ ,.!?:;—–-]*(\w?)",
-        lambda gap: gap[1].upper() if said[0].isupper() else gap[1],
-        kept,
-    )
-    kept = re.sub(
-        rf"\b([Aa])n? {_GAP} (?=(\w))", lambda gap: gap[1] + ("n " if gap[2] in "aeio" else " "), kept
-    )
-    kept = re.sub(rf", {_GAP}(?=[,.!?]|$)| {_GAP}(?!\w)|{_GAP} ?", "", kept)
-    return _without_swearing(kept.strip()) if len(kept) < 2000 else kept.strip()
-
-
-def _without_asides(said: str) -> str:
-    parts = _SENTENCE_END.regex.split(said)
-    for at in range(0, len(parts), 2):
-        sentence = parts[at]
-        if (
-            _BY_THE_WAY.regex.match(sentence)
-            and _PERSONAL.regex.search(sentence)
-            and not _REQUEST.regex.search(sentence)
-        ):
-            sentence = ""
-        aside = _ASIDE.regex.search(sentence)
-        if aside and sentence.count("`", 0, aside.start()) % 2 == 0:
-            work = sentence[: aside.start()].rstrip(" ,;:(—–-")
-            sentence = work + "." if len(work.split()) > 1 else ""
-        if not sentence and parts[at]:
-            parts[at + 1 : at + 2] = [""]
-        parts[at] = sentence
-    kept = "".join(parts)
-    return said if kept == said else kept.strip()

@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
+from unicodedata import normalize
 
 from vault_core.redact import PRIVATE, REDACTED, take_out
 from vault_core.redact.pattern import Pattern
@@ -15,7 +16,9 @@ from vault_core.redact.tags import TAG
 from vault_core.redact.words import is_listed
 
 MOST_HASHES = 20_000
-_MOST_FOR_RUNS = 12_000  # The rest is kept for values and names, so that one long text cannot crowd them out.
+# Long texts stop short of the bound, so that they cannot crowd out a later password or name.
+_MOST_FOR_WORDS = 16_000
+_MOST_FOR_RUNS = 12_000
 _TELLING = 4
 _LONGEST_RUN = 4
 _LONGEST_EDGE = 8
@@ -23,12 +26,14 @@ _LONGEST_EDGE = 8
 # In scripts that are written without spaces, each character counts as a word.
 _SYLLABLES = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc"
 _IDEOGRAPHS = "\u3400-\u9fff\uac00-\ud7a3"
+_LETTER = rf"[^\W_{_SYLLABLES}{_IDEOGRAPHS}]"
+_ACCENTS = Pattern("[\u0300-\u036f]")
 _WORD = Pattern(
-    rf"(\d{{1,3}}(?:,\d{{3}}){{1,5}}(?![^\W_])|[^\W_{_SYLLABLES}{_IDEOGRAPHS}]+|[{_SYLLABLES}{_IDEOGRAPHS}]"
+    rf"(\d{{1,3}}(?:,\d{{3}}){{1,5}}(?![^\W_])|{_LETTER}++(?:[\u0300-\u036f]++{_LETTER}*+)*+|[{_SYLLABLES}{_IDEOGRAPHS}]"
     r"|\[(?:redacted|private)\\?\])"
 )
 # An option or an escape that runs into the next word: -pVALUE, \nVALUE, %20VALUE.
-_GLUED = Pattern(r"[-\\%](?:(?<=-)(?<!\w-)[A-Za-z]|(?<=\\)[nrt]|(?<=%)[0-9A-F]{2})(?=([^\W_]+))")
+_GLUED = Pattern(r"[-\\%](?:(?<=-)(?<![\w\]]-)[A-Za-z]|(?<=\\)[nrt]|(?<=%)[0-9A-F]{2})(?=([^\W_]+))")
 _UNGLUE = "\uffff"
 _KEY_LINE = Pattern(r"-{3,5} ?(?:BEGIN|END) [A-Z0-9 ]{1,50}-{3,5}|\[(?:redacted|private)\]")
 _QUOTES = tuple("`\"'“”‘’「」«»")
@@ -120,6 +125,9 @@ class Hidden:
 
 
 def _plain(word: str) -> str:
+    """Without letter case, accents, or the commas of a number."""
+    if not word.isascii():
+        word = _ACCENTS.regex.sub("", normalize("NFD", word))
     return word.casefold().replace(",", "")
 
 
@@ -128,15 +136,16 @@ def _edge(before: str, word: str, after: str) -> str:
 
 
 def _spellings(value: str, marker: str) -> Iterable[str]:
-    """A secret may come back with or without URL escapes, and a number without its spaces and dashes."""
+    """A secret may come back with or without URL escapes, and a name or number without its spaces."""
     if marker == PRIVATE:
         numbers = re.findall(r"\d+(?:[ .-]\d+)+", value)
-        return [value, *(re.sub(r"\D", "", number) for number in numbers)]
+        joined = [value.replace(" ", "")] if value.count(" ") in (1, 2) else []
+        return [value, *joined, *(re.sub(r"\D", "", number) for number in numbers)]
     from urllib.parse import quote, unquote  # Slow to import, and most sessions hide nothing.
 
     if len(value) > 100:
         return [value]
-    return dict.fromkeys([value, unquote(value), quote(value, safe=" ", errors="replace")])
+    return dict.fromkeys([value, unquote(value), quote(value, safe="", errors="replace")])
 
 
 def _entries(parts: list[str], marker: str) -> Iterator[tuple[list[str], int]]:
@@ -148,20 +157,22 @@ def _entries(parts: list[str], marker: str) -> Iterator[tuple[list[str], int]]:
     if marker == REDACTED:
         yield [_edge(parts[0], words[0], "")] if parts[0] else [], MOST_HASHES
         yield [_edge("", words[-1], parts[-1])] if parts[-1] else [], MOST_HASHES
-    if len(words) == 1 and _is_very_common(plain[0]):
+    is_common = _is_very_common(plain[0]) or (marker == REDACTED and is_listed(plain[0], "everyday"))
+    if len(words) == 1 and is_common:
         yield [plain[0], f"{marker}`{plain[0]}"], MOST_HASHES
         if marker == PRIVATE and words[0].istitle():
             yield [f"{marker}={words[0]}"], MOST_HASHES
         return
     if len(words) <= _LONGEST_RUN:
         yield [*plain, marker + " ".join(plain)], MOST_HASHES
+    word_limit = MOST_HASHES if len(words) < 30 else _MOST_FOR_WORDS
     is_phrase = any(gap.isspace() for gap in parts[2:-1:2])
     weights = [_weight(word) if marker == PRIVATE else _secret_weight(word, is_phrase) for word in words]
     for at, word in enumerate(words):
         if weights[at] == _TELLING:
-            yield [plain[at], marker + plain[at]], MOST_HASHES
+            yield [plain[at], marker + plain[at]], word_limit
         elif marker == PRIVATE and at and word.istitle() and len(word) > 2 and parts[2 * at] in (" ", ", "):
-            yield [plain[at], f"{marker}={word}"], MOST_HASHES  # A name that is also a word, such as Bill.
+            yield [plain[at], f"{marker}={word}"], word_limit  # A name that is also a word, such as Bill.
     for size in range(_LONGEST_RUN, 1, -1):
         for at in range(min(len(words), _MOST_FOR_RUNS) - size + 1):
             if sum(weights[at : at + size]) >= _TELLING:

@@ -39,15 +39,15 @@ _OPTION = Pattern(r"(?<![\w.\\-])-(?:[\w.\\-]*-)?$")
 _CLOSE = r"(?:\\?[\"'`*\]]){0,4}"
 _OPEN = r"(?:```\w{0,12}\s++|\*\*|\\\*\\\*|`|[brf](?=[\"']))?"
 # The label names a block, as in Terraform, JSON or CloudFormation, and the value is inside it.
-_DEFAULT = r"""(?: \s*+[:=]?\s*+\{(?:[^{}]|\{[^{}]{0,300}+\}){0,400}?(?<![\w.])(?=[a-z]+["']?\s*+[:=]\s*+["'])
+_DEFAULT = r"""(?: \s*+[:=]?\s*+\{(?:[^{}]|\{[^{}]{0,300}+\}){0,400}?(?<![\w.])(?=[a-z]+["']?\s*+[:=]\s*+["'<])
     | :?(?:\r?\n[ ]++(?:type|description|noecho|sensitive)\s*+[:=][^\n]{1,200}+){0,4}\r?\n[ ]++ )
     (?:default|defaultvalue|value)["']?\s*+[:=]"""
 _ASSIGN = Pattern(
     rf"""(?x){_CLOSE}(?:\s*+\([^()]{{1,30}}\){_CLOSE})?
     (?: (?::\s*+&?|[ ])(?:str|string|secretstr)\s*+= | {_DEFAULT} | (?P<tight>=(?![=>\s])|:-) | \s++[?:]?=(?![=>])
       | \s*+(?:[=!]==?|=>|:=|[：＝]|:(?!:)) | >(?=[^<\s]{{1,200}}</)
-      | ,?\s++[\"']?value[\"']?\s*+[:=] )
-    (?:\*\*(?=\s)|\\\*\\\*(?=\s))?\s*+(?:[|>]-?\s++)?{_OPEN}
+      | ,?\s++[\"']?value[\"']?\s*+[:=] | [ ]--?value(?=[ ]) )
+    (?:\*\*(?=\s)|\\\*\\\*(?=\s))?\s*+(?:[|>]-?\s++|<<-?[a-z]{{2,12}}\s++)?{_OPEN}
     (?P<scheme>[\"']?(?:bearer|basic|token|bot|apikey|api-key|negotiate|ntlm|ssws)\s++)?"""
 )
 _ARGUMENT = Pattern(r"(?:[\"']\]?\)?\s*+(?:,|\|\||\?\?|or)|\s*+(?:\|\||\?\?)|\()\s*+(?=[\"'])")
@@ -128,7 +128,7 @@ def _readings(text: str, folded: str, label: re.Match[str]) -> Iterator[tuple[in
         yield (
             link.end(),
             assigned,
-            Bar.MIXED if word in ("salt", "pepper") and assigned > Bar.MIXED else assigned,
+            min(assigned, Bar.WORD) if word in ("salt", "pepper") else assigned,
         )
         return
     if _SETS.regex.search(before) and (link := _BESIDE.regex.match(folded, end)):
@@ -202,7 +202,7 @@ def _assigned_bar(text: str, label: re.Match[str], before: str, link: re.Match[s
     is_variable = text[label.start() : label.end()].isupper() and (is_compound or link["tight"])
     if is_variable and link["tight"] and (word in _PASSWORD or word in ("pass", "secret")):
         return Bar.LITERAL
-    if word in ("pass", "pwd", "secret") and (is_compound or link["tight"]):
+    if word in ("pass", "pwd", "secret") and (is_compound or link["tight"] or before.endswith("$")):
         return Bar.WORD
     if is_variable:
         return Bar.WORD if bar <= Bar.TOKEN else Bar.TOKEN

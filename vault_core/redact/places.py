@@ -54,7 +54,7 @@ def _read_places() -> dict[str, list[Place]]:
     parts: dict[str, str] = {}
     places: dict[str, list[Place]] = {}
     for row in rows("places"):
-        name, rest = re.sub("<[A-Z_]+>", lambda part: parts.get(part[0], part[0]), row).split(maxsplit=1)
+        name, rest = re.sub("<[A-Z0-9_]+>", lambda part: parts.get(part[0], part[0]), row).split(maxsplit=1)
         if name.startswith("<"):
             parts[name] = rest
             continue

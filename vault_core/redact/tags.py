@@ -10,7 +10,8 @@ _CODE = Pattern(r"(?s)```.*?```|``[^\n]{1,400}?``|`[^`\n]++`")
 _TALKED_ABOUT = Pattern(
     r"""(?xi)(?<=([`"'/]))</?private>\\?\1 | </?private>\s{0,8}(?:``|`(?<=[ ]`))
     | <private>[ ](?:tag|block|marker|section|element|span)s?\b
-    | (?<=[a-z][ ])<private>(?:[.,](?!\S)|`|[ ](?:to|and|or|is|in|for|hides)[ ])"""
+    | (?<=[a-z][ ])<private>(?:[.,](?!\S)|`|[ ](?:to|and|or|is|in|for|hides)[ ]|[ ][\w/*-]{1,40}\.[a-z]{2,3}`)
+    | <private>(?:\.\.\.|…)?</private> | (?:(?<=<private>\.\.\.)|(?<=<private>…)|(?<=<private>))</private>"""
 )
 
 

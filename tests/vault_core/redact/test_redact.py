@@ -104,11 +104,33 @@ def test_a_private_key_without_its_first_line_goes():
         ('a <private reason="pay">b</private>', "a [private]"),
         ("a </private> b <privateer>", "a </private> b <privateer>"),
         ("password: <private>x</private>", "password: [private]"),
+        ("a `<private>b</private>` c", "a `[private]` c"),
+        ("```\nname = '<private>Ann</private>'\n```", "```\nname = '[private]'\n```"),
+        ("a `<private>` b </private> c", "a `[private] c"),
+        ("a `<private>Ann Lee` b", "a `[private]"),
+        ("```\n<private>\nAnn Lee\n``` b", "```\n[private]"),
+        ("<private>a `</private>` b</private> c", "[private] c"),
     ],
 )
 def test_private_tags_hide_what_they_hold(text, expected):
     assert redact(text) == expected
     assert false_alarms(expected) == []
+
+
+@pytest.mark.parametrize(
+    "mention",
+    [
+        "Document the `<private>` tag.",
+        "Wrap it in `<private>` and `</private>`.",
+        "Wrap it in `<private>...</private>` or ``<private>``.",
+        "Run `grep '<private>' notes.md` or `grep <private> notes.md`.",
+        "```\n# Use <private> tags to hide text\nOPEN = '<private>'\n```",
+        "```html\n<private>\n```",
+    ],
+)
+def test_a_mention_of_the_tag_in_backticks_hides_nothing(mention):
+    assert redact(f"{mention} Go on.") == f"{mention} Go on."
+    assert redact(f"{mention} For <private>Ann</private>.") == f"{mention} For [private]."
 
 
 def test_a_note_changes_only_when_a_secret_is_typed_into_it():

@@ -1,0 +1,97 @@
+"""Takes swearing and asides out of one line of talk."""
+
+import re
+from functools import cache
+
+from vault_core.redact.pattern import Pattern, rows
+
+# Code spans, links and words with a slash, dot or underscore inside are names, not talk.
+_NAME = (
+    r"``.{1,400}?``|`[^`]*+`|\[\[[^\[\]]*+\]\]"
+    r"|(?<!\S)(?=[!-~]{0,200}?(?:/\w|\w/|[^\W_]\\?[._=][^\W_]|\w\(\)))[!-_a-~]++"
+)
+_UNSPACED = r"他妈的|他媽的|卧槽|傻逼|(?<!\w)妈的|(?<![ァ-ヶー])クソ(?![ァ-ヶー])|(?<![ぁ-ん])くそ(?![うくの])|ちくしょう"
+_GAP = "\uffff"  # Stands where a word was, until the sentence has been mended.
+_SENTENCE_END = Pattern(r"((?<=[.!?…])(?<!e\.g\.)(?<!i\.e\.) ++|(?<=[。！？]))")
+_ASIDE = Pattern(
+    r"""(?xi)(?:^|(?<=[,;:(—–])|(?<=[ ]-))[ *_"“\\\[(]{0,6}+
+    (?:(?:and|but|oh|ok|also|btw|just|this[ ]is|that['’]s),?[ ]){0,2}
+    (?:(?:completely|totally|slightly|strictly|quick|random|a[ ]bit|kinda|an?|as[ ]an?|on[ ]an?)[ ]){0,2}
+    (?: (?: aside|side[ -]?note|unrelated(?:[ ]note)?|personal[ ]note|between[ ](?:us|ourselves)|confidentially
+          | in[ ]confidence|off[ -]the[ -]record|fuera[ ]de[ ]tema|hors[ -]sujet|nebenbei|unter[ ]uns(?:[ ]gesagt)? )
+        (?=[*_\\]{0,4}(?:[:,]|\][ ]|[ ]?[—–]|[ ]-|[ ](?:but|i|we|my)\b))
+      | (?: off[ -]?topic(?![ ](?:posts?|messages?|filter|comments?|questions?))|between[ ]you[ ]and[ ](?:me|i)
+          | not[ ]for[ ]the[ ](?:notes?|record|team)|(?:don['’]t|do[ ]not)[ ]tell[ ](?:anyone|the[ ]team)
+          | keep[ ](?:this|it)[ ]between[ ]us|entre[ ](?:nous|nosotros|nós)|между[ ]нами )\b
+      | ここだけの話|余談|题外话|여담 )"""
+)
+# The mark can also come last: "I am leaving in May, but that's between us."
+_MARKED_LAST = Pattern(
+    r"(?i)(?:[,;(—–]| -| but)(?: ?(?:but|and|that['’]s|this is|just|strictly|keep (?:this|that|it))){0,3}"
+    r" ?(?:between (?:us|you and me)|off[ -]the[ -]record|off[ -]?topic|don['’]t tell anyone)\W{0,4}$"
+)
+_BY_THE_WAY = Pattern(r"(?i)\W{0,4}(?:oh,? |and )?(?:btw|by the way)\b")
+_PERSONAL = Pattern(
+    r"(?i)\b(?:(?:my|our) (?:wife|husband|partner|kids?|son|daughter|mum|mom|dad|mother|father|boss|manager"
+    r"|doctor|dog|cat|salary|birthday|landlord)|weather|weekend|lunch|vacation|holiday"
+    r"|i(?:['’]m| am) (?:so )?(?:tired|sick|hungover|quitting|leaving|interviewing|pregnant))\b"
+)
+_REQUEST = Pattern(
+    r"(?i)\b(?:(?:can|could|would) you|please|fix|add|update|remove|rename|run|check|make|write|change|use"
+    r"|bump|tests?|api|bug)\b|`"
+)
+
+
+@cache
+def _swearing() -> tuple[re.Pattern[str], list[str]]:
+    """The pattern has a group for names, then one for each phrase. The list has what replaces each phrase."""
+    phrases = [row.partition(" =>") for row in rows("swearing") if " =>" in row]
+    words = [word for row in rows("swearing") if " =>" not in row for word in row.split()]
+    either = "|".join([*(f"({phrase})" for phrase, _, _ in phrases), *words])
+    pattern = rf"(?i)({_NAME})|(?<![^\W_])(?<!-)(?=\w)(?:{either})(?![^\W_])|{_UNSPACED}"
+    return re.compile(pattern), [milder.strip() for _, _, milder in phrases]
+
+
+def _milder(match: re.Match[str]) -> str:
+    if match[1] or re.match(r"-\w+-|-[a-z]*\d", match.string[match.end() : match.end() + 40]):
+        return match[0]  # A name, such as that of a branch.
+    word = _swearing()[1][match.lastindex - 2] if match.lastindex else ""
+    return (word.capitalize() if match[0][0].isupper() else word) or _GAP
+
+
+def without_swearing(said: str) -> str:
+    kept = _swearing()[0].sub(_milder, said)
+    if _GAP not in kept:
+        return kept
+    kept = re.sub(rf"{_GAP}(?:[ ,]{{0,3}}{_GAP})+|{_GAP}-(?=\w)", _GAP, kept)
+    kept = re.sub(rf"(\*\*?|_|\"){_GAP}\1|\({_GAP}\)", _GAP, kept)
+    # At the start of a sentence, the word's punctuation goes with it, and the next word takes the capital.
+    opening = rf"(?:^|(?<=[.!?] )){_GAP}[ ,.!?:;—–、，-]*([a-z](?=[a-z]*(?:[ ,]|[.!?]?$)))?"
+    capital = str.upper if said[0].isupper() else str
+    kept = re.sub(opening, lambda gap: capital(gap[1] or ""), kept)
+    kept = re.sub(rf"\b([Aa])n? {_GAP} (?=[aeio])", r"\1n ", kept)
+    kept = re.sub(rf"\b([Aa])n {_GAP} (?=\w)", r"\1 ", kept)
+    return re.sub(rf", {_GAP}(?=[,.!?]|$)| {_GAP}(?!\w)|{_GAP} ?", "", kept).strip()
+
+
+def without_asides(said: str) -> str:
+    parts = [*_SENTENCE_END.regex.split(said), ""]  # Each sentence, then the space after it.
+    kept = ""
+    for sentence, space in zip(parts[::2], parts[1::2], strict=True):
+        if work := _work_in(sentence):
+            kept += work + space
+    return said if kept == said else kept.strip()
+
+
+def _work_in(sentence: str) -> str:
+    if _MARKED_LAST.regex.search(sentence[-80:]):
+        return ""
+    if _BY_THE_WAY.regex.match(sentence) and _PERSONAL.regex.search(sentence):
+        return sentence if _REQUEST.regex.search(sentence) else ""
+    aside = _ASIDE.regex.search(sentence)
+    if not aside or sentence.count("`", 0, aside.start()) % 2:
+        return sentence
+    work = sentence[: aside.start()].rstrip(" ,;:(—–-")
+    if sentence[aside.start() - 1 : aside.start()] == "(":
+        return work + sentence[aside.end() :].partition(")")[2]
+    return work + "." if len(work.split()) > 1 else ""
