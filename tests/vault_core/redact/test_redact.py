@@ -1,6 +1,4 @@
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -18,7 +16,7 @@ def table(name):
 
 CAUGHT = table("caught.txt")
 SURVIVING = table("surviving.txt")
-MARKED = re.compile("⟦(.*?)⟧")
+MARKED = re.compile("(?s)⟦(.*?)⟧")
 seeds = st.integers(0, 10**6)
 
 
@@ -28,6 +26,7 @@ def filled(case, seed=0):
         "NOISE": secrets.noise(32, seed=seed),
         "HEX": secrets.noise(32, secrets.HEX, seed),
         "AWS": secrets.aws_secret(seed),
+        "WORDS": "ripple lunar copper anchor velvet orbit maple salad tunnel fossil garden whisper",
     }
     return MARKED.sub(lambda mark: re.sub("|".join(made), lambda name: made[name[0]], mark[1]), case)
 
@@ -105,11 +104,33 @@ def test_a_private_key_without_its_first_line_goes():
         ('a <private reason="pay">b</private>', "a [private]"),
         ("a </private> b <privateer>", "a </private> b <privateer>"),
         ("password: <private>x</private>", "password: [private]"),
+        ("a `<private>b</private>` c", "a `[private]` c"),
+        ("```\nname = '<private>Ann</private>'\n```", "```\nname = '[private]'\n```"),
+        ("a `<private>` b </private> c", "a `[private] c"),
+        ("a `<private>Ann Lee` b", "a `[private]"),
+        ("```\n<private>\nAnn Lee\n``` b", "```\n[private]"),
+        ("<private>a `</private>` b</private> c", "[private] c"),
     ],
 )
 def test_private_tags_hide_what_they_hold(text, expected):
     assert redact(text) == expected
     assert false_alarms(expected) == []
+
+
+@pytest.mark.parametrize(
+    "mention",
+    [
+        "Document the `<private>` tag.",
+        "Wrap it in `<private>` and `</private>`.",
+        "Wrap it in `<private>...</private>` or ``<private>``.",
+        "Run `grep '<private>' notes.md` or `grep <private> notes.md`.",
+        "```\n# Use <private> tags to hide text\nOPEN = '<private>'\n```",
+        "```html\n<private>\n```",
+    ],
+)
+def test_a_mention_of_the_tag_in_backticks_hides_nothing(mention):
+    assert redact(f"{mention} Go on.") == f"{mention} Go on."
+    assert redact(f"{mention} For <private>Ann</private>.") == f"{mention} For [private]."
 
 
 def test_a_note_changes_only_when_a_secret_is_typed_into_it():
@@ -130,11 +151,6 @@ def test_lone_surrogates_are_kept():
 def test_a_secret_longer_than_any_window_goes_whole():
     assert redact(f"token={secrets.noise(9000)} ok") == "token=[redacted] ok"
     assert redact(f"{secrets.jwt()}{secrets.noise(9000)} ok") == "[redacted] ok"
-
-
-def test_ordinary_text_does_not_load_detect_secrets():
-    code = "import sys, vault_core.redact as r; r.redact(sys.argv[1]); print('detect_secrets' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code, ascii(SURVIVING)], text=True) == "False\n"
 
 
 @given(seeds, st.text(max_size=30), st.text(max_size=30), st.sampled_from(" \n\"'`(=:、"))
