@@ -66,7 +66,7 @@ class Core:
 
     def vault_lock(self, vault: Path, wait: float) -> AbstractContextManager[None]:
         """Held while a vault's repository is changed. It is taken before the queue lock, never after."""
-        return locks.held(f"exchange-{folders.name_for(os.path.realpath(vault))}", wait)
+        return locks.held(f"sync-{folders.name_for(os.path.realpath(vault))}", wait)
 
     def sync(self, vault: Path, *, wait: float) -> tuple[list[str], list[str]]:
         """Commit or exchange; returns the paths published and received. Any failure is kept as a problem."""
