@@ -31,10 +31,12 @@ FIRST_CALLS = {
 BEGIN, END = (f"-----{edge} PRIVATE" + " KEY-----" for edge in ("BEGIN", "END"))
 # Units that are repeated, with | between them.
 UNITS = (
-    "a| |A1|=|\\|\ud800|パスワードは|<private>|<private a=|`<private>` |```|`|password|password=|password is "
-    '|password="|key:|token |--pass |eyJ|eyJ-|sk-|sk_a-|SG.|AKIA|-us1|glrt-|AKCp|1:AA|Q~|M.|://|://a:|://a:b@'
-    "|mysql |mysql -p|curl -u |curl -u a:|echo |cookie:a=|cookie: a=b; |login as |user: admin/|as the password "
-    '|seed |seed abc |wallet|password {|secret" "a" {|sensitive=true |connect(|connect(a,|login("a",|jwt.sign({'
+    "a| |A1|=|\\|\ud800|パスワードは|<private>|<private a=|`<private>` |```|`|password|password="
+    '|password is |password="|key:|token |--pass |eyJ|eyJ-|sk-|sk_a-|SG.|AKIA|-us1|glrt-|AKCp|1:AA|Q~|M.'
+    "|://|://a:|://a:b@|cookie:a=|cookie: a=b; |login as |user: admin/|as the password "
+    "|mysql |mysql -p|curl -u |curl -u a:|echo "
+    '|seed |seed abc |wallet|password {|secret" "a" {|sensitive=true |connect('
+    '|connect(a,|login("a",|jwt.sign({'
     "|a:5432:|$6$|kind: Secret\n|\ndata:\n a: b|net use |machine a |Private-Lines: 1 "
     "|a@|a.|1 |4111 |fuck |fuck, |aside, |a. |[[|/home/ann|Ann Lee |-p"
 )
@@ -86,8 +88,9 @@ def throughput() -> None:
     for name, learned in (("a password", SECRET), ("a private sentence", PRIVATE)):
         hidden = Hidden()
         hidden.learn(learned)
-        took = min(seconds(hidden.remove, PROSE[:50_000] + learned) for _ in range(5))
-        print(f"remove {name} from 50 KB: {took * 1000:.1f} ms")
+        for case, text in (("absent", PROSE[:50_000]), ("repeated", PROSE[:50_000] + learned)):
+            took = min(seconds(hidden.remove, text) for _ in range(9))
+            print(f"remove from 50 KB, {name}, {case}: {took * 1000:.1f} ms")
 
 
 def scaling(size: int) -> bool:

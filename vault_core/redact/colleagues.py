@@ -13,12 +13,15 @@ from vault_core.redact.wording import without_asides, without_swearing
 # Not of a script without spaces, where an address runs into the words around it.
 _LETTER = r"[^\W_\u0e00-\u0eff\u3000-\u9fff\uac00-\ud7a3]"
 _EMAIL = Pattern(
-    rf"""(?x)(?<!{_LETTER})(?={_LETTER})(?P<user>(?:{_LETTER}|[._+-]|'(?=\w)|\\(?=[_.+-])){{1,64}}+)(?:\\?@|%40)
-    (?:(?:{_LETTER}|-){{1,63}}+\\?\.){{1,8}}(?P<ending>[a-zA-Z]{{2,24}}+|рф)(?![0-9]|\.[a-zA-Z0-9])(?P<path>:[\w~/])?"""
+    rf"""(?x)(?<!{_LETTER})(?={_LETTER})
+    (?P<user>(?:{_LETTER}|[._+-]|'(?=\w)|\\(?=[_.+-])){{1,64}}+)(?:\\?@|%40)
+    (?:(?:{_LETTER}|-){{1,63}}+\\?\.){{1,8}}(?P<ending>[a-zA-Z]{{2,24}}+|рф)
+    (?!{_LETTER}|\.[a-zA-Z0-9])(?P<path>:[\w~/])?"""
 )
 _FILE_ENDINGS = "png jpg jpeg gif svg webp js ts css json service socket timer patch tgz x"
 _DIGITS = Pattern(
-    r"[0-9](?<![0-9A-Za-z/#-][0-9])(?<![\w][._][0-9])[0-9]*+(?:(?:[ .\xa0\u2009\u202f–-]|\\-| - |  )[0-9]++)*+"
+    r"[0-9](?<![0-9A-Za-z/-][0-9])(?<!\w_[0-9])[0-9]*+"
+    r"(?:(?:[ .\xa0\u2009\u202f–-]|\\-| - |  )[0-9]++)*+"
 )
 # The first digits and the length that card networks use. Timestamps start with 1 or 20.
 _CARD = Pattern(
@@ -80,8 +83,8 @@ def _masked_cards(match: re.Match[str]) -> str:
     for first in range(0, last_group + 1, 2):
         for last in range(min(first + 8, last_group), first - 1, -2):
             groups = parts[first : last + 1 : 2]
-            is_fraction = first == last > 0 and parts[first - 1] == "."
-            if _is_card(groups) and not is_fraction:
+            is_inside_id = {"-", "."} & {*parts[max(first - 1, 0) : first], *parts[last + 1 : last + 2]}
+            if not is_inside_id and _is_card(groups):
                 parts[first : last + 1] = ["[card]"] + [""] * (last - first)
                 break
     return "".join(parts)

@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
+from itertools import pairwise
 from unicodedata import normalize
 
 from vault_core.redact import PRIVATE, REDACTED, take_out
@@ -29,11 +30,16 @@ _IDEOGRAPHS = "\u3400-\u9fff\uac00-\ud7a3"
 _LETTER = rf"[^\W_{_SYLLABLES}{_IDEOGRAPHS}]"
 _ACCENTS = Pattern("[\u0300-\u036f]")
 _WORD = Pattern(
-    rf"(\d{{1,3}}(?:,\d{{3}}){{1,5}}(?![^\W_])|{_LETTER}++(?:[\u0300-\u036f]++{_LETTER}*+)*+|[{_SYLLABLES}{_IDEOGRAPHS}]"
+    r"([A-Za-z]++(?=[ -/:-~\n])"  # Most words, quickly.
+    rf"|\d{{1,3}}(?:,\d{{3}}){{1,5}}(?![^\W_])"
+    rf"|{_LETTER}++(?:[\u0300-\u036f]++{_LETTER}*+)*+|[{_SYLLABLES}{_IDEOGRAPHS}]"
     r"|\[(?:redacted|private)\\?\])"
 )
 # An option or an escape that runs into the next word: -pVALUE, \nVALUE, %20VALUE.
 _GLUED = Pattern(r"[-\\%](?:(?<=-)(?<![\w\]]-)[A-Za-z]|(?<=\\)[nrt]|(?<=%)[0-9A-F]{2})(?=([^\W_]+))")
+_NO_PUNCTUATION = bytes(
+    byte if chr(byte).isalnum() or byte > 127 or byte == ord(",") else ord(" ") for byte in range(256)
+)
 _UNGLUE = "\uffff"
 _KEY_LINE = Pattern(r"-{3,5} ?(?:BEGIN|END) [A-Z0-9 ]{1,50}-{3,5}|\[(?:redacted|private)\]")
 _QUOTES = tuple("`\"'“”‘’「」«»")
@@ -58,12 +64,17 @@ class Hidden:
         """Every repeat of something learned becomes [redacted] or [private]."""
         if not self.hashes:
             return text
-        parts = _WORD.regex.split(_GLUED.regex.sub(self._unglued, text))  # Words are at the odd places.
-        known = {word for word in set(parts[1::2]) if self._has(_plain(word))}
+        unglued = _GLUED.regex.sub(self._unglued, text)
+        known = {word for word in _distinct_words(unglued) if self._has(_plain(word))}
         if not known:
             return text
+        alone = {word for word in known if self._marker(_plain(word), f"={word}", f"`{_plain(word)}")}
+        parts = _WORD.regex.split(unglued)  # Words are at the odd places.
+        places = [at for at in range(1, len(parts), 2) if parts[at] in known]
         repeats: list[tuple[int, int, str]] = []
-        for first in [at for at in range(1, len(parts), 2) if parts[at] in known]:
+        for first, following in pairwise([*places, 0]):
+            if following != first + 2 and parts[first] not in alone:
+                continue
             for last, marker in self._runs_from(parts, first, known):
                 if repeats and first <= repeats[-1][1]:
                     repeats[-1] = (repeats[-1][0], max(last, repeats[-1][1]), repeats[-1][2])
@@ -110,9 +121,16 @@ class Hidden:
                 forms.append(f"={parts[first]}")
                 if parts[first - 1].endswith(_QUOTES) and parts[first + 1].startswith(_QUOTES):
                     forms.append(f"`{run[0]}")
-            for marker in (REDACTED, PRIVATE):
-                if any(self._has(marker + form) for form in forms):
-                    yield last, marker
+            if marker := self._marker(*forms):
+                yield last, marker
+
+    def _marker(self, *forms: str) -> str:
+        """The marker that one of these forms was learned with, or ""."""
+        for marker in (REDACTED, PRIVATE):
+            for form in forms:
+                if self._has(marker + form):
+                    return marker
+        return ""
 
     def _strip_edges(self, parts: list[str], first: int, last: int) -> None:
         """Take the punctuation that a value starts or ends with, as in $ecret1!!, from the gaps around it."""
@@ -122,6 +140,12 @@ class Hidden:
                 parts[first - 1] = before[:-size]
             if self._has(_edge("", parts[last], after[:size])) and not after[:size].endswith("\\"):
                 parts[last + 1] = after[size:]
+
+
+def _distinct_words(text: str) -> set[str]:
+    """Splitting bytes is far faster than the pattern, which then sees each piece once."""
+    pieces = set(text.encode(errors="replace").translate(_NO_PUNCTUATION).split())
+    return set(_WORD.regex.findall(b" ".join(pieces).decode()))
 
 
 def _plain(word: str) -> str:

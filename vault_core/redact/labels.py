@@ -23,7 +23,8 @@ _LABEL = Pattern(rf"({any_of(_ALL)})(?:(?<=[^\0-\x7f])|(?:{_SUFFIX})?(?![a-z0-9_
 
 _SECRET_KEY = Pattern(
     r"(?:api|access|secret|private|signing|encryption|master|license|licence|auth|account|subscription"
-    r"|service|client|app|admin|hmac|deploy|consumer|role|shared|session|functions|stream|priv|preshared)\\?[ _.-]?$"
+    r"|service|client|app|admin|hmac|deploy|consumer|role|shared|session|functions|stream"
+    r"|priv|preshared)\\?[ _.-]?$"
 )
 _NO_SECRET = Pattern(
     r"(?:public|pub|publishable|cache|foreign|sort|partition|idempotency|object|page|continuation)\\?[ _.-]?$"
@@ -39,12 +40,14 @@ _OPTION = Pattern(r"(?<![\w.\\-])-(?:[\w.\\-]*-)?$")
 _CLOSE = r"(?:\\?[\"'`*\]]){0,4}"
 _OPEN = r"(?:```\w{0,12}\s++|\*\*|\\\*\\\*|`|[brf](?=[\"']))?"
 # The label names a block, as in Terraform, JSON or CloudFormation, and the value is inside it.
-_DEFAULT = r"""(?: \s*+[:=]?\s*+\{(?:[^{}]|\{[^{}]{0,300}+\}){0,400}?(?<![\w.])(?=[a-z]+["']?\s*+[:=]\s*+["'<])
+_DEFAULT = r"""(?: \s*+[:=]?\s*+\{(?:[^{}]|\{[^{}]{0,300}+\}){0,400}?
+      (?<![\w.])(?=[a-z]+["']?\s*+[:=]\s*+["'<])
     | :?(?:\r?\n[ ]++(?:type|description|noecho|sensitive)\s*+[:=][^\n]{1,200}+){0,4}\r?\n[ ]++ )
     (?:default|defaultvalue|value)["']?\s*+[:=]"""
 _ASSIGN = Pattern(
     rf"""(?x){_CLOSE}(?:\s*+\([^()]{{1,30}}\){_CLOSE})?
-    (?: (?::\s*+&?|[ ])(?:str|string|secretstr)\s*+= | {_DEFAULT} | (?P<tight>=(?![=>\s])|:-) | \s++[?:]?=(?![=>])
+    (?: (?::\s*+&?|[ ])(?:str|string|secretstr)\s*+= | {_DEFAULT}
+      | (?P<tight>=(?![=>\s])|:-) | \s++[?:]?=(?![=>])
       | \s*+(?:[=!]==?|=>|:=|[：＝]|:(?!:)) | >(?=[^<\s]{{1,200}}</)
       | ,?\s++[\"']?value[\"']?\s*+[:=] | [ ]--?value(?=[ ]) )
     (?:\*\*(?=\s)|\\\*\\\*(?=\s))?\s*+(?:[|>]-?\s++|<<-?[a-z]{{2,12}}\s++)?{_OPEN}
@@ -52,7 +55,8 @@ _ASSIGN = Pattern(
 )
 _ARGUMENT = Pattern(r"(?:[\"']\]?\)?\s*+(?:,|\|\||\?\?|or)|\s*+(?:\|\||\?\?)|\()\s*+(?=[\"'])")
 _CELL = Pattern(rf"{_CLOSE}(?:\s*+(?:\||->|→|—|–)|[ \t]++-(?=\s))\s*+{_OPEN}")
-_GAP = r"(?:\s++[^\s.,;:!?]{1,30}+(?:\.\w{1,30}+){0,3})"
+# One more word of the same paragraph.
+_GAP = r"(?:(?![ \r]?\n\r?\n)\s++[^\s.,;:!?]{1,30}+(?:\.\w{1,30}+){0,3})"
 _ADVERB = r"(?:\s++(?:now|still|just|actually|currently|simply|always|literally|probably)){0,2}"
 _IS = Pattern(
     rf"""(?x){_CLOSE}

@@ -30,7 +30,7 @@ def rows(name: str) -> list[str]:
 
 
 def any_of(words: Iterable[str]) -> str:
-    """A pattern for these words. They are grouped by first letter, so that one branch is tried at each offset."""
+    """A pattern for these words, grouped by first letter so that one branch is tried at each offset."""
     rests: dict[str, list[str]] = {}
     for word in sorted(words, reverse=True):
         rests.setdefault(word[0], []).append(re.escape(word[1:]))

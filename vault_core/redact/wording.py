@@ -10,17 +10,22 @@ _NAME = (
     r"``.{1,400}?``|`[^`]*+`|\[\[[^\[\]]*+\]\]"
     r"|(?<!\S)(?=[!-~]{0,200}?(?:/\w|\w/|[^\W_]\\?[._=][^\W_]|\w\(\)))[!-_a-~]++"
 )
-_UNSPACED = r"他妈的|他媽的|卧槽|傻逼|(?<!\w)妈的|(?<![ァ-ヶー])クソ(?![ァ-ヶー])|(?<![ぁ-ん])くそ(?![うくの])|ちくしょう"
+_UNSPACED = (
+    r"他妈的|他媽的|卧槽|傻逼|(?<!\w)妈的"
+    r"|(?<![ァ-ヶー])クソ(?![ァ-ヶー])|(?<![ぁ-ん])くそ(?![うくの])|ちくしょう"
+)
 _GAP = "\uffff"  # Stands where a word was, until the sentence has been mended.
 _SENTENCE_END = Pattern(r"((?<=[.!?…])(?<!e\.g\.)(?<!i\.e\.) ++|(?<=[。！？]))")
 _ASIDE = Pattern(
     r"""(?xi)(?:^|(?<=[,;:(—–])|(?<=[ ]-))[ *_"“\\\[(]{0,6}+
     (?:(?:and|but|oh|ok|also|btw|just|this[ ]is|that['’]s),?[ ]){0,2}
     (?:(?:completely|totally|slightly|strictly|quick|random|a[ ]bit|kinda|an?|as[ ]an?|on[ ]an?)[ ]){0,2}
-    (?: (?: aside|side[ -]?note|unrelated(?:[ ]note)?|personal[ ]note|between[ ](?:us|ourselves)|confidentially
-          | in[ ]confidence|off[ -]the[ -]record|fuera[ ]de[ ]tema|hors[ -]sujet|nebenbei|unter[ ]uns(?:[ ]gesagt)? )
+    (?: (?: aside|side[ -]?note|unrelated(?:[ ]note)?|personal[ ]note|between[ ](?:us|ourselves)
+          | confidentially|in[ ]confidence|off[ -]the[ -]record
+          | fuera[ ]de[ ]tema|hors[ -]sujet|nebenbei|unter[ ]uns(?:[ ]gesagt)? )
         (?=[*_\\]{0,4}(?:[:,]|\][ ]|[ ]?[—–]|[ ]-|[ ](?:but|i|we|my)\b))
-      | (?: off[ -]?topic(?![ ](?:posts?|messages?|filter|comments?|questions?))|between[ ]you[ ]and[ ](?:me|i)
+      | (?: off[ -]?topic(?![ ](?:posts?|messages?|filter|comments?|questions?))
+          | between[ ]you[ ]and[ ](?:me|i)
           | not[ ]for[ ]the[ ](?:notes?|record|team)|(?:don['’]t|do[ ]not)[ ]tell[ ](?:anyone|the[ ]team)
           | keep[ ](?:this|it)[ ]between[ ]us|entre[ ](?:nous|nosotros|nós)|между[ ]нами )\b
       | ここだけの話|余談|题外话|여담 )"""
@@ -91,6 +96,8 @@ def _work_in(sentence: str) -> str:
     aside = _ASIDE.regex.search(sentence)
     if not aside or sentence.count("`", 0, aside.start()) % 2:
         return sentence
+    if aside.start() and aside[0].lower().endswith("unrelated") and sentence[aside.end()] != ":":
+        return sentence  # "Two tests fail, unrelated, so I left them."
     work = sentence[: aside.start()].rstrip(" ,;:(—–-")
     if sentence[aside.start() - 1 : aside.start()] == "(":
         return work + sentence[aside.end() :].partition(")")[2]

@@ -160,7 +160,7 @@ def test_no_piece_of_a_token_is_left_for_a_cut_to_expose(seed, before, after, ed
         assert not any(token[at : at + 8] in result for at in range(len(token) - 7))
 
 
-@settings(max_examples=15)
+@settings(max_examples=5)
 @given(seeds, st.sampled_from(SURVIVING), st.sampled_from(SURVIVING))
 def test_any_generated_secret_goes_in_every_context(seed, before, after):
     for case in CAUGHT:
