@@ -48,19 +48,16 @@ def false_alarms(text):
     return [shape for shape in reshaped(text) if redact(shape) != shape]
 
 
-@pytest.mark.parametrize("case", CAUGHT)
-def test_a_secret_goes_and_the_rest_stays(case):
-    assert redact(filled(case)) == MARKED.sub("[redacted]", case)
+def test_a_secret_goes_and_the_rest_stays():
+    assert [redact(filled(case)) for case in CAUGHT] == [MARKED.sub("[redacted]", case) for case in CAUGHT]
 
 
-@pytest.mark.parametrize("case", CAUGHT)
-def test_redacted_text_raises_no_alarm_however_it_is_reshaped(case):
-    assert false_alarms(redact(filled(case))) == []
+def test_redacted_text_raises_no_alarm_however_it_is_reshaped():
+    assert [alarm for case in CAUGHT for alarm in false_alarms(redact(filled(case)))] == []
 
 
-@pytest.mark.parametrize("case", SURVIVING)
-def test_harmless_text_survives_however_it_is_reshaped(case):
-    assert false_alarms(case) == []
+def test_harmless_text_survives_however_it_is_reshaped():
+    assert [alarm for case in SURVIVING for alarm in false_alarms(case)] == []
 
 
 @pytest.mark.parametrize("vendor", secrets.vendor_tokens())
