@@ -12,8 +12,10 @@ from vault_core import locks
 from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
 from vault_core.session import intake
+from vault_features import config
 from vault_features.importing.run import Options
 from vault_features.importing.shelf import Shelf
+from vault_features.polish import consent, notice
 from vault_installer import (
     claude_md,
     client,
@@ -29,7 +31,13 @@ from vault_installer import (
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.allow_abbrev = False  # only --polish, in full, agrees to spend tokens
     console.add_yes(parser)
+    parser.add_argument(
+        "--polish",
+        action=argparse.BooleanOptionalAction,
+        help="have a model write your notes, which spends tokens; --yes does not answer this",
+    )
     parser.add_argument("--no-backfill", action="store_true", help="draft no notes from past sessions")
     parser.add_argument("--cron", action="store_true", help="import full transcripts every day, by cron")
 
@@ -75,6 +83,36 @@ def _show_obstacles() -> None:
         print(f"{message}\n  hint: {hint}")
 
 
+def _ask_about_polish() -> bool | None:
+    """None when there is no answer."""
+    while console.has_terminal():
+        try:
+            reply = input("Turn polish on? [Y/n] ").strip().lower()
+        except EOFError:
+            break
+        if reply in ("", "y", "yes", "n", "no"):
+            return not reply.startswith("n")
+    print("Polish stays off until you answer: run install again with --polish or --no-polish.")
+    return None
+
+
+def _offer_polish(agreed: bool | None) -> None:
+    current = config.load()
+    if agreed is None and current.has_answered_polish:
+        if line := notice.pending():
+            print(line)
+            if console.has_terminal():
+                notice.mark_told()
+        return
+    if agreed is not False:
+        print(consent.terms(current))
+    if agreed is None:
+        agreed = _ask_about_polish()
+    if agreed is not None:
+        consent.answer(current, agreed=agreed)
+        print(f"Polish is {'on' if agreed else 'off'}, in {folders.with_tilde(config.path())}.\n")
+
+
 def _backfill() -> None:
     try:
         import_.import_privately(Options(), Shelf())
@@ -114,6 +152,12 @@ def _describe_team_layout(args: argparse.Namespace) -> None:
 def run(args: argparse.Namespace) -> int:
     _register()
     _show_rehearsal()
+    try:
+        _offer_polish(args.polish)
+    except (VaultlineError, OSError) as error:
+        if args.polish is not None:
+            raise
+        print(f"The polish setting is left as it is: {error}")
     if not args.no_backfill:
         _backfill()
     _offer_cron(args)

@@ -1,6 +1,7 @@
 """The user's settings, `config.toml`."""
 
 import difflib
+import os
 import tomllib
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -18,15 +19,23 @@ class Config(BaseModel):
     polish_model: str = Field("haiku", pattern=r"^\w[\w.:/@\[\]-]*$")
     polish_daily_limit: int = Field(10, ge=0)
 
+    @property
+    def has_answered_polish(self) -> bool:
+        return "polish" in self.model_fields_set
+
 
 def path() -> str:
     return folders.config("config.toml")
 
 
+def _field_name(key: str) -> str:
+    return key.lower().replace("-", "_")
+
+
 def load() -> Config:
     try:
         table = tomllib.loads(files.read_text(path()) + "\n")
-        return Config.model_validate({key.lower().replace("-", "_"): value for key, value in table.items()})
+        return Config.model_validate({_field_name(key): value for key, value in table.items()})
     except tomllib.TOMLDecodeError as error:
         raise VaultlineError(f"{path()} is not valid TOML: {error}", "correct that line") from None
     except ValidationError as error:
@@ -36,3 +45,21 @@ def load() -> Config:
             raise VaultlineError(f"{path()}: {key}: {fault['msg']}", "correct or remove that key") from None
         known = difflib.get_close_matches(key, Config.model_fields, 1) or Config.model_fields
         raise VaultlineError(f"{path()}: unknown key {key}", f"did you mean {' or '.join(known)}?") from None
+
+
+def save(values: dict[str, bool | int]) -> None:
+    """Set these keys. Comments, other keys and line ends stay, and so does a link to the file."""
+    import tomlkit  # only `install` writes, and every worker reads
+
+    load()  # a file with an error is refused, not rewritten
+    before = files.read(path()) or b""
+    if not files.is_utf8(before):
+        raise VaultlineError(f"{path()} is not UTF-8", "save it as UTF-8")
+    document = tomlkit.parse(files.decode(before))
+    spelled = {_field_name(key): key for key in document}
+    for name, value in values.items():
+        document[spelled.get(name, name)] = value
+    text = tomlkit.dumps(document)
+    if b"\r\n" in before:
+        text = text.replace("\n", "\r\n")
+    files.write(os.path.realpath(path()), text.encode())

@@ -29,3 +29,14 @@ def test_a_file_as_people_save_it_is_read(machine):
 def test_errors_name_the_key_or_line(machine, text, named):
     with pytest.raises(VaultlineError, match=named):
         load(machine, text)
+
+
+def test_saving_keeps_comments_spelling_line_ends_and_a_link(machine):
+    real = machine.home / "dotfiles.toml"
+    real.write_bytes("\ufeff# Mine\r\nPolish = false  # for now\r\nnative_memory = false".encode())
+    machine.config.parent.mkdir(parents=True)
+    machine.config.symlink_to(real)
+    config.save({"polish": True, "polish_daily_limit": 50})
+    assert real.read_bytes() == (
+        b"# Mine\r\nPolish = true  # for now\r\nnative_memory = false\r\npolish_daily_limit = 50\r\n"
+    )
