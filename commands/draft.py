@@ -1,9 +1,10 @@
 """Print the note that a transcript would give.
 
-Writes nothing. Claude Code keeps transcripts in ~/.claude/projects/<folder>/<session id>.jsonl."""
+It stores no note. Claude Code keeps transcripts in ~/.claude/projects/<folder>/<session id>.jsonl."""
 
 import argparse
 import os
+import sys
 from pathlib import Path
 
 from vault_commands import console
@@ -12,9 +13,12 @@ from vault_core.brief import text
 from vault_core.draft import paths
 from vault_core.draft.compose import compose
 from vault_core.notes.draft import Draft
+from vault_core.redact.hidden import Hidden
 from vault_core.scope import checkout
 from vault_core.transcript import lines
+from vault_core.transcript.cursor import Span
 from vault_core.transcript.reading import Reading, catch_up
+from vault_features.polish import digest
 
 _FIELDS = (
     "title", "goal", "left_off", "next_steps", "done", "decisions", "dead_ends", "blockers",
@@ -23,7 +27,15 @@ _FIELDS = (
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.allow_abbrev = False  # only --polish, in full, agrees to spend tokens
     parser.add_argument("transcript", type=Path, metavar="TRANSCRIPT", help="a session's .jsonl file")
+    polish = parser.add_mutually_exclusive_group()
+    polish.add_argument(
+        "--digest", action="store_true", help="print what polish would send, and send nothing"
+    )
+    polish.add_argument(
+        "--polish", action="store_true", help="have a model write the note; this is one of the day's calls"
+    )
     console.add_json(parser)
 
 
@@ -35,8 +47,16 @@ def run(args: argparse.Namespace) -> int:
         hint = "pass a session's .jsonl file from ~/.claude/projects"
         raise VaultlineError(f"{path} is not a Claude Code transcript", hint)
     reading = catch_up(path)
+    off = _off_the_record(reading.session_id or path.stem) if args.digest or args.polish else []
+    if off:
+        reading = catch_up(path, off=off)
     root = _root(reading)
+    if args.digest:
+        _print_digest(digest.of_transcript(path, root=root, hidden=Hidden(), off=off), args.json)
+        return 0
     draft = compose(reading, root)
+    if draft and args.polish:
+        draft = _polished(draft, path, root, off)
     project = os.path.basename(root.partition("/.claude/worktrees/")[0]) or "project"
     if args.json:
         fields = {name: getattr(draft or Draft(), name) for name in _FIELDS}
@@ -48,6 +68,38 @@ def run(args: argparse.Namespace) -> int:
     else:
         print("No note: the session is empty, or is a headless run that changed nothing.")
     return 0
+
+
+def _off_the_record(session_id: str) -> list[Span]:
+    from vault_core.session import record  # pydantic, which a plain draft has no use for
+
+    stored = record.load(session_id)
+    return stored.off if stored else []
+
+
+def _print_digest(made: digest.Digest, as_json: bool) -> None:
+    if as_json:
+        console.print_json({"digest": made.text, "characters": len(made.text), "lines": len(made.lines)})
+    elif made.text:
+        print(made.text, end="")
+    else:
+        print("Nothing would be sent: the session is empty or off the record.", file=sys.stderr)
+
+
+def _polished(draft: Draft, path: Path, root: str, off: list[Span]) -> Draft:
+    from vault_features import config
+    from vault_features.polish import answer, client
+
+    hidden = Hidden()
+    made = digest.of_transcript(path, root=root, hidden=hidden, off=off)
+    checked = answer.check(client.ask(made, config.load()), made, draft, hidden)
+    for dropped in checked.dropped:
+        print(f"Dropped, as {dropped.reason}: {dropped.text}", file=sys.stderr)
+    if not checked.note:
+        raise VaultlineError(
+            "no sentence of the model's note passed the check", "leave out --polish to see the draft"
+        )
+    return checked.note
 
 
 def _root(reading: Reading) -> str:

@@ -1,1 +1,4 @@
-"""Optional: a finished session's draft, reworded by a model through the user's own Claude Code."""
+"""A session's note, written by a model through the user's own Claude Code.
+
+events -> passages, facts -> lines -> digest -> client -> answer, checked by grounding -> a `Draft`
+"""

@@ -1,17 +1,19 @@
 """Polishes one ended session's note. On any failure the rules' draft stands."""
 
 import dataclasses
+from datetime import UTC, datetime
+from pathlib import Path
 
 from vault_core.base.errors import VaultlineError
 from vault_core.notes.draft import Draft
+from vault_core.redact.hidden import Hidden
 from vault_core.session import briefs as build
 from vault_core.session import notefile, readings, saving, work
 from vault_core.session import record as records
 from vault_core.session.record import Record
 from vault_core.state import registry
 from vault_features.config import Config
-from vault_features.importing import dialogue
-from vault_features.polish import client, digest, ledger, wording
+from vault_features.polish import answer, client, digest, notice
 
 
 def _may_be_sent(record: Record) -> bool:
@@ -39,17 +41,18 @@ def polish(session_id: str, config: Config) -> None:
     draft = saving.draft_of(record, readings.catch_up(record))
     if not (draft and draft.substantial) or saving.fingerprint(draft) == record.polished:
         return
-    if ledger.load().calls_today >= config.polish_daily_limit:
+    if not notice.may_send():
         return
-    source = digest.make(draft, dialogue.passages(record))
-    ledger.add(calls=1, failure="it has not answered")  # first, so that no kill gets round the limit
+    hidden = Hidden()
+    forked_at = datetime.fromtimestamp(record.forked_at, UTC) if record.forked_at else None
     try:
-        report = client.ask(source, config.polish_model)
-        ledger.add(dollars=report.total_cost_usd)
-        polished = wording.apply(report.wording(), draft, source)
+        made = digest.of_transcript(
+            Path(record.transcript), root=record.folder, hidden=hidden, off=record.off, forked_at=forked_at
+        )
+        polished = answer.check(client.ask(made, config), made, draft, hidden).note
         with work.briefly():
             # The user may have resumed it, or forgotten it, while the model was at work.
-            if records.is_at_rest(session_id, stored) and _may_be_sent(record):
+            if polished and records.is_at_rest(session_id, stored) and _may_be_sent(record):
                 _write(record, draft, polished)
-    except (VaultlineError, OSError) as error:
-        ledger.add(failure=str(error))
+    except (VaultlineError, OSError):
+        return  # the ledger has the reason, if a call was made

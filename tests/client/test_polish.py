@@ -7,16 +7,13 @@ import pytest
 from support import realclient, secrets
 from support.scripted_api import ScriptedAPI, Tool, Turn
 from support.sessions import begin, opening, work
+from vault_features.polish import notice
 
 ANSWER = {
     "title": "Cart rounding",
-    "goal": "Round the cart total to cents.",
-    "left_off": "Totals keep their cents.",
-    "next_steps": [],
-    "done": ["Mended app.py.", "Mended invented.py."],
-    "decisions": [],
-    "dead_ends": [],
-    "blockers": [],
+    "goal": [{"text": "Round the cart total to cents.", "lines": [1]}],
+    "left_off": [{"text": "Totals keep their cents.", "lines": [2]}],
+    "done": [{"text": f"Mended {name}.", "lines": [2, 3]} for name in ("app.py", "invented.py")],
 }
 GOOD = Turn(tools=[Tool("StructuredOutput", ANSWER)])
 
@@ -31,6 +28,7 @@ def api(machine, shop):
     machine.env |= realclient.environment(machine) | {"PATH": path, "ANTHROPIC_BASE_URL": api.url}
     machine.config.parent.mkdir(parents=True, exist_ok=True)
     machine.config.write_text("polish = true\npolish_daily_limit = 2\n")
+    notice.mark_told()
     yield api
     machine.settle()
     api.shutdown()

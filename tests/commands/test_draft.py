@@ -1,5 +1,6 @@
 import pytest
 
+from support.sessions import begin
 from support.transcripts import SAMPLES, Transcript
 
 CODING = SAMPLES / "transcripts/coding.jsonl"
@@ -48,3 +49,20 @@ def test_anything_else_is_refused(machine, name, error):
     result = machine.cli("draft", machine.home / name, check=False)
     assert (result.returncode, result.stdout) == (1, "")
     assert error in result.stderr
+
+
+def test_the_digest_is_printed_and_nothing_is_written(machine):
+    before = sorted(machine.home.rglob("*"))
+    printed = machine.cli("draft", CODING, "--digest").stdout
+    assert "## User\n[1] " in printed
+    assert machine.json("draft", CODING, "--digest")["digest"] == printed
+    assert sorted(machine.home.rglob("*")) == before
+
+
+def test_the_digest_leaves_out_what_was_off_the_record(machine, shop):
+    session = begin(machine, shop).turn("Fix the cart.", "The cart is fixed.")
+    session.slash("off")
+    session.turn("Work out my salary.", "Your salary is fine.")
+    printed = machine.cli("draft", session.transcript.path, "--digest")
+    assert "salary" not in printed.stdout
+    assert "Nothing would be sent" in printed.stderr

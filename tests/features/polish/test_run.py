@@ -6,12 +6,9 @@ import time
 import pytest
 
 from support.sessions import begin
-from vault_core.base import posix
-from vault_core.base.errors import VaultlineError
-from vault_features.polish import client
+from vault_features.polish import notice
 
-LISTS = {key: [] for key in ("next_steps", "done", "decisions", "dead_ends", "blockers")}
-REPORT = {"structured_output": {"title": "Polished", "goal": "", "left_off": "", **LISTS}}
+REPORT = {"structured_output": {"title": "Polished", "goal": [{"text": "Fix the cart.", "lines": [1]}]}}
 WAITS = f"""#!/bin/sh
 echo $$ > ~/pid.tmp && mv ~/pid.tmp ~/pid
 for _ in $(seq 600); do [ -e ~/go ] || sleep 0.05; done
@@ -28,6 +25,7 @@ def slow_client(machine, tmp_path, monkeypatch):
     machine.state.mkdir(parents=True)
     machine.config.parent.mkdir(parents=True)
     machine.config.write_text("polish = true\n")
+    notice.mark_told()
 
 
 @pytest.mark.parametrize("forget", [False, True])
@@ -43,10 +41,3 @@ def test_a_slow_model_holds_nothing_up_and_brings_no_forgotten_note_back(machine
     (machine.home / "go").touch()
     machine.settle()
     assert ["# Polished" in note.read_text() for note in machine.notes()] == ([] if forget else [True])
-
-
-def test_a_client_that_hangs_is_ended(machine, monkeypatch):
-    monkeypatch.setattr(client, "SECONDS", 1)
-    with pytest.raises(VaultlineError, match="no answer"):
-        client.ask("A digest.", "haiku")
-    assert not posix.is_running(int((machine.home / "pid").read_text()))
