@@ -4,7 +4,7 @@ from vault_commands import main
 
 
 @pytest.mark.parametrize(
-    ("typed", "offered"), [(["unin"], "uninstall"), (["install", "--no"], "--no-backfill")]
+    ("typed", "offered"), [(["unin"], "uninstall"), (["install", "--no-b"], "--no-backfill")]
 )
 def test_bash_completes_commands_and_flags(machine, monkeypatch, capsys, typed, offered):
     monkeypatch.setattr(main, "COMMANDS", ("install", "uninstall", "completion"))

@@ -36,7 +36,7 @@ def table(machine, tmp_path, monkeypatch):
 def install_on_a_terminal(machine, typed):
     ours, theirs = pty.openpty()
     os.write(ours, typed)
-    argv = [BIN / "vaultline", "install", "--no-backfill"]
+    argv = [BIN / "vaultline", "install", "--no-backfill", "--no-polish"]
     subprocess.run(argv, env=machine.env, stdin=theirs, stdout=theirs, timeout=60, check=True)
     os.close(ours), os.close(theirs)
 

@@ -107,6 +107,8 @@ def test_a_secret_is_not_cut_in_two_or_hidden_from_redaction():
     token = secrets.github_token()
     for padding in (590, passages.LONGEST_PASSAGE // 2 - 10):
         assert token[:10] not in of_turns([("." * padding + token + " word" * 6000, "Yes.")]).text
+    long_private = "Go. " * 4000 + "<private>" + "word " * 4000 + "Kowalczyk</private>"
+    assert "private>" not in of_turns([(long_private, "Yes.")]).text
     assert token[-10:] not in of_turns([(f"{token[:20]}\u200b\x1b[0m{token[20:]}", "Yes.")]).text
 
 
