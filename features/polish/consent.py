@@ -24,7 +24,7 @@ def terms(settings: Config) -> str:
     return (
         "Polish has a model write each session's note, which is much better than the free draft.\n"
         f"{textwrap.fill(sent, 100, initial_indent='  Sent:  ', subsequent_indent=' ' * 9)}\n"
-        "  Cost:  one call a session, usually under 4,000 tokens in and 700 out. That is less than a cent\n"
+        "  Cost:  one call a session, usually about 4,000 tokens in and 700 out. That is less than a cent\n"
         "         with Haiku, or a little of your plan's allowance.\n"
         f"  Limit: {daily_limit(settings)} calls a day (polish_daily_limit in config.toml)."
     )
