@@ -37,6 +37,7 @@ def noted(git_folder: Path, name: str) -> Iterator[None]:
 @contextmanager
 def held(git_folder: Path, name: str) -> Iterator[None]:
     lock = git_folder / f"{name}.lock"
+    lock.parent.mkdir(parents=True, exist_ok=True)
     with noted(git_folder, name):
         try:
             lock.touch(exist_ok=False)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from dulwich.objects import Blob
 
+from vault_core.base import files
 from vault_core.base.errors import VaultlineError, explain
 from vault_core.sync import (
     checkout,
@@ -44,7 +45,7 @@ def prepared(vault: Path, url: str) -> Iterator[None]:
     except BaseException as error:
         folder = repository.git_folder(vault)
         # A worker may have committed a note in the meantime.
-        if folder and not was_repository and not any((folder / "refs" / "heads").iterdir()):
+        if folder and not was_repository and not files.names(folder / "refs" / "heads"):
             shutil.rmtree(folder)
         for folder in missing:
             with suppress(OSError):
