@@ -16,39 +16,46 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 from support import servers
 from support.machine import Machine
-from vault_core.sync.commit import commit
-from vault_core.sync.exchange import exchange
+from vault_core.sync import unpublished
+from vault_core.sync.run import Batch, exchange
 
 RACER = """
 import sys, time
 from pathlib import Path
-from vault_core.sync.commit import commit
-from vault_core.sync.exchange import exchange
+from vault_core.sync import unpublished
+from vault_core.sync.run import Batch, exchange
 
 vault, notes = Path(sys.argv[1]), int(sys.argv[2])
-(vault / "chats/shop").mkdir(parents=True, exist_ok=True)
+waiting = {}
 print(flush=True)
 sys.stdin.read()
 for number in range(notes):
     path = f"chats/shop/{vault.name}-{number}.md"
-    (vault / path).write_text(path)
-    commit(vault, {path: path.encode()}, "Save a note")
-    print(exchange(vault).problem or "ok")
+    unpublished.write(vault, path, path.encode())
+    waiting[path] = path.encode()
+    outcome = exchange(Batch(vault, waiting))
+    unpublished.tidy(vault)
+    if outcome.done:
+        waiting.clear()
+    print(outcome.problem or "ok")
 """
 
 
-def write_note(vault, name):
+def note(name):
     path = f"chats/shop/2027-01-02-10-00-{name}.md"
     content = f"# Session {name}\n\n".encode() + b"Signature check passes; replay still fails.\n" * 20
+    return path, content
+
+
+def write(vault, path, content):
     (vault / path).parent.mkdir(parents=True, exist_ok=True)
     (vault / path).write_bytes(content)
-    return path, content
 
 
 def remote_with_notes(machine, name, count):
     seed = machine.home / f"{name}-seed"
     for number in range(count):
-        write_note(seed, f"{number:08x}")
+        write(seed, *note(f"{number:08x}"))
     for step in ("init -q", "add .", "-c gc.auto=0 commit -qm Start", "repack -adq"):
         machine.git(seed, *step.split())
     machine.git(machine.home, "clone", "-q", "--bare", seed, f"{name}.git")
@@ -56,18 +63,20 @@ def remote_with_notes(machine, name, count):
 
 
 def with_vaultline(machine, vault, path, content):
-    commit(vault, {path: content}, "Save a note")
-    outcome = exchange(vault)
+    unpublished.write(vault, path, content)
+    outcome = exchange(Batch(vault, {path: content}))
+    unpublished.tidy(vault)
     assert outcome.published == [path] and outcome.received and not outcome.problem, outcome
 
 
 def with_git(machine, vault, path, content):
+    write(vault, path, content)
     for step in (f"add {path}", "commit -qm Save", "pull -q --rebase", "push -q"):
         machine.git(vault, *step.split())
 
 
 def cost(machine, address, count, rounds):
-    """Commit one note, fetch a teammate's, bring the two together and push."""
+    """Write one note, fetch a teammate's, bring the two together and push."""
     transport = "path" if address == machine.home else "daemon"
     name = f"{transport}-{count}"
     url = f"{address}/{remote_with_notes(machine, name, count)}"
@@ -79,9 +88,8 @@ def cost(machine, address, count, rounds):
         # Each is the other's teammate. The first round is a warm-up, with nothing for git to be behind on.
         for way, times in reversed(ways.items()):
             vault = machine.home / f"{way.__name__}-{name}"
-            note = write_note(vault, f"{way.__name__}-{number}")
             started = time.perf_counter()
-            way(machine, vault, *note)
+            way(machine, vault, *note(f"{way.__name__}-{number}"))
             times.append(time.perf_counter() - started)
     ours, theirs = (statistics.median(times[1:]) * 1000 for times in ways.values())
     print(f"{count:>6} notes, {transport:<6}: {ours:4.0f} ms, git {theirs:4.0f} ms, {ours / theirs:.2f}x")

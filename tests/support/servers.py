@@ -3,6 +3,7 @@
 import base64
 import getpass
 import os
+import select
 import shutil
 import socket
 import socketserver
@@ -98,6 +99,7 @@ class _Backend(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     root = None
+    login = "Basic " + base64.b64encode(f"{USER}:{PASSWORD}".encode()).decode()
 
     def log_message(self, *_):
         pass
@@ -120,10 +122,9 @@ class _Backend(BaseHTTPRequestHandler):
 
     def do_GET(self):
         body = self._body()
-        if (
-            self.headers["Authorization"]
-            != "Basic " + base64.b64encode(f"{USER}:{PASSWORD}".encode()).decode()
-        ):
+        if self.path.startswith("/moved/"):
+            return self._answer(301, {"Location": self.path.removeprefix("/moved")})
+        if self.headers["Authorization"] != self.login:
             return self._answer(401, {"WWW-Authenticate": 'Basic realm="vault"'})
         path, _, query = self.path.partition("?")
         env = _environment(self.root) | {
@@ -146,8 +147,11 @@ class _Backend(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def http_backend(root, *, tls=False):
-    """Behind basic auth for USER and PASSWORD. With `tls`, clients must trust `root / "certificate.pem"`."""
+def http_backend(root, *, tls=False, client_certificate=False):
+    """Behind basic auth for USER and PASSWORD. With `tls`, clients must trust `root / "certificate.pem"`.
+
+    With `client_certificate`, they must also show that certificate, whose key is `root / "key.pem"`.
+    """
     context = None
     if tls:
         key, certificate = root / "key.pem", root / "certificate.pem"
@@ -157,8 +161,38 @@ def http_backend(root, *, tls=False):
         subprocess.run(argv, env=_environment(root), check=True, capture_output=True)
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         context.load_cert_chain(certificate, key)
+        if client_certificate:
+            context.load_verify_locations(certificate)
+            context.verify_mode = ssl.CERT_REQUIRED
     with _listening(type("Backend", (_Backend,), {"root": root}), context) as port:
         yield f"{'https' if tls else 'http'}://127.0.0.1:{port}"
+
+
+@contextmanager
+def proxy(*, login=False):
+    """An HTTP proxy to this machine only. Yields `host:port`, and a list that grows with each connection."""
+    requests = []
+
+    def handle(connection, *_):
+        head = b""
+        while not head.endswith(b"\r\n\r\n") and (byte := connection.recv(1)):
+            head += byte
+        method, target = head.decode().split()[:2]
+        requests.append(target)
+        if login and _Backend.login.encode() not in head:
+            challenge = b'Proxy-Authenticate: Basic realm="proxy"\r\nContent-Length: 0\r\nConnection: close'
+            connection.sendall(b"HTTP/1.1 407 Sign in\r\n%s\r\n\r\n" % challenge)
+            return
+        if method != "CONNECT":
+            return
+        with socket.create_connection(("127.0.0.1", int(target.rpartition(":")[2]))) as server:
+            connection.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
+            other = {connection: server, server: connection}
+            while data := (source := select.select(other, [], [])[0][0]).recv(1 << 16):
+                other[source].sendall(data)
+
+    with _listening(handle) as port:
+        yield f"127.0.0.1:{port}", requests
 
 
 def ssh_key(file):

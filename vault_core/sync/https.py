@@ -166,9 +166,13 @@ def _proxy(url: str, configured: str | None) -> str | None:
 
 
 def _covers(rule: str, host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return f".{host.rstrip('.')}".endswith(f".{rule.strip('.')}")
     with suppress(ValueError):
-        return ipaddress.ip_address(host) in ipaddress.ip_network(rule.strip("[]"), strict=False)
-    return f".{host.rstrip('.')}".endswith(f".{rule.strip('.')}")
+        return address in ipaddress.ip_network(rule.strip("[]"), strict=False)
+    return False
 
 
 def _tls(clone: Clone, options: dict[str, str], prefix: str, verify: bool) -> ssl.SSLContext:

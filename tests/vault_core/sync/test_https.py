@@ -1,0 +1,172 @@
+"""Each setting is tried with `git ls-remote` too, and sync must do as git does."""
+
+import base64
+
+import pytest
+
+from support import servers
+
+pytestmark = pytest.mark.filterwarnings("ignore:Unverified HTTPS request")
+
+NOTE = "chats/shop/note.md"
+LOGIN = f"{servers.USER}:{servers.PASSWORD}"
+
+
+@pytest.fixture
+def both(ada, monkeypatch):
+    """Applies settings, and returns whether git reaches the remote and what a sync says."""
+
+    def try_both(settings, between=lambda: None, **names):
+        env = {}
+        for setting in settings:
+            key, _, value = setting.format(**names).partition("=")
+            if "." in key:
+                ada.git("config --add", key, value)
+            else:
+                monkeypatch.setenv(key, value)
+                env[key] = value
+        listing = ada.machine.run(
+            "git", "ls-remote", cwd=ada.vault, env=env | {"GIT_TERMINAL_PROMPT": "0"}, check=False
+        )
+        between()
+        ada.save(NOTE, "note")
+        outcome = ada.sync()
+        assert (outcome.published == [NOTE]) == (listing.returncode == 0), (outcome, listing.stderr)
+        assert servers.PASSWORD not in repr(outcome)
+        return outcome
+
+    return try_both
+
+
+def use_origin(member, address, login=LOGIN):
+    member.git("remote set-url origin", address.replace("//", f"//{login}@" if login else "//") + "/team.git")
+
+
+@pytest.mark.parametrize(
+    ("scheme", "settings", "by_proxy"),
+    [
+        ("https", ["HTTPS_PROXY=http://{proxy}"], True),
+        ("https", ["ALL_PROXY={proxy}"], True),
+        ("https", ["https_proxy=", "HTTPS_PROXY={proxy}"], False),
+        ("https", ["http_proxy={proxy}"], False),
+        ("http", ["http_proxy={proxy}"], True),
+        ("http", ["HTTP_PROXY={proxy}"], False),
+        ("https", ["https_proxy={proxy}", "NO_PROXY=example.invalid, 127.0.0.1"], False),
+        ("https", ["https_proxy={proxy}", "no_proxy=*"], False),
+        ("https", ["https_proxy={proxy}", "no_proxy=127.0.0.0/8"], False),
+        ("https", ["https_proxy={proxy}", "no_proxy=0.0.1"], True),
+        ("https", ["https_proxy={proxy}", "no_proxy=example.invalid", "NO_PROXY=127.0.0.1"], True),
+        ("https", ["http.proxy={proxy}"], True),
+        ("https", ["http.proxy={proxy}", "no_proxy=127.0.0.1"], False),
+        ("https", ["http.proxy=", "https_proxy={proxy}"], False),
+        ("https", ["http.{url}.proxy={proxy}"], True),
+        ("https", ["http.https://example.invalid.proxy={proxy}"], False),
+        ("https", ["http.proxy={proxy}", "remote.origin.proxy="], False),
+    ],
+)
+def test_the_route_is_gits(team, ada, both, scheme, settings, by_proxy):
+    with servers.http_backend(team.root, tls=scheme == "https") as url, servers.proxy() as (proxy, requests):
+        use_origin(ada, url)
+        ada.git("config http.sslCAInfo ~/team/certificate.pem")
+        counts = []
+        both(settings, lambda: counts.append(len(requests)), proxy=proxy, url=url)
+    assert (counts[0] > 0, len(requests) > counts[0]) == (by_proxy, by_proxy)
+
+
+@pytest.mark.parametrize(
+    ("login", "words"), [(LOGIN, ""), (servers.USER, ""), ("ada:wrong", "proxy did not accept")]
+)
+def test_a_proxy_that_wants_a_login(team, ada, both, login, words):
+    with servers.http_backend(team.root, tls=True) as url, servers.proxy(login=True) as (proxy, _):
+        use_origin(ada, url)
+        ada.git("config credential.helper", f"!f() {{ echo password={servers.PASSWORD}; }}; f")
+        outcome = both([f"http.proxy=http://{login}@{proxy}", "http.sslVerify=false"])
+    assert words in outcome.problem and outcome.done == (not words)
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ([], "not trusted"),
+        (["GIT_SSL_CAINFO={root}/certificate.pem", "http.sslCAInfo=/missing"], ""),
+        (["http.{url}.sslCAInfo={root}/certificate.pem"], ""),
+        (["http.https://example.invalid.sslCAInfo={root}/certificate.pem"], "not trusted"),
+        (["http.sslCAPath={root}/trusted"], ""),
+        (["http.sslCAInfo=/missing"], "could not be loaded"),
+        (["http.sslVerify=false"], ""),
+        (["GIT_SSL_NO_VERIFY=1"], ""),
+    ],
+)
+def test_the_same_servers_are_trusted(machine, team, ada, both, settings, words):
+    with servers.http_backend(team.root, tls=True) as url:
+        machine.run(
+            "sh", "-ec", "mkdir trusted; cp certificate.pem trusted; openssl rehash trusted", cwd=team.root
+        )
+        use_origin(ada, url)
+        outcome = both(settings, root=team.root, url=url)
+    assert words in outcome.problem and outcome.done == (not words)
+
+
+def test_the_systems_certificates_are_trusted_wherever_python_looks(team, ada, monkeypatch):
+    monkeypatch.setattr("vault_core.sync.https._SYSTEM_BUNDLES", ["/missing", team.root / "certificate.pem"])
+    with servers.http_backend(team.root, tls=True) as url:
+        use_origin(ada, url)
+        assert ada.share(NOTE, "note").published == [NOTE]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        ["http.sslCert=~/team/certificate.pem", "http.{url}.sslKey=~/team/key.pem"],
+        ["GIT_SSL_CERT={root}/certificate.pem", "GIT_SSL_KEY={root}/key.pem"],
+        [],
+    ],
+)
+def test_a_client_certificate(team, ada, both, settings):
+    with servers.http_backend(team.root, tls=True, client_certificate=True) as url:
+        use_origin(ada, url)
+        outcome = both(["http.sslCAInfo={root}/certificate.pem", *settings], root=team.root, url=url)
+    assert outcome.done == bool(settings)
+
+
+@pytest.mark.parametrize(("password", "verdict"), [(servers.PASSWORD, "store"), ("expired", "erase")])
+def test_the_credential_helper_hears_whether_its_login_worked(machine, team, ada, both, password, verdict):
+    log, heard = machine.home / "calls", []
+    helper = f"!f() {{ echo $1 >> {log}; echo username={servers.USER}; echo password={password}; }}; f"
+    with servers.http_backend(team.root) as url:
+        use_origin(ada, url, "")
+        ada.git("config", f"credential.{url}.helper", helper)
+        both([], lambda: (heard.extend(log.read_text().split()), log.unlink()))
+    assert set(log.read_text().split()) == set(heard) == {"get", verdict}
+
+
+@pytest.mark.parametrize(
+    ("settings", "works"),
+    [
+        (["http.extraHeader={header}", "http.{url}.extraHeader=X-Other: 1"], True),
+        (["http.extraHeader={header}", "http.{url}.extraHeader="], False),
+        (["http.https://example.invalid.extraHeader={header}"], False),
+        (["http.{url}.extraHeader={header}", "http.postBuffer=500m", "http.version=HTTP/1.1"], True),
+    ],
+)
+def test_extra_headers_go_where_git_sends_them(team, ada, both, settings, works):
+    header = f"Authorization: Basic {base64.b64encode(LOGIN.encode()).decode()}"
+    with servers.http_backend(team.root) as url:
+        use_origin(ada, url, "")
+        assert both(settings, header=header, url=url).done == works
+
+
+def test_netrc_and_a_repository_that_has_moved(machine, team, ada, both):
+    (machine.home / ".netrc").write_text(
+        f"machine 127.0.0.1 login {servers.USER} password {servers.PASSWORD}\n"
+    )
+    with servers.http_backend(team.root) as url:
+        use_origin(ada, f"{url}/moved", "")
+        assert both([]).done
+
+
+def test_a_socks_proxy_is_named_and_never_bypassed(team, ada):
+    with servers.http_backend(team.root) as url, servers.offline() as proxy:
+        use_origin(ada, url)
+        ada.git("config http.proxy", f"socks5://{proxy}")
+        assert "socks5" in ada.sync().problem
