@@ -9,6 +9,7 @@ import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeVar
 
@@ -20,7 +21,7 @@ from dulwich.refs import DiskRefsContainer, Ref
 
 from vault_core.base import files
 from vault_core.base.errors import VaultlineError
-from vault_core.sync import gitlocks, program, repository
+from vault_core.sync import gitlocks, problems, program, repository
 from vault_core.sync.record import SEEN, Record
 
 FILE = 0o100644
@@ -60,6 +61,7 @@ class Clone:
         self.branch = repository.own_branch(vault, git_folder)
         self.head = self.ref(self.branch_ref)
         self._objects: dict[str, ShaFile] = {}
+        self._diffs: dict[tuple[str | None, str | None], list[Change]] = {}
         self._bases: dict[tuple[str, str], str | None] = {}
 
     def save(self) -> None:
@@ -135,25 +137,37 @@ class Clone:
             found = Entry(mode, id.decode())
         return found
 
-    def diff(self, old: str | None, new: str | None, *, with_folders: bool = False) -> list[Change]:
-        def entry(side: TreeEntry | None) -> Entry | None:
-            if side is None or (stat.S_ISDIR(side.mode) and not with_folders):
-                return None
-            return Entry(side.mode, side.sha.decode())
+    def diff(self, old: str | None, new: str | None) -> list[Change]:
+        """The files that differ between two commits."""
 
-        trees = self.tree(old), self.tree(new)
-        found = []
-        for count, change in enumerate(
-            tree_changes(self.store, *trees, include_trees=True, change_type_same=True)
-        ):
+        def file(entry: Entry | None) -> Entry | None:
+            return None if entry and stat.S_ISDIR(entry.mode) else entry
+
+        changes = (
+            Change(path, file(before), file(after))
+            for path, before, after in self.diff_with_folders(old, new)
+        )
+        return [change for change in changes if change.old != change.new]
+
+    def diff_with_folders(self, old: str | None, new: str | None) -> list[Change]:
+        def entry(side: TreeEntry | None) -> Entry | None:
+            return Entry(side.mode, side.sha.decode()) if side else None
+
+        if (old, new) not in self._diffs:
+            found = tree_changes(
+                self.store, self.tree(old), self.tree(new), include_trees=True, change_type_same=True
+            )
             # A few small trees that name each other many times can stand for billions of paths.
-            if count == MAX_PATHS:
+            if len(changes := list(islice(found, MAX_PATHS + 1))) > MAX_PATHS:
                 raise VaultlineError(
                     f"more than {MAX_PATHS:,} paths have changed", "check that origin is the vault's remote"
                 )
-            if (side := change.new or change.old) and entry(change.old) != entry(change.new):
-                found.append(Change(os.fsdecode(side.path), entry(change.old), entry(change.new)))
-        return found
+            self._diffs[old, new] = [
+                Change(os.fsdecode(side.path), entry(change.old), entry(change.new))
+                for change in changes
+                if (side := change.new or change.old)
+            ]
+        return self._diffs[old, new]
 
     def merge_base(self, first: str | None, second: str | None) -> str | None:
         """Git's answer holds whatever the commits' dates say, and in a shallow clone."""
@@ -200,10 +214,8 @@ class Clone:
         self.head = new
 
     def log_move(self, new: str | None) -> None:
-        ids = (object_id(id) if id else ZERO_SHA for id in (self.head, new))
-        line = format_reflog_line(
-            next(ids), next(ids), self.person("committer"), time.time(), 0, REFLOG_MESSAGE
-        )
+        before, after = (object_id(id) if id else ZERO_SHA for id in (self.head, new))
+        line = format_reflog_line(before, after, self.person("committer"), time.time(), 0, REFLOG_MESSAGE)
         for name in (self.branch_ref, "HEAD"):
             log = self.git_folder / "logs" / name
             files.make_folder(log.parent, 0o777)
@@ -262,5 +274,7 @@ def opened(vault: Path) -> Iterator[Clone]:
             )
     try:
         yield clone
+    except Exception as error:
+        raise problems.explained(error, vault) from error
     finally:
         clone.store.close()

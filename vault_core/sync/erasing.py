@@ -69,7 +69,7 @@ def _rewrite(clone: Clone, versions: dict[str, dict[str, str]]) -> None:
 
     objects = set(holders)
     for id in holders:
-        objects.update(new.id for _, _, new in clone.diff(clone.parent(id), id, with_folders=True) if new)
+        objects.update(new.id for _, _, new in clone.diff_with_folders(clone.parent(id), id) if new)
     erased = {version for added in versions.values() for version in added.items()}
     with index.locked(clone):
         staged = index.read(clone, {path for path, _ in erased})[0]
@@ -77,7 +77,7 @@ def _rewrite(clone: Clone, versions: dict[str, dict[str, str]]) -> None:
         index.update(clone, restored)
         clone.record.to_purge = sorted(objects.union(clone.new_objects()))
         clone.save()
-        clone.keep_new_objects()
+        clone.keep_new_objects(tip or "")
         clone.move_branch(tip)
 
 

@@ -24,14 +24,11 @@ def published(vault: Path, path: str) -> bytes | None:
     if not repository.is_vault_repository(vault):
         return None
     with opened(vault) as clone:
-        holders = [tip for tip in pushed_tips(clone) if clone.entry(tip, path)]
-        if not holders:
-            return None
-        latest = holders[0]
-        for tip in holders:
-            if clone.contains(tip, latest):
-                latest = tip
-        return program.git(vault, "cat-file", "--filters", f"{latest}:{path}")
+        if len(tips := pushed_tips(clone)) > 1:
+            newest = program.git(vault, "merge-base", "--independent", *tips).decode().split()
+            tips = [tip for tip in tips if tip in newest]
+        holder = next((tip for tip in tips if clone.entry(tip, path)), None)
+        return program.git(vault, "cat-file", "--filters", f"{holder}:{path}") if holder else None
 
 
 def unpushed(vault: Path) -> list[str]:

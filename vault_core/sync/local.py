@@ -40,7 +40,7 @@ _GC_OPTIONS = {
 @contextmanager
 def working_on(vault: Path, seconds: float = 30) -> Iterator[Clone]:
     """The repository, open for writing. The lock also keeps out the child of a run that was just killed."""
-    with locks.held(f"exchange-{folders.name_for(os.path.realpath(vault))}", seconds), opened(vault) as clone:
+    with locks.held(f"git-{folders.name_for(os.path.realpath(vault))}", seconds), opened(vault) as clone:
         gitlocks.clear_stale(clone.git_folder)
         repository.prepare(vault)
         clone.drop_new_objects()
@@ -68,7 +68,7 @@ def commit(clone: Clone, batch: Batch, outcome: Outcome) -> bool:
         path: commits.stored(clone, blob, clone.entry(clone.head, path)) for path, blob in blobs.items()
     }
     new = commits.write_sealed(clone, clone.head, entries)
-    if new == clone.head:
+    if new is None or new == clone.head:
         return True
     with index.locked(clone):
         if batch.is_cancelled():
@@ -76,7 +76,7 @@ def commit(clone: Clone, batch: Batch, outcome: Outcome) -> bool:
         # Until the reflog names the commit, a later erase could not find what a kill left of it.
         clone.record.to_purge = clone.new_objects()
         clone.save()
-        clone.keep_new_objects()
+        clone.keep_new_objects(new)
         clone.log_move(new)
         clone.record.to_purge = []
         clone.save()

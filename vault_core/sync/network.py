@@ -51,7 +51,9 @@ def _exchange(clone: Clone, batch: Batch, outcome: Outcome, until: float, report
     incoming.note_arrivals(clone)
     remote = Remote(clone)
     if not clone.configured_upstream and not clone.ref(SEEN):
-        incoming.fetch(clone, remote)  # An origin added by hand may be a slip: check it before anything moves.
+        incoming.fetch(
+            clone, remote
+        )  # An origin added by hand may be a slip: check it before anything moves.
     local.take_commits_off(clone)
     tip = incoming.fetch(clone, remote)
     if batch.changes and not batch.is_cancelled():

@@ -4,7 +4,6 @@ import hashlib
 import os
 import stat
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
 from dulwich.index import validate_path, validate_path_element_hfs, validate_path_element_ntfs
@@ -92,17 +91,21 @@ def put(vault: Path, path: str, data: bytes | None, mode: int, is_expected: Call
         permissions = 0o777 if mode & 0o100 else 0o666
         with open(os.open(aside, os.O_WRONLY | os.O_CREAT | os.O_EXCL, permissions), "wb") as output:
             output.write(data)
-        _swap_in(aside, file)
+        _swap_in(aside, file, is_expected)
     clear_aside()
     if data is None:
         _remove_empty_parents(vault, file)
 
 
-def _swap_in(new: Path, file: Path) -> None:
-    if kind(file):
-        with suppress(OSError):  # FAT can neither swap files nor link them.
-            return posix.swap(str(new), str(file))
-    return os.replace(new, file)
+def _swap_in(new: Path, file: Path, is_expected: Callable[[bytes], bool]) -> None:
+    if (found := content(file)) is not None:
+        try:
+            posix.swap(str(new), str(file))
+            return
+        except OSError:  # FAT can neither swap files nor link them.
+            if not is_expected(found):
+                file.replace(conflicts.copy_name(str(file), str(blob_id(found))))
+    new.replace(file)
 
 
 def _remove_empty_parents(vault: Path, file: Path) -> None:

@@ -186,3 +186,17 @@ def test_an_encrypting_filter_is_not_skipped(team, ada, bob, attributes):
     ada.share(NOTE, "plain")
     bob.sync()
     assert (team.git("show", f"main:{NOTE}"), bob.read(NOTE), bob.status()) == ("cynva", "plain", [])
+
+
+def test_a_disk_with_no_hard_links_and_no_swapping_loses_nothing(ada, bob, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.EPERM, "Operation not permitted")
+
+    monkeypatch.setattr(os, "link", refuse)
+    monkeypatch.setattr(worktree.posix, "swap", refuse)
+    bob.share(OTHER, "bob's")
+    ada.save(FIRST, "a turn")
+    ada.write(FIRST, "typed")
+    assert ada.sync().published == [FIRST]
+    assert sorted(ada.files().values()) == ["a turn", "bob's", "typed"]
+    assert ada.commit(NOTE, "note") == Outcome(True)

@@ -182,3 +182,8 @@ def test_a_vault_that_is_away_or_has_lost_its_head_is_not_done(me):
     assert "no HEAD" in me.commit(NOTE, "note").problem
     outcome = commit(Batch(me.vault / "away", {NOTE: b"note"}))
     assert not outcome.done and "does not exist" in outcome.problem
+
+
+def test_deleting_the_last_file_leaves_an_empty_tree(me):
+    assert me.commit("mine.md", None) == Outcome(True)
+    assert (me.git("ls-tree HEAD"), me.status()) == ("", [])

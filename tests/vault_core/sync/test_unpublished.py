@@ -98,3 +98,25 @@ def test_the_published_version_is_as_it_would_be_checked_out(ada):
     ada.git("config core.autocrlf true")
     ada.save(FIRST, "waiting")
     assert (history.published(ada.vault, FIRST), history.published(ada.vault, NOTE)) == (b"first\r\n", None)
+
+
+def test_a_note_that_the_users_fetch_shows_deleted_has_no_published_version(ada, bob):
+    bob.share(FIRST, None)
+    ada.git("fetch -q")
+    assert history.published(ada.vault, FIRST) is None
+
+
+def test_a_deletion_does_not_remove_a_teammates_newer_edit_that_was_pulled_meanwhile(team, ada, bob):
+    ada.save(FIRST, None)
+    bob.share(FIRST, "bob's")
+    assert ada.sync(Batch(ada.vault, {})).received == [FIRST]
+    ada.sync()
+    assert team.git("show", f"main:{FIRST}") == "bob's"
+
+
+def test_an_edit_in_place_is_not_published_over_what_arrived_after_it_was_read(team, ada, bob):
+    ada.write(FIRST, "typed")
+    bob.share(FIRST, "bob's")
+    assert "uncommitted" in ada.sync(Batch(ada.vault, {})).problem
+    assert not ada.sync(Batch(ada.vault, {FIRST: b"typed"})).problem
+    assert ada.read(FIRST) == "bob's" and sorted(ada.files().values()) == ["bob's", "typed"]
