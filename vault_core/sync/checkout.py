@@ -144,7 +144,10 @@ class _Checkout:
         if found is None:
             is_ours = self._sent(path) or unpublished.origin(vault, path)
             if id and step.old and not was_left_out and not is_ours:
-                return  # The user deleted it.
+                self.clone.record.unseen.append(
+                    path
+                )  # The user deleted it, so it does not come back unasked.
+                return
         elif not self._is_expected(step, found):
             if self._has_moved_on(step):
                 return

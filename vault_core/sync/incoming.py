@@ -56,6 +56,7 @@ def note_arrivals(clone: Clone) -> None:
         origin = unpublished.origin(clone.vault, path)
         if delivery.arrived and not (origin and origin.id == delivery.waiting_id):
             del clone.record.delivered[path]
+    clone.record.unseen = [path for path in set(clone.record.unseen) if not worktree.kind(clone.vault / path)]
     clone.save()
 
 

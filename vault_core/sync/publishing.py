@@ -8,6 +8,7 @@ from dataclasses import replace
 from dulwich.objects import Blob
 
 from vault_core.base.errors import VaultlineError
+from vault_core.notes import layout
 from vault_core.sync import commits, conflicts, incoming, problems, unpublished
 from vault_core.sync.batch import Batch, Outcome
 from vault_core.sync.clone import Clone, Entry, id_of
@@ -30,6 +31,11 @@ def publish(
 ) -> None:
     """Try again for as long as we only lose races. A refusal with the tip unchanged is final."""
     blobs = commits.blobs(clone, batch, outcome, to_publish=True)
+    for path in blobs.keys() & clone.record.unseen:
+        # The deletion was of an older version, and an edit beats a deletion.
+        if blobs[path] is None and (edit := clone.entry(clone.head, path)):
+            layout.write(clone.vault, path, Filters(clone, [path]).to_file(path, edit.id))
+            del blobs[path]
     losses = stalls = 0
     while True:
         started = time.monotonic()

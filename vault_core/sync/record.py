@@ -41,6 +41,7 @@ class Record:
     delivered: dict[str, Delivery] = field(default_factory=dict)
     unanswered: dict[str, Delivery] = field(default_factory=dict)  # In a push whose answer has not come.
     withdrawing: list[str] = field(default_factory=list)  # Paths that the first release had yet to erase.
+    unseen: list[str] = field(default_factory=list)  # Edited on the remote after the user deleted them here.
     moving: list[str | None] = field(default_factory=list)  # Old and new commit of a checkout under way.
     to_purge: list[str] = field(default_factory=list)  # Objects to delete, unless something needs them.
 

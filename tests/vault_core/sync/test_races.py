@@ -36,11 +36,12 @@ for number in range(10):
 # Dies just before its nth change to the disk, or prints how many it made.
 VICTIM = """
 fatal, count = int(sys.argv[1]), 0
+CHANGES = ("os.rename", "os.link", "os.remove", "os.utime", "os.rmdir", "subprocess.Popen", "ctypes.dlopen")
 
 def watch(event, args):
     global count
     is_write = event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR)
-    if is_write or event in ("os.rename", "os.link", "os.remove", "os.utime", "os.rmdir", "subprocess.Popen", "ctypes.dlopen"):
+    if is_write or event in CHANGES:
         count += 1
         if count == fatal:
             os.kill(os.getpid(), signal.SIGKILL)

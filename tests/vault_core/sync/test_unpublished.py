@@ -111,7 +111,8 @@ def test_a_deletion_does_not_remove_a_teammates_newer_edit_that_was_pulled_meanw
     bob.share(FIRST, "bob's")
     assert ada.sync(Batch(ada.vault, {})).received == [FIRST]
     ada.sync()
-    assert team.git("show", f"main:{FIRST}") == "bob's"
+    assert team.git("show", f"main:{FIRST}") == ada.read(FIRST) == "bob's"
+    assert ada.share(FIRST, None).published == [FIRST]
 
 
 def test_an_edit_in_place_is_not_published_over_what_arrived_after_it_was_read(team, ada, bob):

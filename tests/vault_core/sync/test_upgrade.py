@@ -1,4 +1,4 @@
-"""Local commits in a vault that we push: the first release made them, and so does a vault before it is shared."""
+"""Local commits in a vault that we push: from the first release, or from before it was shared."""
 
 import hashlib
 import json
