@@ -11,7 +11,7 @@ from dulwich.object_store import commit_tree_changes
 from dulwich.objects import Blob, Commit, Tree
 
 from vault_core.base.errors import VaultlineError
-from vault_core.sync import index, program, worktree
+from vault_core.sync import checkout, index, program, worktree
 from vault_core.sync.batch import Batch, Outcome
 from vault_core.sync.clone import FILE, Clone, Entry, id_of, object_id
 from vault_core.sync.filters import Filters
@@ -43,6 +43,8 @@ def blobs(clone: Clone, batch: Batch, outcome: Outcome, *, to_publish: bool) -> 
                     "resolve the conflict, or indent the markers if they belong",
                 )
             if content is not None and to_publish:
+                if len(content) > checkout.MAX_FILE_BYTES:
+                    raise VaultlineError("it is larger than 50 MB", "shorten it or move it elsewhere")
                 filters.require_publishable(path)
             result[path] = None if content is None else Blob.from_string(filters.to_blob(path, content))
         except VaultlineError as error:

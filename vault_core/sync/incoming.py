@@ -72,6 +72,9 @@ def _require_kept(clone: Clone, earlier: str, tip: str | None) -> None:
         )
     shared = clone.merge_base(clone.head, earlier)
     if shared is None or clone.contains(tip, shared):
+        # The checkout has nothing that was removed, but a push of ours may have gone with it.
+        delivered = clone.record.delivered.items()
+        clone.record.delivered = {path: sent for path, sent in delivered if _has(clone, tip, sent)}
         return
     clone.set_ref(SEEN, earlier)
     clone.set_ref(clone.tracking_ref, tip)

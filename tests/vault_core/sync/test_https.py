@@ -170,3 +170,22 @@ def test_a_socks_proxy_is_named_and_never_bypassed(team, ada):
         use_origin(ada, url)
         ada.git("config http.proxy", f"socks5://{proxy}")
         assert "socks5" in ada.sync().problem
+
+
+@pytest.mark.parametrize(("rule", "by_proxy"), [(".LOCALHOST", False), ("host", True), ("localhost:1", True)])
+def test_an_exception_matches_whole_labels_of_a_name(team, ada, both, rule, by_proxy):
+    with servers.http_backend(team.root) as url, servers.proxy() as (proxy, _):
+        use_origin(ada, url.replace("127.0.0.1", "localhost"))
+        # This proxy serves no plain HTTP, so only a direct connection works.
+        assert both([f"http_proxy={proxy}", f"no_proxy={rule}"]).done != by_proxy
+
+
+def test_the_passphrase_of_a_client_key_comes_from_the_credential_helper(machine, team, ada, both):
+    with servers.http_backend(team.root, tls=True, client_certificate=True) as url:
+        use_origin(ada, url)
+        machine.run(
+            *"openssl pkey -in key.pem -aes128 -passout pass:sesame -out locked.pem".split(), cwd=team.root
+        )
+        ada.git("config credential.helper", "!f() { echo password=sesame; }; f")
+        keys = ["http.sslCert=~/team/certificate.pem", "http.sslKey=~/team/locked.pem"]
+        assert both([*keys, "http.sslCertPasswordProtected=true", "http.sslVerify=false"]).done

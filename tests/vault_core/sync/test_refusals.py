@@ -49,3 +49,9 @@ def test_an_unmerged_file_is_refused_and_stays_unmerged(me):
     me.git("stash pop", check=False)
     assert "unmerged" in me.commit(NOTE, "half resolved").refused[NOTE][0]
     assert me.status() == [f"UU {NOTE}"]
+
+
+def test_a_file_that_no_checkout_would_write_is_not_published(ada, monkeypatch):
+    monkeypatch.setattr("vault_core.sync.checkout.MAX_FILE_BYTES", 3)
+    assert "larger" in ada.share(NOTE, "long").refused[NOTE][0]
+    assert "long" in ada.files().values()

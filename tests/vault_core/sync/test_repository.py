@@ -135,3 +135,10 @@ def test_a_file_that_git_hides_is_told_from_a_deleted_one(me, steps, words):
     me.git("switch -q main")
     (me.vault / "chats/shop/deleted.md").unlink()
     assert repository.why_hidden(me.vault, "chats/shop/deleted.md") == ""
+
+
+def test_other_authors_do_not_count_without_a_remote(me):
+    me.git("config user.email former@example.com")
+    me.commit("chats/shop/note.md", "note")
+    me.git("config --unset user.email")
+    assert repository.other_authors(me.vault) == []

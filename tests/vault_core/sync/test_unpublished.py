@@ -121,3 +121,14 @@ def test_an_edit_in_place_is_not_published_over_what_arrived_after_it_was_read(t
     assert "uncommitted" in ada.sync(Batch(ada.vault, {})).problem
     assert not ada.sync(Batch(ada.vault, {FIRST: b"typed"})).problem
     assert ada.read(FIRST) == "bob's" and sorted(ada.files().values()) == ["bob's", "typed"]
+
+
+def test_a_copy_whose_push_the_remote_has_since_lost_is_not_taken_as_arrived(team, ada, bob):
+    bob.share(OTHER, "bob's")
+    ada.write(OTHER, "in the way")
+    ada.save(NOTE, "note")
+    assert ada.sync().published == [NOTE]
+    team.git("update-ref refs/heads/main main~")
+    (ada.vault / OTHER).unlink()
+    assert ada.sync() == Outcome(True, [], [OTHER])
+    assert ada.share(NOTE, "note").published == [NOTE] and ada.read(NOTE) == "note"
