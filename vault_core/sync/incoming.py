@@ -56,6 +56,7 @@ def note_arrivals(clone: Clone) -> None:
         origin = unpublished.origin(clone.vault, path)
         if delivery.arrived and not (origin and origin.id == delivery.waiting_id):
             del clone.record.delivered[path]
+    clone.record.unseen = [path for path in set(clone.record.unseen) if not worktree.kind(clone.vault / path)]
     clone.save()
 
 
@@ -71,6 +72,9 @@ def _require_kept(clone: Clone, earlier: str, tip: str | None) -> None:
         )
     shared = clone.merge_base(clone.head, earlier)
     if shared is None or clone.contains(tip, shared):
+        # The checkout has nothing that was removed, but a push of ours may have gone with it.
+        delivered = clone.record.delivered.items()
+        clone.record.delivered = {path: sent for path, sent in delivered if _has(clone, tip, sent)}
         return
     clone.set_ref(SEEN, earlier)
     clone.set_ref(clone.tracking_ref, tip)
