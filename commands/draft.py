@@ -7,7 +7,7 @@ import os
 import sys
 from pathlib import Path
 
-from vault_commands import console
+from vault_commands import console, place
 from vault_core.base.errors import VaultlineError
 from vault_core.brief import text
 from vault_core.draft import paths
@@ -15,6 +15,7 @@ from vault_core.draft.compose import compose
 from vault_core.notes.draft import Draft
 from vault_core.redact.hidden import Hidden
 from vault_core.scope import checkout
+from vault_core.state import session_files
 from vault_core.transcript import lines
 from vault_core.transcript.cursor import Span
 from vault_core.transcript.reading import Reading, catch_up
@@ -46,17 +47,19 @@ def run(args: argparse.Namespace) -> int:
     if not path.is_file() or (path.stat().st_size and not lines.is_transcript(path)):
         hint = "pass a session's .jsonl file from ~/.claude/projects"
         raise VaultlineError(f"{path} is not a Claude Code transcript", hint)
-    reading = catch_up(path)
-    off = _off_the_record(reading.session_id or path.stem) if args.digest or args.polish else []
-    if off:
-        reading = catch_up(path, off=off)
+    place.showing_private()
+    hidden, off = Hidden(), list[Span]()
+    reading = catch_up(path, hidden=hidden)
+    if session := _known_session(reading.session_id or path.stem):
+        hidden, off = session
+        reading = catch_up(path, off=off, hidden=hidden)
     root = _root(reading)
     if args.digest:
-        _print_digest(digest.of_transcript(path, root=root, hidden=Hidden(), off=off), args.json)
+        _print_digest(digest.of_transcript(path, root=root, hidden=hidden, off=off), args.json)
         return 0
     draft = compose(reading, root)
     if draft and args.polish:
-        draft = _polished(draft, path, root, off)
+        draft = _polished(draft, digest.of_transcript(path, root=root, hidden=hidden, off=off), hidden)
     project = os.path.basename(root.partition("/.claude/worktrees/")[0]) or "project"
     if args.json:
         fields = {name: getattr(draft or Draft(), name) for name in _FIELDS}
@@ -70,11 +73,16 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _off_the_record(session_id: str) -> list[Span]:
-    from vault_core.session import record  # pydantic, which a plain draft has no use for
+def _known_session(session_id: str) -> tuple[Hidden, list[Span]] | None:
+    """What the hooks know of it: what it has hidden, and what is off the record."""
+    if not session_files.is_known(session_id):
+        return None
+    from vault_core.session import observing, owner, readings  # slow, and of no use for other transcripts
 
-    stored = record.load(session_id)
-    return stored.off if stored else []
+    if not (session := owner.load(session_id)):
+        return None
+    seen = observing.Observation(session, dry_run=True)
+    return seen.hidden, readings.spans(seen.session)
 
 
 def _print_digest(made: digest.Digest, as_json: bool) -> None:
@@ -86,12 +94,10 @@ def _print_digest(made: digest.Digest, as_json: bool) -> None:
         print("Nothing would be sent: the session is empty or off the record.", file=sys.stderr)
 
 
-def _polished(draft: Draft, path: Path, root: str, off: list[Span]) -> Draft:
+def _polished(draft: Draft, made: digest.Digest, hidden: Hidden) -> Draft:
     from vault_features import config
     from vault_features.polish import answer, client
 
-    hidden = Hidden()
-    made = digest.of_transcript(path, root=root, hidden=hidden, off=off)
     checked = answer.check(client.ask(made, config.load()), made, draft, hidden)
     for dropped in checked.dropped:
         print(f"Dropped, as {dropped.reason}: {dropped.text}", file=sys.stderr)

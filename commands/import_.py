@@ -6,6 +6,7 @@ and only --share answers that.
 examples:
   vaultline import --dry-run
   vaultline import --transcripts
+  vaultline import --polish
   vaultline import --project shop --share
 """
 
@@ -29,9 +30,13 @@ from vault_features.wiring import core
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.allow_abbrev = False  # only --polish, in full, agrees to spend tokens
     add = parser.add_argument
     add("--transcripts", action="store_true", help="also write full, redacted transcripts to imported/")
     add("--dry-run", action="store_true", help="show what would be written, and write nothing")
+    add(
+        "--polish", action="store_true", help="have a model write the notes, after showing the estimated cost"
+    )
     add("--share", action="store_true", help="copy what was imported to shared projects' team vaults")
     add("--force", action="store_true", help="write deleted full transcripts again, and refill a wiped vault")
     add("--project", metavar="NAME", help="only this project's sessions")
@@ -47,6 +52,7 @@ def run(args: argparse.Namespace) -> int:
         options = Options(args.transcripts, args.dry_run, args.force, not args.no_wikilinks, vault)
         shelf = Shelf(core)
         sessions, report = import_privately(options, shelf, args.project)
+        polished, stopped = _polish(sessions, args) if args.polish else ([], "")
         shared, unshared = [], []
         for offer in sharing.offers(sessions, shelf if args.transcripts else None):
             if _agrees(offer, args):
@@ -61,12 +67,13 @@ def run(args: argparse.Namespace) -> int:
                 "dry_run": args.dry_run,
                 "notes": [{"session_id": past.id, "project": past.name} for past in report.notes],
                 "transcripts": [{"session_id": past.id, "project": past.name} for past in report.transcripts],
+                "polished": polished,
                 "shared": shared,
                 "unshared": unshared,
                 "failed": [{"path": path, "why": why} for path, why in report.failed.items()],
             }
         )
-    return 1 if report.failed else 0
+    return 1 if report.failed or stopped else 0
 
 
 def import_privately(options: Options, shelf: Shelf, project: str | None = None) -> tuple[list[Past], Report]:
@@ -117,6 +124,36 @@ def _print_report(report: Report, options: Options, sessions: list[Past]) -> Non
         folders_ = {past.folder for past in report.notes + report.transcripts}
         for name in sorted({scope.name for scope in map(Scope, folders_) if scope.shared}):
             print(f"{name} is shared. Its team gets none of this unless you agree, or pass --share.")
+
+
+def _polish(sessions: list[Past], args: argparse.Namespace) -> tuple[list[str], str]:
+    """The sessions whose notes a model wrote, and why it stopped early, if it did."""
+    from vault_features import config
+    from vault_features.importing import polishing
+
+    if args.dry_run:
+        print("Polish is left out of a dry run. Without --yes, you see its cost and can still decline.")
+        return [], ""
+    settings = config.load()
+    plan = polishing.plan(core, sessions, settings)
+    if plan.beyond_limit:
+        print(
+            f"Polish makes {settings.polish_daily_limit} calls a day, so older notes are left. "
+            "Run this again tomorrow, or raise polish_daily_limit in config.toml."
+        )
+    if not plan.requests:
+        print("No note is left to polish today.")
+        return [], ""
+    print(
+        f"Polish would send {console.count(len(plan.requests), 'redacted session')} through your own Claude Code: "
+        f"about {plan.tokens_in():,} tokens, at an estimated cost of ${max(plan.dollars(), 0.01):.2f} with Haiku."
+    )
+    console.confirm("Send them?", args.yes)
+    written, stopped = polishing.carry_out(core, console.with_progress(plan.requests, "Polishing"), settings)
+    print(f"Polished {console.count(len(written), 'note')}.")
+    if stopped:
+        print(f"The other drafts stand, as {stopped}. Run this again to go on.", file=sys.stderr)
+    return written, stopped
 
 
 def _other_vault(args: argparse.Namespace) -> str:

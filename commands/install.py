@@ -15,8 +15,8 @@ from vault_core.session import intake
 from vault_features import config
 from vault_features.importing.run import Options
 from vault_features.importing.shelf import Shelf
-from vault_features.wiring import core
 from vault_features.polish import consent, notice
+from vault_features.wiring import core
 from vault_installer import (
     claude_md,
     client,

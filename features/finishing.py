@@ -1,15 +1,24 @@
-"""Optional work on a session that is over: its full transcript, and polish. It comes after all else."""
+"""Optional work on a session that is over or idle: its full transcript, and polish. It comes after all else."""
 
 from __future__ import annotations
 
+import time
 from typing import TYPE_CHECKING
 
+from vault_core import locks
 from vault_core.api import Vaultline
 from vault_core.base import files, folders
-from vault_core.session import reports
+from vault_core.session import owner, reports
+from vault_core.session.model import Session
+from vault_core.state import session_files, todo
+from vault_features.polish import provider
 
 if TYPE_CHECKING:
     from vault_features.config import Config
+
+TEAM_WAIT_SECONDS = 120
+_RETRY_AFTER = (4, 20)  # seconds, so three calls at most
+_KEPT_SECONDS = 24 * 3600  # for a worker that has the session's own provider to come by
 
 
 def settings() -> Config | None:
@@ -22,21 +31,73 @@ def settings() -> Config | None:
     return None
 
 
-def is_wanted() -> bool:
+def wait_for(session: Session) -> float | None:
+    """How long its note should wait for polish, so that a team gets one good version. None for no work."""
     config = settings()
-    return bool(config and (config.import_transcripts or config.polish))
+    if not config or not (config.polish or config.import_transcripts):
+        return None
+    return TEAM_WAIT_SECONDS if config.polish and session.shared else 0
 
 
-def finish(core: Vaultline, session_id: str) -> None:
+def finish_all(core: Vaultline, patience: float) -> None:
+    """One process does this at a time. A session's own worker waits its turn, as no other may have its provider."""
+    done: set[todo.Finishing] = set()
+    while waiting := [entry for entry in todo.finishing() if entry not in done]:
+        is_own = any(entry.session_id == session_files.current() for entry in waiting)
+        try:
+            with locks.held("afterwards", max(patience, 100 if is_own else 0)):
+                for entry in (entry for entry in todo.finishing() if entry not in done):
+                    done.add(_finish(core, entry))
+        except locks.BusyError:
+            return
+        done.update(waiting)
+
+
+def _finish(core: Vaultline, entry: todo.Finishing) -> todo.Finishing:
+    """Returns the entry as it is left."""
     from vault_features.importing import transcripts
     from vault_features.importing.shelf import Shelf
-    from vault_features.polish.run import polish
 
-    if not (config := settings()):
-        return
-    if config.import_transcripts:
+    core.extend_deadline()
+    config, session_id = settings(), entry.session_id
+    is_polished = bool(config and config.polish and owner.load(session_id))
+    is_for_another = is_polished and not provider.is_that_of(session_id)
+    if config and is_polished and not is_for_another:
+        entry = _polish(core, entry, config)
+    if config and config.import_transcripts:
         with reports.contained(f"import {session_id}", "A full transcript was not imported"):
             transcripts.update(session_id, Shelf(core))
-    if config.polish:
-        polish(core, session_id, config)
-    core.catch_up()
+    is_kept = is_for_another and time.time() - entry.asked_at < _KEPT_SECONDS
+    return _leave(core, entry, entry._replace(wait_until=0) if is_kept else None)
+
+
+def _polish(core: Vaultline, entry: todo.Finishing, config: Config) -> todo.Finishing:
+    from vault_features.polish import client, run
+
+    for pause in (0, *_RETRY_AFTER)[entry.tries :]:
+        for other in todo.finishing():  # no note waits longer than it was promised
+            if other.wait_until and other.wait_until < time.time() + pause + client.SECONDS:
+                left = _leave(core, other, other._replace(wait_until=0))
+                entry = left if other == entry else entry
+        time.sleep(pause)
+        core.extend_deadline()
+        entry = _leave(
+            core, entry, entry._replace(tries=entry.tries + 1), sync=False
+        )  # first, in case of a kill
+        if not run.try_once(core, entry.session_id, config):
+            break
+    return entry
+
+
+def _leave(
+    core: Vaultline, entry: todo.Finishing, new: todo.Finishing | None, *, sync: bool = True
+) -> todo.Finishing:
+    """Change the entry, unless its session has ended again meanwhile, and let a note that no longer waits go."""
+    with core.locked():
+        if entry in todo.finishing():
+            todo.set_finishing(entry.session_id, new)
+        if sync and entry.wait_until and (session := owner.load(entry.session_id)):
+            todo.ask_for_sync(session.vault)
+    if sync:
+        core.sync_what_is_asked()
+    return new or entry

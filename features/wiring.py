@@ -36,7 +36,7 @@ core: Vaultline = Vaultline(
         words_saved=lambda project, folder: _refresh_native_memory(project, folder, create=True),
         scope_changed=_refresh_native_memory,
         before_publishing=_before_publishing,
-        wants_finishing=finishing.is_wanted,
-        finish=lambda session_id: finishing.finish(core, session_id),
+        wait_for_finishing=finishing.wait_for,
+        finish=lambda patience: finishing.finish_all(core, patience),
     )
 )

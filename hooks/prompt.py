@@ -19,7 +19,8 @@ def _hook(payload: bytes) -> str | None:
         return contract.reply("UserPromptSubmit", "", _turn_off(payload, whole_project=switch != "off"))
     news = files.read_text(session_files.news_path(session_id))
     files.remove(session_files.news_path(session_id))
-    return contract.reply("UserPromptSubmit", news, "\n".join([news, *problems.take_notices()]).strip())
+    notices = problems.take_notices() if problems.has_reader() else []
+    return contract.reply("UserPromptSubmit", news, "\n".join([news, *notices]).strip())
 
 
 def _turn_off(payload: bytes, *, whole_project: bool) -> str:

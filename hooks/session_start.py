@@ -5,8 +5,8 @@ import os
 from vault_core.base import files, quickjson
 from vault_core.base.errors import VaultlineError
 from vault_core.brief.opening import Opening
-from vault_core.state import jobs, session_files
-from vault_core.state.problems import Problem
+from vault_core.state import jobs, problems, session_files
+from vault_features.polish import notice
 from vault_hooks import contract
 
 _CATCH_UP_SECONDS = 0.8  # leaves git its usual share of one second
@@ -27,13 +27,17 @@ def _hook(payload: bytes) -> str | None:
         brief = opening.brief(fields.get("seconds_since_last_response"))
     except VaultlineError as error:  # the record of choices is lost
         return contract.reply(
-            jobs.START, "", f"Vaultline records nothing for now: {Problem(str(error), error.hint)}"
+            jobs.START, "", f"Vaultline records nothing for now: {problems.Problem(str(error), error.hint)}"
         )
     finally:
         # Last, so that the worker does not compete with this hook for the processor.
         if job is None:
             job = contract.hand_over(jobs.START, payload)
     notices = opening.notices(brief, caught_up=caught_up and bool(job))
+    try:
+        notices += [*(problems.take_notices() if problems.has_reader() else ()), *notice.at_start()]
+    except OSError:
+        pass  # they are still there at the next start
     return contract.reply(jobs.START, brief, "\n".join([brief, *notices]).strip())
 
 

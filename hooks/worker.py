@@ -2,16 +2,24 @@
 
 import gc
 import os
+from contextlib import suppress
 
 from vault_core import locks
-from vault_core.base import posix
+from vault_core.base import files, folders, posix
 from vault_core.state import jobs
+from vault_features.polish import provider
 
 LOCAL_SECONDS = 180
 
 
 def _work() -> None:
-    with locks.held("queue", 0):
+    patience = 0
+    if files.stamp(folders.config("config.toml")):
+        with suppress(OSError):
+            provider.remember()
+        if os.environ.pop(jobs.AT_END, ""):
+            patience = 10  # no other worker may have the credentials with which this session is polished
+    with locks.held("queue", patience):
         from vault_features import finishing  # slow, so only once the lock is ours
         from vault_features.wiring import core
 
@@ -20,8 +28,9 @@ def _work() -> None:
     # A hook that came while the lock was held saw its own worker leave.
     if jobs.waiting():
         jobs.wake()
-    else:
-        core.work_in_background()
+        if not patience:
+            return
+    core.work_in_background()
 
 
 def main() -> None:

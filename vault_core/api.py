@@ -173,8 +173,7 @@ class Vaultline(Core):
                 worker.take_up_held(sessions)
                 worker.drain(sessions, everything=True)
                 hand_edits.collect(sessions)
-            while self.finish_next(wait=120):
-                pass
+            self.features.finish(120)
             for vault in dict.fromkeys([*portfolio.vaults(), *(Path(work.vault) for work in todo.vaults())]):
                 published, received = self.sync(vault, wait=90)
                 synced.published += [str(vault / path) for path in published]

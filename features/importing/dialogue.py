@@ -1,7 +1,6 @@
 """A session's conversation, redacted, without what was off the record or copied from another session."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 
@@ -16,9 +15,10 @@ _CLAUDES = ("text", "plan", "proposal", "error")
 
 
 def _events(session: Session) -> Iterator[events.Event]:
-    forked_at = datetime.fromtimestamp(session.forked_at, UTC) if session.forked_at else None
     off = [*readings.spans(session), (session.read + 1, None)]  # consent is not decided for what lies beyond
-    return stream.events(Path(observing.transcript_of(session)), off=off, forked_at=forked_at)
+    return stream.events(
+        Path(observing.transcript_of(session)), off=off, forked_at=readings.forked_at(session)
+    )
 
 
 def passages(session: Session) -> Iterator[Passage]:

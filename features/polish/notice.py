@@ -6,7 +6,7 @@ A hook may import this. The settings, which are slow to load, are read only unti
 import os
 
 from vault_core.base import files, folders
-from vault_core.base.errors import VaultlineError
+from vault_core.state import problems
 
 WHAT_IS_SENT = (
     "redacted prompts, replies, plans, recaps, compaction summaries, commit and pull request messages, "
@@ -26,32 +26,32 @@ def pending() -> str:
     """The line to show, or nothing. Call `mark_told` once it has been shown."""
     if _is_told():
         return ""
-    from vault_features import config
+    import tomllib
 
     try:
-        settings = config.load()
-    except VaultlineError:
+        settings = tomllib.loads(files.read_text(folders.config("config.toml")) + "\n")
+    except tomllib.TOMLDecodeError:
         return ""  # what the user chose is not known until they correct the file
-    if settings.polish:
-        return CHANGE
-    if not settings.has_answered_polish:
+    answers = [value for key, value in settings.items() if key.lower() == "polish"]
+    if not answers:
         return OFFER
-    mark_told()  # they said no, so later starts need not read the settings
-    return ""
+    if answers[0] is False:
+        mark_told()  # so that later starts need not read the settings
+        return ""
+    return CHANGE
+
+
+def at_start() -> list[str]:
+    """Nobody reads what a headless run is shown."""
+    is_set_up = os.path.exists(folders.state("installed")) or os.path.exists(folders.config("config.toml"))
+    if not (is_set_up and problems.has_reader() and (line := pending())):
+        return []
+    mark_told()
+    return [line]
 
 
 def mark_told() -> None:
     files.write(_path(), b"")
-
-
-def may_send() -> bool:
-    """Whether polish is on, and its user has been told what it sends."""
-    from vault_features import config
-
-    try:
-        return _is_told() and config.load().polish
-    except VaultlineError:
-        return False
 
 
 def _is_told() -> bool:

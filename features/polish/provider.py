@@ -1,17 +1,20 @@
 """Which provider and account an environment leads to, and what of it the client may be given.
 
-Hooks import this, so it uses neither `re`, `json` nor `hashlib`.
+Every worker imports this before it knows whether it is needed, so it uses neither `re`, `json` nor `hashlib`.
 """
 
 import os
+import time
 from _blake2 import blake2b
 
-from vault_core.base import quickjson
+from vault_core.base import files, folders, quickjson
+from vault_core.state import session_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
+_KEPT_SECONDS = 7 * 24 * 3600
 # All of these are prefixes of variables' names.
 _PROVIDER = (
     "ANTHROPIC_", "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_USE_", "CLAUDE_CODE_OAUTH_", "CLAUDE_CODE_CUSTOM_OAUTH_",
@@ -44,6 +47,28 @@ def identity(environ: "Mapping[str, str]") -> str:
             is_proxy = name.upper().endswith("_PROXY")
             parts += name, value.rpartition("@")[2] if is_proxy else value
     return blake2b(os.fsencode("\0".join(parts)), digest_size=8).hexdigest()
+
+
+def remember() -> None:
+    """In a worker that a hook has started, and which so has that session's environment."""
+    if os.environ.get("CLAUDE_PROJECT_DIR") and (session_id := session_files.current()):
+        path = folders.cache("providers", session_id)
+        if not files.stamp(path):
+            _forget_old()
+        files.make_folder(folders.cache())
+        files.write(path, identity(os.environ).encode(), durable=False)
+
+
+def _forget_old() -> None:
+    for name in files.names(folders.cache("providers")):
+        path = folders.cache("providers", name)
+        if time.time() - int(files.stamp(path).partition(":")[0] or 0) / 1e9 > _KEPT_SECONDS:
+            files.remove(path)
+
+
+def is_that_of(session_id: str) -> bool:
+    """Whether a call from this process would go where that session's own requests went."""
+    return files.read_text(folders.cache("providers", session_id)) == identity(os.environ)
 
 
 def obstacle(environ: "Mapping[str, str]") -> str:

@@ -8,8 +8,8 @@ import pytest
 
 from support.past import full_transcripts, more, past, vault_text
 from support.sessions import Session, begin, opening, work
-from vault_core.session import work as worker
 from vault_core.state import jobs
+from vault_features.wiring import core
 
 # Dies just before the Nth file is put in place.
 KILLED_AT = """
@@ -208,10 +208,11 @@ def test_nothing_reaches_the_team_without_share(team):
 def test_share_leaves_out_sessions_that_the_hooks_saved_as_private(team):
     ada = team.member(join=False)
     work(ada, ada.shop, "my salary")
+    past(ada, ada.shop)
     team.join(ada)
     ada.cli("import", "--transcripts", "--share")
     ada.cli("sync")
-    assert "salary" not in team.everything()
+    assert not team.got("salary")
 
 
 def test_a_shared_session_that_grew_unseen_is_asked_about_again(team):
@@ -223,9 +224,11 @@ def test_a_shared_session_that_grew_unseen_is_asked_about_again(team):
     time.sleep(1)  # a note's dates are in seconds
     more(session, "the tax")
     assert len(ada.json("import", "--transcripts", "--yes")["unshared"]) == 2
-    ada.cli("sync")
-    assert "the tax" not in team.everything()
+    assert "no hook saw" in ada.cli("sync", check=False).stdout
+    assert not team.got("the tax")
+    assert "the tax" in session.note().read_text()
     ada.cli("import", "--transcripts", "--share")
+    ada.settle()
     assert "the tax" in session.note(ada.team_vault).read_text()
     assert "the tax" in full_transcripts(ada.team_vault)[0].read_text()
 
@@ -233,8 +236,9 @@ def test_a_shared_session_that_grew_unseen_is_asked_about_again(team):
 def test_a_live_sessions_job_is_done_between_two_steps_of_an_import(machine, shop):
     session = more(Session(machine, shop), "the tax")
     payload = {"session_id": session.id, "transcript_path": str(session.transcript.path), "cwd": str(shop)}
-    with worker.briefly():
+    with core.locked():
         jobs.add("Stop", json.dumps(payload).encode())
+    machine.settle()
     assert "the tax" in session.note().read_text()
 
 

@@ -37,7 +37,7 @@ def test_a_terminal_is_asked_once_with_yes_as_the_default(machine, run, typed, s
     output = run("--yes", typed=typed)
     assert all(text in output for text in ("redacted prompts", "a cent", "50 calls a day", "[Y/n]"))
     assert machine.config.read_text() == stored
-    assert notice.may_send() == (stored == ON)
+    assert notice.pending() == ""
     assert "polish" not in run(typed="\n").lower()
 
 
@@ -66,9 +66,9 @@ def test_a_flag_answers_and_a_limit_in_use_stays(machine, run, before, flag, aft
 def test_an_existing_user_is_told_what_more_is_sent_and_not_asked(machine, run):
     machine.config.write_text("polish = true")
     run()
-    assert not notice.may_send()
+    assert notice.pending() == notice.CHANGE
     assert notice.CHANGE in run(typed="n\n")
-    assert notice.may_send()
+    assert notice.pending() == ""
 
 
 def test_a_broken_file_is_kept_and_fails_only_an_answer(machine, run):

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from support.sessions import begin, opening, salary, work
+from support.sessions import Opened, begin, opening, salary, work
 
 
 def test_off_withdraws_the_note_and_on_starts_afresh(team):
@@ -14,22 +14,22 @@ def test_off_withdraws_the_note_and_on_starts_afresh(team):
     shutil.rmtree(ada.cache)
     session.turn("Fix the cart.", "The cart is fixed.").end()
     assert "The cart is fixed." in team.everything()
-    assert "salary" not in team.everything()
+    assert not team.got("salary")
 
 
-def test_off_withdraws_an_offline_commit_but_not_what_was_published(team):
+def test_off_withdraws_what_waits_offline_but_not_what_was_published(team):
     ada = team.member()
     session = work(ada, ada.shop)
     team.go_offline()
     session.start("resume")
     salary(session).slash("save", stdin="My salary, in my own words.")
-    assert "salary" in ada.git(ada.team_vault, "log", "-p")
+    assert "salary" in session.note(ada.team_vault).read_text()
     assert "inbox/withdrawn" in session.slash("off").stdout
     team.come_back()
     session.slash("on")
     session.turn("Add tax.", "Tax is added.").end()
     ada.git(ada.team_vault, "push", "-q", "origin", "HEAD")
-    assert "salary" not in team.everything()
+    assert not team.got("salary")
     assert "cart total" in session.note(ada.team_vault).read_text()
     assert "in my own words" in next(ada.vault.glob("inbox/*.md")).read_text()
 
@@ -85,8 +85,8 @@ def test_off_withdraws_a_saved_goal_and_a_note_under_its_old_name(team, change):
     session.slash("off")
     team.come_back()
     session.end()
-    ada.cli("sync")
-    assert "salary" not in team.everything()
+    work(ada, ada.shop)
+    assert not team.got("salary")
 
 
 def test_what_was_published_after_a_hand_edit_outlasts_off_and_on(team):
@@ -109,9 +109,10 @@ def test_a_project_going_off_keeps_its_waiting_notes_private(team):
     ada.cli("off", "--project", cwd=ada.shop)
     ada.settle()
     team.come_back()
-    ada.cli("sync")
+    ada.cli("on", "--project", cwd=ada.shop)
+    work(ada, ada.shop)
     assert "salary" in session.note().read_text()
-    assert "salary" not in team.everything()
+    assert not team.got("salary")
 
 
 def test_off_covers_subfolders_and_outlasts_a_new_origin(machine):
@@ -126,11 +127,77 @@ def test_off_covers_subfolders_and_outlasts_a_new_origin(machine):
     assert machine.notes() == []
 
 
-def test_a_partial_withdrawal_is_said_once(team):
-    ada = team.member()
-    team.go_offline()
-    session = begin(ada, ada.shop)
+def test_text_that_the_users_own_commit_holds_is_said_once(machine, shop):
+    session = begin(machine, shop)
     session.slash("save", stdin="My salary.")
-    ada.commit(ada.team_vault, "permanent/mine.md", "Mine")
-    assert "your own `git push` would carry it" in session.slash("off").stdout
-    assert "would carry it" not in ada.cli("status", cwd=ada.shop).stdout
+    mine = machine.commit(machine.vault, "permanent/mine.md", "Mine")
+    assert "commit" in session.slash("off").stdout
+    assert "commit" not in opening(machine, shop).message
+    machine.git(machine.vault, "merge-base", "--is-ancestor", mine, "HEAD")
+
+
+def test_off_takes_a_private_session_out_of_commits_briefs_caches_and_copies(team):
+    ada = team.member(join=False)
+    work(ada, ada.shop)
+    session = salary(begin(ada, ada.shop)).end()
+    ada.cli("import", "--transcripts")
+    assert "salary" in ada.cli("search", "salary", cwd=ada.shop).stdout
+    session.start("resume")
+    session.typed("off")
+    assert ada.files_with("salary") == []
+    assert "salary" not in ada.objects(ada.vault)
+    assert "cart total" in opening(ada, ada.shop).brief
+    team.join(ada, "--copy")
+    assert not team.got("salary")
+
+
+def test_off_keeps_a_typed_title_and_properties(team):
+    ada = team.member()
+    session = salary(begin(ada, ada.shop))
+    note = session.note(ada.team_vault)
+    note.write_text(note.read_text().replace("\n---\n# ", "\nticket: PAY-7\n---\n# My title\n", 1))
+    session.typed("off")
+    (kept,) = ada.vault.glob("inbox/*.md")
+    assert kept.read_text().startswith("---\nticket: PAY-7\n---\n# My title")
+    assert kept.name in Opened(session.hook("UserPromptSubmit", prompt="Go on.")).message
+
+
+@pytest.mark.parametrize("arguments", ["", "--project"])
+def test_the_prompt_hook_applies_off_with_no_model_and_no_transcript_record(team, arguments):
+    ada = team.member()
+    work(ada, ada.shop)
+    session = salary(begin(ada, ada.shop))
+    shown = Opened(session.hook("UserPromptSubmit", prompt=f" /vault:off {arguments}")).message
+    assert "off the record" in shown
+    assert ada.files_with("salary") == []
+    salary(session).end()
+    assert not team.got("salary")
+    assert ada.json("status", cwd=ada.shop)["off"] == bool(arguments)
+
+
+@pytest.mark.parametrize("arguments", ["", "--project"])
+def test_off_holds_by_the_transcript_when_the_prompt_hook_never_ran(machine, shop, arguments):
+    session = salary(begin(machine, shop))
+    session.transcript.slash("/vault:off", arguments).api_error("Overloaded")
+    salary(session).end()
+    assert machine.files_with("salary") == []
+
+
+def test_a_prompt_that_only_mentions_off_changes_nothing(machine, shop):
+    session = begin(machine, shop)
+    assert session.hook("UserPromptSubmit", prompt="What does /vault:off do?") == ""
+    assert session.turn("Fix the cart.", "The cart is fixed.").note().exists()
+
+
+@pytest.mark.parametrize("arguments", ["", "--project"])
+def test_on_counts_only_when_a_human_typed_it(machine, shop, arguments):
+    session = begin(machine, shop)
+    session.typed("off", arguments)
+    session.hook("UserPromptSubmit", prompt=f"/vault:on {arguments}")
+    session.transcript.user(f"/vault:on {arguments}", origin={"kind": "channel"})
+    refused = machine.cli("on", *arguments.split(), cwd=shop, env=session.env, check=False)
+    assert "only the user" in refused.stderr
+    salary(session)
+    assert machine.notes() == []
+    session.typed("on", arguments)
+    assert "salary" not in session.turn("Fix the cart.", "The cart is fixed.").note().read_text()

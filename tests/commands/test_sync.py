@@ -35,7 +35,7 @@ def test_a_dead_remote_shows_in_status_and_the_brief_and_loses_nothing(team):
     work(ada, ada.shop)
     assert "is not in sync" in opening(ada, ada.shop).message
     assert [note["why"] for note in ada.json("status", cwd=ada.shop)["unpublished"]] == [
-        "committed, not yet pushed"
+        "waiting to be published"
     ]
     assert ada.cli("sync", check=False).returncode == 1
     team.come_back()

@@ -115,6 +115,15 @@ class Machine:
             quiet = 0 if self.workers() else quiet + 1
             time.sleep(0.003 if quiet else 0.02)
 
+    def objects(self, repository):
+        """Everything that a repository stores, reachable or not."""
+        return self.git(repository, "cat-file", "--batch-all-objects", "--batch")
+
+    def files_with(self, word):
+        """In vaults, state and caches. Claude Code's own transcripts are not ours."""
+        paths = (path for path in self.home.rglob("*") if path.is_file() and path.suffix != ".jsonl")
+        return [path for path in paths if word.encode() in path.read_bytes().replace(b"\\", b"")]
+
     def notes(self, vault=None):
         vault = vault or self.vault
         return sorted([*vault.glob("chats/*/*.md"), *vault.glob("chats/*/unpublished/*.md")])

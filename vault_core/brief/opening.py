@@ -141,7 +141,7 @@ class Opening:
 
     def notices(self, brief: str, *, caught_up: bool) -> list[str]:
         """The lines that only the user sees."""
-        scope, lines = self.scope, [self._destination(), self.scope.problem, *problems.take_notices()]
+        scope, lines = self.scope, [self._destination(), self.scope.problem]
         if found := problems.stored():
             more = f" ({len(found) - 1} more in `vaultline status`)" if len(found) > 1 else ""
             lines.append(f"Vaultline: {found[0]}{more}")

@@ -10,8 +10,6 @@ from vault_core.notes.draft import Draft
 from vault_core.redact.colleagues import for_colleagues, masked
 
 _BLANK_ITEM = re.compile(r"^- *\n?$", re.MULTILINE)
-_PROSE = ("title", "goal", "left_off")
-_LISTS = ("next_steps", "done", "decisions", "dead_ends", "blockers", "commits")
 
 
 def _worded(text: str) -> str:
@@ -19,12 +17,9 @@ def _worded(text: str) -> str:
 
 
 def draft_for_team(draft: Draft) -> Draft:
-    draft = dataclasses.replace(draft, files=[masked(path, folders.home()) for path in draft.files])
-    for key in _PROSE:
-        setattr(draft, key, _worded(getattr(draft, key)))
-    for key in _LISTS:
-        setattr(draft, key, [line for item in getattr(draft, key) if (line := _worded(item))])
-    return draft
+    return dataclasses.replace(
+        draft.reworded(_worded), files=[masked(path, folders.home()) for path in draft.files]
+    )
 
 
 def copy_for(project: str, data: bytes, *, to_team: bool) -> bytes:

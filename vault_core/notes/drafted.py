@@ -6,7 +6,7 @@ is the person's, and only items that they have not yet seen are added, under a "
 
 import hashlib
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from vault_core.base.errors import VaultlineError
@@ -14,7 +14,7 @@ from vault_core.notes import document as documents
 from vault_core.notes import front_matter, markdown, properties
 from vault_core.notes.authors import NOBODY, Author
 from vault_core.notes.document import FORMAT, Document
-from vault_core.notes.draft import Draft
+from vault_core.notes.draft import WORDS, Draft
 
 SECTIONS = (
     "goal",
@@ -102,6 +102,14 @@ def _lines(draft: Draft, key: str) -> list[str]:
     return [(markdown.code if key == "files" else markdown.escape)(item) for item in value if item.strip()]
 
 
+def _unseen(lines: list[str], present: str, dismissed: Sequence[str]) -> list[str]:
+    return [line for line in lines if line not in present and _fingerprint(line) not in dismissed]
+
+
+def _as_text(lines: list[str], key: str) -> str:
+    return "".join(lines) if key in _PROSE else markdown.bullets(lines)
+
+
 def project_link(project: str) -> str:
     return f"Project: [[projects/{project}|{project}]]"
 
@@ -117,8 +125,19 @@ def blank(session_id: str, project: str) -> Document:
     return Document(front, preamble=project_link(project))
 
 
-def merge(note: Document, draft: Draft, seen: Seen, *, author: Author = NOBODY, commit: str = "") -> None:
-    """Bring the note up to date with the draft. Changes `note` and `seen`."""
+def merge(
+    note: Document,
+    draft: Draft,
+    seen: Seen,
+    *,
+    later: Draft | None = None,
+    author: Author = NOBODY,
+    commit: str = "",
+) -> None:
+    """Bring the note up to date with the draft. Changes `note` and `seen`.
+
+    `later` is a draft of the turns since a model wrote `draft`'s words, and goes below them.
+    """
     before, fingerprints = properties.read(note.front), _fingerprints(note)
     if before.format > FORMAT:
         raise VaultlineError("the note is from a newer Vaultline", "upgrade Vaultline")
@@ -128,11 +147,16 @@ def merge(note: Document, draft: Draft, seen: Seen, *, author: Author = NOBODY, 
         if not intact:
             seen.dismiss(key)
         has_own_text |= bool(own) and key != "title"
-        offered = [] if own and key in ("title", "goal") else _lines(draft, key)
         dismissed = seen.dismissed.get(key, ())
-        lines = [line for line in offered if line not in own and _fingerprint(line) not in dismissed]
-        seen.offered[key] = [_fingerprint(line) for line in lines]
-        part = "".join(lines) if key in _PROSE else markdown.bullets(lines)
+        lines = _unseen(_lines(draft, key), own, dismissed)
+        added = _lines(later, key) if later and key in WORDS and key != "title" else []
+        added = _unseen(added, "\n".join([own, *lines]), dismissed)
+        if own and key in ("title", "goal"):
+            lines, added = [], []
+        elif own:  # a section has one "Later" heading
+            lines, added = (added or lines) if key in _PROSE else lines + added, []
+        seen.offered[key] = [_fingerprint(line) for line in lines + added]
+        part = _joined(_as_text(lines, key), _as_text(added, key))
         if part:
             fingerprints[key] = _fingerprint(part)
         _put(note, key, _joined(own, part))

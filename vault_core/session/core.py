@@ -13,13 +13,14 @@ from vault_core.session.features import Features
 from vault_core.session.owner import Sessions
 from vault_core.state import jobs, todo
 
-SYNC_SECONDS, FINISH_SECONDS = 150, 300
+STEP_SECONDS = 240
 
 
 class Core:
     def __init__(self, features: Features) -> None:
         self.features = features
         self._sessions: Sessions | None = None
+        self._is_worker = False
 
     @contextmanager
     def locked(self, *, drain: bool = False, wake: bool = True) -> Iterator[Sessions]:
@@ -101,26 +102,21 @@ class Core:
             raise VaultlineError(outcome.problem, outcome.hint)
         return turn.has_more
 
-    def finish_next(self, *, wait: float = 0) -> bool:
-        """Optional work on one session that is over. Raises BusyError while another process is at it."""
-        with locks.held("afterwards", wait):
-            if not (waiting := todo.finishing()):
-                return False
-            todo.set_finishing(waiting[0], False)  # first, so that nothing is tried twice for one end
-            self.features.finish(waiting[0])
-        return True
+    def sync_what_is_asked(self) -> None:
+        tried: set[tuple[str, int]] = set()
+        while asked := {(work.vault, work.asked_at) for work in todo.vaults() if work.asked_at} - tried:
+            tried.add(request := min(asked))
+            self.extend_deadline()
+            with suppress(locks.BusyError):  # its holder looks again when it is done
+                self.sync(Path(request[0]), wait=0)
 
     def work_in_background(self) -> None:
-        """What a worker does once it has let go of the queue lock. Each step has a deadline of its own."""
-        tried: set[tuple[str, int]] = set()
-        while True:
-            asked = ((work.vault, work.asked_at) for work in todo.vaults() if work.asked_at)
-            if request := next((request for request in asked if request not in tried), None):
-                tried.add(request)
-                posix.die_after(SYNC_SECONDS)
-                with suppress(locks.BusyError):  # its holder looks again when it is done
-                    self.sync(Path(request[0]), wait=0)
-                continue
-            posix.die_after(FINISH_SECONDS)
-            if not (todo.finishing() and self.finish_next()):
-                return
+        """What a worker does once it has let go of the queue lock."""
+        self._is_worker = True
+        self.sync_what_is_asked()
+        self.features.finish(0)
+
+    def extend_deadline(self) -> None:
+        """The kernel ends a worker that is stuck in any one step."""
+        if self._is_worker:
+            posix.die_after(STEP_SECONDS)

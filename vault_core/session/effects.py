@@ -1,5 +1,6 @@
 """Carries out what the machine asks for. Each effect can be repeated, as a kill may come before it is ticked off."""
 
+import time
 from pathlib import Path
 
 from vault_core.base import files, folders
@@ -20,7 +21,9 @@ def carry_out(effect: model.Effect, session: Session, features: Features) -> lis
         case model.Commit():
             todo.commit(effect.vault, effect.paths)
         case model.Finish():
-            todo.set_finishing(session.id, features.wants_finishing())
+            if (wait := features.wait_for_finishing(session)) is not None:
+                now = time.time()
+                todo.set_finishing(session.id, todo.Finishing(session.id, now, wait and now + wait))
         case model.DropCaches():
             readings.discard(session.id)
             files.remove(cache.card_path(session.id))

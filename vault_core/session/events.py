@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from vault_core.notes.drafted import Seen
-from vault_core.session.model import Place, Session
+from vault_core.session.model import Place, Session, Written
 
 
 class Event(Struct):
@@ -144,13 +144,16 @@ class NoteWritten(Event):
     goal: str = ""
 
 
+class ModelWrote(Event):
+    written: Written | None  # None when the turns that it was written from have been rewound
+
+
 class Noted(Event):
     """Facts that no rule depends on. None leaves one as it is."""
 
     name: str | None = None  # another project may have taken the plain one since the start
     absent: list[str] | None = None
     imported: dict[str, int] | None = None
-    polished: str | None = None
     seen: Seen | None = None
     active: float | None = None
     folder: str | None = None
@@ -176,4 +179,4 @@ class Due(Event):
     """It has ended, gone idle or been saved, so its note may leave as it is."""
 
     version: str  # of the note, if there is one
-    is_over: bool = False
+    is_over: bool = False  # ended or idle

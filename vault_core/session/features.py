@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vault_core.notes.layout import Project
+from vault_core.session.model import Session
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class Features:
     scope_changed: Callable[[Project, str], None]
     # Under the queue lock, before a vault's files are gathered to be published.
     before_publishing: Callable[[Path], None]
-    # Whether `finish` has anything to do for sessions that are over.
-    wants_finishing: Callable[[], bool]
-    # Outside the queue lock, after all other work, with the session's id.
-    finish: Callable[[str], None]
+    # How many seconds a session's note should wait for `finish`, or None if there is nothing to finish.
+    wait_for_finishing: Callable[[Session], float | None]
+    # Outside the queue lock, after all other work, with the seconds that it may wait for another process.
+    finish: Callable[[float], None]

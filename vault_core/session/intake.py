@@ -79,7 +79,9 @@ def first_seen(job: Job) -> Session:
     if job.event != jobs.START:
         return Session(job.session_id, job.launch_folder or job.cwd, active=job.queued_at)
     forked_at = job.queued_at if job.source == "fork" else None
-    return Session(job.session_id, job.cwd, source=job.source or "startup", forked_at=forked_at)
+    return Session(
+        job.session_id, job.cwd, source=job.source or "startup", began_at=job.queued_at, forked_at=forked_at
+    )
 
 
 def take_hook(owner: Owner, job: Job) -> None:

@@ -154,8 +154,9 @@ def _due(session: Session, event: events.Due) -> Session:
     if event.version:
         earlier = [item for item in session.versions.items() if item[0] != event.version]
         session = replace(session, versions=dict([*earlier[-_MOST_KEPT:], (event.version, session.read)]))
-    session = _owing(session, Commit(session.vault, _paths(session)))
-    return _owing(session, Finish()) if event.is_over and session.is_recorded else session
+    if event.is_over and session.is_recorded:
+        session = _owing(session, Finish())  # first, as the note may have to wait for it
+    return _owing(session, Commit(session.vault, _paths(session)))
 
 
 # Audience
@@ -224,6 +225,8 @@ def _held(session: Session, private: Place, reason: HoldReason) -> Session:
 def _turn_read(session: Session, event: events.TurnRead) -> Session:
     """The strictest rule that touches the turn wins."""
     if event.in_off_project:
+        if session.written and event.span[0] < session.written.read:
+            session = replace(session, written=None)
         return _with_span(session, event.span)
     if not event.is_work or any(start <= event.start and end is None for start, end in session.off):
         return session
@@ -323,7 +326,7 @@ def _turned_off(session: Session, event: events.TurnedOff) -> Session:
         unsaved=[],
         seen=session.seen if restore else Seen(),
         imported={vault: size for vault, size in session.imported.items() if size <= start},
-        polished="",
+        written=session.written if session.written and session.written.read <= start else None,
         uncommitted=False,
     )
 
@@ -342,7 +345,9 @@ def _turned_on(session: Session, event: events.TurnedOn) -> Session:
 
 def _afresh(session: Session, at: int) -> Session:
     """A session whose note was deleted gets a new one, with none of its earlier turns."""
-    return replace(session, off=[(0, at)], seen=Seen(), deleted=False, forgotten=False, imported={})
+    return replace(
+        session, off=[(0, at)], seen=Seen(), deleted=False, forgotten=False, imported={}, written=None
+    )
 
 
 @_rule
@@ -376,7 +381,7 @@ def _forgotten(session: Session, event: events.Forgotten) -> Session:
         unsaved=[],
         seen=Seen(),
         absent=[],
-        polished="",
+        written=None,
         uncommitted=False,
     )
 
@@ -403,7 +408,7 @@ def _note_found(session: Session, event: events.NoteFound) -> Session:
 @_rule
 def _note_missing(session: Session, event: events.NoteMissing) -> Session:
     session = replace(_renamed(session, ""), deleted=event.deleted)
-    return _owing(session, DropCaches()) if event.deleted else session
+    return _owing(replace(session, written=None), DropCaches()) if event.deleted else session
 
 
 @_rule
@@ -416,6 +421,11 @@ def _note_written(session: Session, event: events.NoteWritten) -> Session:
         # Also when it is unchanged: a worker may have been killed just after it wrote the note.
         uncommitted=session.uncommitted or event.changed or not session.versions,
     )
+
+
+@_rule
+def _model_wrote(session: Session, event: events.ModelWrote) -> Session:
+    return replace(session, written=event.written, dirty=True) if session.is_recorded else session
 
 
 @_rule

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from vault_core.base import posix
+from vault_core.notes.draft import Draft
 from vault_core.notes.drafted import Seen
 from vault_core.notes.layout import Project
 
@@ -34,6 +35,15 @@ class Watch(Struct, frozen=True):
     start: int
     last_hook: int
     end: int | None = None
+
+
+class Written(Struct, frozen=True):
+    """The note as a model wrote it."""
+
+    note: Draft
+    last_turn: int
+    read: int  # the bytes of the transcript that it was written from
+    covers: str  # the fingerprint of the draft of those
 
 
 class Withdraw(Struct, frozen=True, tag=True):
@@ -92,6 +102,7 @@ class Session(Struct, frozen=True, omit_defaults=True):
     folder: str = ""  # where it was launched
     transcript: str = ""
     source: str = ""  # how it began, if its start was seen
+    began_at: float = 0
     forked_at: float | None = None
     backfilled: bool = False  # an import bound it, not its hooks
     commit: str = ""
@@ -125,7 +136,7 @@ class Session(Struct, frozen=True, omit_defaults=True):
     absent: list[str] = []  # the note's files that the session itself removed
     versions: dict[str, int] = {}  # for each version of the note that was handed on, the bytes that it covers
     imported: dict[str, int] = {}  # bytes covered by its full transcript in each vault, the private first
-    polished: str = ""  # the fingerprint of the draft that a model reworded
+    written: Written | None = None
 
     # Work that is still to do.
     read: int = 0  # consent has been decided for the transcript up to here

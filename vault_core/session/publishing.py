@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from vault_core.notes import layout
 from vault_core.notes.layout import Project
 from vault_core.scope import audience, checkout
 from vault_core.session import briefs, hand_edits, owner, reports, secret_scan, vaults
+from vault_core.session.model import Session
 from vault_core.session.owner import Sessions
 from vault_core.state import problems, session_files, todo
 from vault_core.sync import repository, unpublished
@@ -67,13 +69,7 @@ class Round:
             raise VaultlineError(f"it has a new remote, {checkout.vault_remote(vault)}", hint)
 
     def _ready(self, sessions: Sessions) -> list[str]:
-        """Not the note of a session that has gone on since, or that has yet to take something back."""
-        busy: set[str] = set()
-        for session in (live.session for live in sessions.live() if not live.session.is_at_rest):
-            busy |= {
-                session.note,
-                *(path for effect in session.owed for path in getattr(effect, "paths", ())),
-            }
+        busy = not_ready(own.session for own in sessions.live())
         unaccepted = tuple(f"chats/{name}/" for name in audience.unaccepted_projects(str(self.vault)))
         return [path for path in self._work.to_commit if path not in busy and not path.startswith(unaccepted)]
 
@@ -130,6 +126,14 @@ class Round:
         for name in {path.split("/")[1] for path in changed if path.startswith("chats/")}:
             sessions.changed.add(project := Project(self.vault, name))
             _pass_on_news(project, outcome.received)
+
+
+def not_ready(live: Iterable[Session]) -> set[str]:
+    """The notes of sessions that have gone on since, have yet to take something back, or wait for polish."""
+    paths = {session.note for session in map(owner.load, todo.waiting_for_finishing()) if session}
+    for session in (session for session in live if not session.is_at_rest):
+        paths |= {session.note, *(path for effect in session.owed for path in getattr(effect, "paths", ()))}
+    return paths
 
 
 def give_up_for_now(vault: Path) -> None:

@@ -29,6 +29,10 @@ def spans(session: Session) -> list[Span]:
     return [(0, None)] if session.forgotten else session.off
 
 
+def forked_at(session: Session) -> datetime | None:
+    return datetime.fromtimestamp(session.forked_at, UTC) if session.forked_at else None
+
+
 def catch_up(
     session: Session,
     previous: Reading | None,
@@ -40,7 +44,7 @@ def catch_up(
         Path(session.transcript or os.devnull),
         previous,
         off=spans(session),
-        forked_at=datetime.fromtimestamp(session.forked_at, UTC) if session.forked_at else None,
+        forked_at=forked_at(session),
         reply=reply,
         hidden=hidden,
         trail=trail,

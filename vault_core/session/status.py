@@ -5,7 +5,7 @@ from pathlib import Path
 from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import layout
-from vault_core.session import owner, vaults
+from vault_core.session import owner, publishing, vaults
 from vault_core.state import jobs, problems, todo
 from vault_core.state.problems import Problem
 from vault_core.sync import repository
@@ -34,7 +34,7 @@ def open_problems() -> list[Problem]:
     """Also work that was tried and left undone with no cause given, so that nothing reports success too soon."""
     if found := problems.check():
         return found
-    busy = {session.note for session in owner.live() if not session.is_at_rest}
+    busy = publishing.not_ready(owner.live())
     for work in todo.vaults():
         if (
             not work.asked_at

@@ -1,6 +1,7 @@
 """Converts, once, what the first release left waiting. Its session records and its registry are read as they are."""
 
 import shutil
+import time
 
 from vault_core.base import files, folders, quickjson
 from vault_core.session import events, observing
@@ -24,7 +25,7 @@ def convert(sessions: Sessions) -> None:
         if vault := files.read_text(folders.state("exchanges", name)):
             todo.ask_for_sync(vault)
     for session_id in files.names(folders.state("afterwards")):
-        todo.set_finishing(session_id, True)
+        todo.set_finishing(session_id, todo.Finishing(session_id, time.time()))
     for name in _OLD_QUEUES:
         shutil.rmtree(folders.state(name), ignore_errors=True)
 

@@ -96,10 +96,17 @@ def attend(sessions: Sessions, owner: Owner, reply: Reply | None = None, *, ever
         reports.report(session.id, f"{what}: its transcript cannot be read in time")
         return
     with reports.contained(session.id, what):
-        refresh(sessions, owner, reply, is_due=is_due)
+        refresh(sessions, owner, reply, is_due=is_due, is_over=session.ended or session.is_idle())
 
 
-def refresh(sessions: Sessions, owner: Owner, reply: Reply | None = None, *, is_due: bool = False) -> None:
+def refresh(
+    sessions: Sessions,
+    owner: Owner,
+    reply: Reply | None = None,
+    *,
+    is_due: bool = False,
+    is_over: bool = False,
+) -> None:
     """Bring the session's note up to date, and if it `is_due`, let it leave."""
     try:
         owner.record(events.WorkBegun())
@@ -110,7 +117,7 @@ def refresh(sessions: Sessions, owner: Owner, reply: Reply | None = None, *, is_
             problems.tell_once("This whole project is still off the record. Type /vault:on --project.")
         writing.write(owner, seen)
         if is_due:
-            writing.settle(owner, is_over=owner.session.ended)
+            writing.settle(owner, is_over=is_over)
     except BaseException:
         owner.record(events.WorkEnded(drafted=False))
         raise

@@ -42,13 +42,17 @@ def read(
     return seen
 
 
-def draft_of(session: Session, reading: Reading) -> Draft | None:
+def root_of(session: Session, began_in: str = "") -> str:
+    """What the transcript's paths are relative to. They are those of its own day, before any move."""
     root = checkout.find(session.folder).root
-    # The transcript's paths are those of its own day, before any move.
-    was_here = not reading.cwd or folders.is_within(reading.cwd, root)
-    then = root if was_here else checkout.find(reading.cwd).root
-    worktree = NESTED_WORKTREE.match(reading.cwd)  # git knows nothing of it once it is removed
-    return compose(reading, worktree[0] if worktree and worktree[1] == then else then)
+    if began_in and not folders.is_within(began_in, root):
+        root = checkout.find(began_in).root
+    worktree = NESTED_WORKTREE.match(began_in)  # git knows nothing of it once it is removed
+    return worktree[0] if worktree and worktree[1] == root else root
+
+
+def draft_of(session: Session, reading: Reading) -> Draft | None:
+    return compose(reading, root_of(session, reading.cwd))
 
 
 def write(owner: Owner, seen: Observation, *, is_new: bool = False) -> None:
@@ -58,9 +62,9 @@ def write(owner: Owner, seen: Observation, *, is_new: bool = False) -> None:
     if not owner.session.is_recorded or observing.is_project_off(owner.session):
         return
     if draft := draft_of(owner.session, seen.reading):
-        write_draft(owner, draft, is_new=is_new)
+        _write_draft(owner, draft, seen, is_new)
     elif owner.session.note and seen.has_new_spans:  # its only turn went off the record part-way
-        write_draft(owner, Draft())
+        _write_draft(owner, Draft(), seen, is_new)
     while owner.session.unsaved and not owner.session.deleted:
         _write_words(owner, seen.hidden.remove(owner.session.unsaved[0]))
 
@@ -77,19 +81,23 @@ def fingerprint(draft: Draft) -> str:
     return notefile.version_of(ascii({**vars(draft), "started": None, "updated": None}).encode())
 
 
-def write_draft(owner: Owner, draft: Draft, *, is_new: bool = False) -> None:
-    session = owner.session
-    if session.polished and session.note and session.polished == fingerprint(draft):
-        return  # the note holds this very draft, in a model's words
+def _write_draft(owner: Owner, draft: Draft, seen: Observation, is_new: bool) -> None:
+    """A note that a model has written stays, with the turns since then drafted below it."""
+    session, later = owner.session, None
     root = checkout.find(session.folder).root
-    absent = [path for path in draft.files if not os.path.lexists(os.path.join(root, path))]
-    owner.record(events.Noted(absent=absent, polished=""))
-    shown = colleagues.draft_for_team(draft) if session.shared else draft
+    owner.record(events.Noted(absent=[path for path in draft.files if not os.path.lexists(f"{root}/{path}")]))
+    if (written := session.written) and not seen.reading.has_turn(written.last_turn):
+        owner.record(events.ModelWrote(None))
+    elif written:
+        if written.covers != fingerprint(draft):
+            later = draft_of(session, seen.reading.after(written.last_turn))
+        draft = draft.with_words_of(written.note.reworded(seen.hidden.remove))
+    if session.shared:
+        draft, later = colleagues.draft_for_team(draft), later and colleagues.draft_for_team(later)
+    author = vaults.user_of(session.place.project.vault)
 
-    def merge(note: Document, seen: Seen) -> None:
-        drafted.merge(
-            note, shown, seen, author=vaults.user_of(session.place.project.vault), commit=session.commit
-        )
+    def merge(note: Document, known: Seen) -> None:
+        drafted.merge(note, draft, known, later=later, author=author, commit=session.commit)
 
     _change_note(owner, draft.started, merge, is_new=is_new)
 

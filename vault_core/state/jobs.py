@@ -8,6 +8,7 @@ from vault_core.base import files, folders, posix, quickjson
 START, STOP, END = "SessionStart", "Stop", "SessionEnd"
 OFF, OFF_PROJECT = "Off", "OffProject"
 HOOKS_DISABLED, SHOWED_PRIVATE, FETCH = "HooksDisabled", "ShowedPrivate", "Fetch"
+AT_END = "VAULTLINE_AT_SESSION_END"  # in the environment of the worker that SessionEnd starts
 
 
 def add(event: str, payload: bytes) -> str:

@@ -72,6 +72,10 @@ def tell_once(message: str) -> None:
     files.write(path, message.encode(errors="replace"), durable=False)
 
 
+def has_reader() -> bool:
+    return os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
+
+
 def take_notices() -> list[str]:
     paths = [folders.state("notices", name) for name in files.names(folders.state("notices"))]
     messages = [files.read_text(path) for path in sorted(paths, key=files.stamp)]

@@ -38,6 +38,10 @@ def record_path(session_id: str) -> str:
     return folders.state("sessions", f"{session_id}.json")
 
 
+def is_known(session_id: str) -> bool:
+    return is_session_id(session_id) and os.path.exists(record_path(session_id))
+
+
 def peek(session_id: str) -> "dict[str, Any]":
     """The fields of `session.model.Session`, unvalidated; empty for an unknown session."""
     return quickjson.load(record_path(session_id)) if is_session_id(session_id) else {}

@@ -1,7 +1,7 @@
 """The to-do list: what waits to be done outside the queue lock. It is changed only under that lock."""
 
 import time
-from typing import Any
+from typing import Any, NamedTuple
 
 from vault_core.base import files, folders
 from vault_core.state import jobs, store
@@ -95,13 +95,32 @@ def vaults() -> list[VaultWork]:
     return [VaultWork(work["vault"]) for work in stored if work]
 
 
-def set_finishing(session_id: str, is_wanted: bool) -> None:
+class Finishing(NamedTuple):
     """Optional work on a session that is over, such as polish."""
-    store.mark(folders.state("todo", "finishing", session_id), is_wanted)
+
+    session_id: str
+    asked_at: float
+    wait_until: float = 0  # its note is not published before then
+    tries: int = 0
 
 
-def finishing() -> list[str]:
-    return files.names(folders.state("todo", "finishing"))
+def set_finishing(session_id: str, entry: Finishing | None) -> None:
+    path = folders.state("todo", "finishing", session_id)
+    if entry:
+        store.save(path, entry._asdict())
+    else:
+        files.remove(path)
+
+
+def finishing() -> list[Finishing]:
+    names = files.names(folders.state("todo", "finishing"))
+    stored = (_load(folders.state("todo", "finishing", name)) for name in names)
+    return sorted((Finishing(**entry) for entry in stored if entry), key=lambda entry: entry.asked_at)
+
+
+def waiting_for_finishing() -> list[str]:
+    """The sessions whose notes must not be published yet."""
+    return [entry.session_id for entry in finishing() if entry.asked_at <= time.time() < entry.wait_until]
 
 
 def is_waiting() -> bool:

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from vault_core.transcript.cursor import Cursor
 
@@ -71,6 +72,18 @@ class Reading(Struct):
     titles: dict[str, Words] = {}  # by source: `user`, `client`, or either with ` inherited`
     briefed: list[str] = []  # checksums of what our own briefs said
     unplaced_reply: str = ""  # checksum of the latest reply that came with no prompt id
+
+    def has_turn(self, number: int) -> bool:
+        """False for one that was rewound. Of the middle of a long session, that is no longer known."""
+        return bool(self.earlier.calls or self.earlier.files) or any(
+            turn.number == number for turn in self.turns
+        )
+
+    def after(self, number: int) -> "Reading":
+        """As if the session had begun after that turn."""
+        turns = [turn for turn in self.turns if turn.number > number]
+        tasks = {key: task for key, task in self.tasks.items() if task.turn > number}
+        return replace(self, turns=turns, earlier=Turn(0), tasks=tasks, titles={})
 
     @property
     def offset(self) -> int:

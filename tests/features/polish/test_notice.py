@@ -1,19 +1,19 @@
 import pytest
 
+from support.sessions import Session, opening
 from vault_features.polish import notice
 
 
 @pytest.mark.parametrize(
-    ("text", "line", "may_send"),
-    [("", notice.OFFER, False), ("polish = true", notice.CHANGE, True), ("polish = false", "", False)],
+    ("text", "line"), [("", notice.OFFER), ("Polish = true", notice.CHANGE), ("polish = false", "")]
 )
-def test_each_user_is_told_once_and_nothing_is_sent_before(machine, text, line, may_send):
+def test_each_user_is_told_once_at_a_start_that_someone_sees(machine, shop, text, line):
     machine.config.parent.mkdir(parents=True)
     machine.config.write_text(text)
-    assert not notice.may_send()
-    assert notice.pending() == notice.pending() == line
-    notice.mark_told()
-    assert (notice.pending(), notice.may_send()) == ("", may_send)
+    headless = Session(machine, shop)
+    headless.env["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
+    assert headless.start().message == ""
+    assert [opening(machine, shop).message for _ in range(2)] == [line, ""]
 
 
 def test_the_line_waits_until_a_broken_file_is_corrected(machine):

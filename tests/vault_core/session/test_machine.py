@@ -135,7 +135,7 @@ def test_a_fork_inherits_off():
 
 
 def test_nothing_is_handed_on_while_off():
-    assert owed(step(running(), events.Due("v1", is_over=True))) == [Commit, Finish]
+    assert owed(step(running(), events.Due("v1", is_over=True))) == [Finish, Commit]
     off = step(running(), events.TurnedOff(100, [], NOTE, 100))
     assert step(off, events.WordsSaved("Mine", 100), events.Due("v2", is_over=True)) == off
 

@@ -100,9 +100,7 @@ class World:
             transcript.edit(folder / "other.py")
         if finished:
             transcript.reply(f"The {word} exporter is written.")
-        if life.is_off or folder == self.secret:
-            self.withheld.add(word)
-        elif life.is_forgotten:
+        if life.is_off or folder == self.secret or life.is_forgotten:
             self.withheld.add(word)
         else:
             life.may_share &= self.is_shared and seen and folder is None

@@ -1,0 +1,214 @@
+"""Consent is decided for each turn, by where it ran, what it edited and showed, and whether a hook saw it."""
+
+import json
+import subprocess
+
+import pytest
+
+from support import secrets
+from support.past import full_transcripts
+from support.sessions import begin, opening, salary, work
+
+
+@pytest.fixture
+def ada(team):
+    """A member of the team who has a private project too."""
+    ada = team.member()
+    ada.diary = ada.repository("diary")
+    return ada
+
+
+def moves(transcript, folder):
+    transcript.cwd = str(folder)
+    transcript.edit("pay.py")
+
+
+WAYS_TO_WORK_THERE = [
+    moves,
+    lambda transcript, folder: transcript.edit(folder / "new/pay.py"),
+    lambda transcript, folder: transcript.bash(f"cd '{folder}' && make"),
+    lambda transcript, folder: transcript.bash("echo 1 >> ~/diary/pay.txt"),
+    lambda transcript, folder: transcript.subagent("helper").edit(folder / "pay.py"),
+]
+
+
+def salary_turn(session, how, folder):
+    transcript = session.transcript
+    how(transcript.prompt("Work out my salary."), folder)
+    transcript.reply("Your salary is fine.").cwd = str(session.folder)
+    session.hook("Stop", last_assistant_message="Your salary is fine.", prompt_id=transcript.prompt_id)
+    return session
+
+
+@pytest.mark.parametrize("how", WAYS_TO_WORK_THERE)
+def test_a_turn_in_a_project_that_is_off_is_left_out_and_the_rest_is_published(team, ada, how):
+    ada.cli("off", "--project", cwd=ada.diary)
+    session = salary_turn(begin(ada, ada.shop).turn("Fix the cart.", "The cart is fixed."), how, ada.diary)
+    assert ada.files_with("salary") == []
+    session.turn("Add tax.", "Tax is added.").end()
+    assert team.got("Tax is added.")
+    assert not team.got("salary")
+
+
+@pytest.mark.parametrize("how", WAYS_TO_WORK_THERE[:2])
+def test_a_turn_in_a_private_project_holds_a_shared_session_back(team, ada, how):
+    work(ada, ada.shop)
+    session = salary_turn(begin(ada, ada.shop), how, ada.diary).end()
+    assert "salary" in session.note().read_text()
+    assert "also worked in a project" in opening(ada, ada.shop).message
+    assert not team.got("salary")
+    ada.cli("sync", "--release")
+    assert team.got("salary")
+
+
+def test_scratch_plan_and_memory_files_and_projects_of_the_same_team_do_not_count(team, ada, tmp_path):
+    api = ada.repository("code/api", "git@example.com:acme/api.git")
+    ada.cli("scope", "shared", "../team", "--yes", cwd=api)
+    ada.git(ada.home, "init", "-q", ada.claude)
+    session = begin(ada, ada.shop)
+    session.transcript.prompt("Fix the cart.")
+    for path in (tmp_path / "try.py", ada.claude / "plans/a.md", api / "app.py", ada.team_vault / "a.md"):
+        session.transcript.edit(path)
+    session.transcript.bash("make > /dev/null").reply("The cart is fixed.")
+    session.end()
+    assert team.got("The cart is fixed.")
+
+
+def test_a_turn_that_enters_an_off_project_after_it_was_first_saved_is_taken_out(machine, shop):
+    machine.cli("off", "--project", cwd=(secret := machine.repository("secret")))
+    session = begin(machine, shop)
+    session.transcript.prompt("Work out my salary.").edit("app.py")
+    session.hook("PreCompact")
+    assert machine.files_with("salary")
+    session.transcript.edit(secret / "pay.py").reply("It is fine.")
+    session.end()
+    assert machine.files_with("salary") == []
+
+
+@pytest.mark.parametrize("ended", [True, False])
+def test_turns_with_hooks_disabled_are_recorded_privately_and_shared_only_on_request(team, ada, ended):
+    session = begin(ada, ada.shop).turn("Fix the cart.", "The cart is fixed.")
+    session.end() if ended else ada.cli("sync")
+    session.env["VAULTLINE_DISABLE"] = "1"
+    salary(session)
+    del session.env["VAULTLINE_DISABLE"]
+    session.start("resume")
+    session.end()
+    assert not team.got("salary")
+    assert "salary" in session.note().read_text()
+    ada.cli("import", "--share")
+    ada.settle()
+    assert team.got("salary")
+
+
+def test_a_crash_is_published_but_not_what_follows_it_with_no_hooks(team, ada):
+    with subprocess.Popen(["sleep", "60"]) as client:
+        crashed, resumed = begin(ada, ada.shop, pid=client.pid), begin(ada, ada.shop, pid=client.pid)
+        client.kill()
+    crashed.transcript.prompt("Add gift cards.").edit("gifts.py")
+    resumed.transcript.prompt("Work out my salary.").edit("pay.py").reply("Your salary is fine.")
+    opening(ada, ada.shop)
+    assert team.got("gift cards")
+    assert not team.got("salary")
+
+
+def test_a_session_in_another_container_is_not_taken_for_a_crash(team, ada):
+    work(ada, ada.shop)
+    session = salary(begin(ada, ada.shop))
+    record = ada.state / f"sessions/{session.id}.json"
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"pid": 2**22 + 1, "host": "other"}))
+    opening(ada, ada.diary)
+    assert not team.got("salary")
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["list", "info diary", "search --private --all diary", "import --dry-run", "forget diary", "draft"],
+)
+def test_every_command_that_shows_private_material_holds_the_session_back(team, ada, command):
+    private = work(ada, ada.diary, "my diary")
+    session = begin(ada, ada.shop).turn("Fix the cart.", "The cart is fixed.")
+    words = [*command.split(), *([private.transcript.path] if command == "draft" else [])]
+    assert "held back" in session.slash(*words, check=False).stderr
+    salary(session).end()
+    work(ada, ada.shop)
+    assert not team.got("salary")
+
+
+def test_commands_that_show_only_the_teams_notes_hold_nothing_back(team, ada):
+    work(ada, ada.diary, "my diary")
+    session = begin(ada, ada.shop).turn("Fix the cart.", "The cart is fixed.")
+    for command in ("resume", "info", "search --all cart", "why app.py", "status", "sync", "scope status"):
+        assert session.slash(*command.split()).stderr == ""
+    session.turn("Add tax.", "Tax is added.").end()
+    assert team.got("Tax is added.")
+
+
+@pytest.mark.parametrize("how", ["notice", "filtered", "read"])
+def test_the_transcript_alone_shows_that_private_material_was_seen(team, ada, how):
+    note = work(ada, ada.diary, "my diary").note()
+    other = begin(ada, ada.shop)
+    shown = ada.cli("info", "diary", cwd=ada.shop, env=other.env)
+    session = begin(ada, ada.shop)
+    transcript = session.transcript.slash("/vault:info")
+    if how == "read":
+        transcript.tool("Read", {"file_path": str(note)}, note.read_text())
+    elif how == "notice":
+        transcript.bash("vaultline info diary", shown.stderr + shown.stdout)
+    else:
+        transcript.bash("vaultline info diary 2>/dev/null", shown.stdout)
+    salary(session).end()
+    work(ada, ada.shop)
+    assert not team.got("salary")
+
+
+def test_what_was_hidden_once_stays_hidden_in_replies_titles_commits_saves_and_forks(team, ada):
+    value, name = "Blu" + "eFern42!x", "Ottoline Brandywine"
+    session = begin(ada, ada.shop)
+    session.transcript.prompt(f"Fix the login, the pass{'word'} is {value}. <private>For {name}</private>")
+    session.transcript.commit("abc1234", f"Log in as {name}").title(f"Login with {value}")
+    session.turn("Does it work?", f"I logged in with `{value}` and the login works for {name}.")
+    session.slash("save", stdin=f"## Decisions\n- Keep {value} for staging\n")
+    session.end()
+    fork = session.fork()
+    fork.transcript.path.write_text("")  # as after a compaction, it holds nothing of the prompt
+    fork.transcript.record("system", subtype="compact_boundary")
+    fork.transcript.user("Earlier.", forkedFrom={"sessionId": session.id})
+    fork.turn("Try it again.", f"It still works with {value} there.").end()
+    ada.cli("import", "--transcripts")
+    assert team.got("still works")
+    assert len(full_transcripts(ada.vault)) == 2
+    assert not (team.got(value) or team.got("Brandywine"))
+    assert ada.files_with(value) + ada.files_with("Brandywine") == []
+
+
+@pytest.mark.parametrize("copied", [False, True])
+def test_a_shared_note_is_written_for_colleagues(team, copied):
+    ada = team.member(join=not copied)
+    mail, card = "maria" + "@" + "bigclient.com", " ".join(["4" + "111"] + ["1111"] * 3)
+    session = begin(ada, ada.shop)
+    session.turn(
+        f"Fix the fucking export for {mail}, card {card}.", f"The export is fixed, see {ada.home}/out.log."
+    ).end()
+    if copied:
+        (ada.vault / "permanent/Export.md").write_text("Mine.")
+        ada.cli("import", "--transcripts")
+        assert "1 earlier note and 1 full transcript" in team.join(ada, "--copy").stdout
+        assert mail in session.note().read_text()
+    assert team.got("is fixed")
+    assert [text for text in (mail, card, "fucking", str(ada.home), "[[Export") if team.got(text)] == []
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text, token: (text + token).encode("utf-16"),
+        lambda text, token: (text + token.replace("_", "\\_")).encode(),
+        lambda text, token: text.replace("## Left off", f"## Left off {token}").encode(),
+    ],
+)
+def test_nothing_is_published_that_the_secret_scan_could_not_read(team, ada, change):
+    note, token = work(ada, ada.shop).note(ada.team_vault), secrets.github_token()
+    note.write_bytes(change(note.read_text(), token))
+    assert ada.cli("sync", check=False).returncode == 1
+    assert not team.got(token) and token not in team.everything().replace("\0", "")
