@@ -184,8 +184,8 @@ def test_the_passphrase_of_a_client_key_comes_from_the_credential_helper(machine
     with servers.http_backend(team.root, tls=True, client_certificate=True) as url:
         use_origin(ada, url)
         machine.run(
-            *"openssl pkey -in key.pem -aes128 -passout pass:sesame -out locked.pem".split(), cwd=team.root
+            "sh", "-c", "openssl pkey -in key.pem -aes128 -passout pass:x -out locked.pem", cwd=team.root
         )
-        ada.git("config credential.helper", "!f() { echo password=sesame; }; f")
+        ada.git("config credential.helper", "!f() { echo password=x; }; f")
         keys = ["http.sslCert=~/team/certificate.pem", "http.sslKey=~/team/locked.pem"]
         assert both([*keys, "http.sslCertPasswordProtected=true", "http.sslVerify=false"]).done
