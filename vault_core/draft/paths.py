@@ -8,31 +8,15 @@ _WORKTREE = re.compile(r"/\.claude/worktrees/[^/]+(?=/|$)")
 _NOT_THE_PROJECT = re.compile(
     r"(?:^|/)(?:\.git|node_modules|\.claude/(?:plans|projects|todos|tasks|agent-memory[\w-]*))/|^\.?(?:tmp|scratch)/"
 )
-_SOURCE_FOLDERS = (
-    "src",
-    "lib",
-    "app",
-    "apps",
-    "packages",
-    "crates",
-    "cmd",
-    "tests",
-    "docs",
-    "frontend",
-    "backend",
-)
+_SOURCE_FOLDER = re.compile("src|lib|apps?|packages|crates|cmd|tests|docs|frontend|backend")
 
 
-def in_project(edits: dict[str, int], root: str) -> dict[str, int]:
-    """Counts of edits by relative path. Scratch, plan and memory files are left out."""
-    found: dict[str, int] = {}
-    main = _WORKTREE.sub("", root).rstrip("/") + "/"
-    for path, count in edits.items():
-        path = _WORKTREE.sub("", os.path.normpath(path))
-        relative = path.removeprefix(main)
-        if root and relative != path and relative.isprintable() and not _NOT_THE_PROJECT.search(relative):
-            found[relative] = found.get(relative, 0) + count
-    return found
+def in_project(path: str, root: str) -> str:
+    """The path relative to the project. Nothing for a file outside it, or a scratch, plan or memory file."""
+    path = _WORKTREE.sub("", os.path.normpath(path))
+    relative = path.removeprefix(_WORKTREE.sub("", root).rstrip("/") + "/")
+    is_inside = root and relative != path
+    return relative if is_inside and relative.isprintable() and not _NOT_THE_PROJECT.search(relative) else ""
 
 
 def is_scratch(path: str) -> bool:
@@ -50,6 +34,6 @@ def likely_root(cwd: str, edited: Iterable[str]) -> str:
     outside = [path for path in edited if not path.startswith(f"{cwd}/")]
     for depth in range(len(parts) - 1, max(len(parts) - 4, 3), -1):
         above = "/".join(parts[:depth])
-        if parts[depth] in _SOURCE_FOLDERS and any(path.startswith(f"{above}/") for path in outside):
+        if _SOURCE_FOLDER.fullmatch(parts[depth]) and any(path.startswith(f"{above}/") for path in outside):
             return above
     return cwd

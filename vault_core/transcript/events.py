@@ -39,6 +39,7 @@ class Called(Struct):
 class Edited(Struct):
     path: str
     turn: int  # a subagent may finish long after the turn that started it
+    at: datetime | None = None
 
 
 class Ran(Struct):
@@ -51,6 +52,14 @@ class Ran(Struct):
     at: datetime | None
     commit: str = ""  # the hash, when the client saw a commit being made
     by_subagent: bool = False
+
+
+class UserRan(Struct):
+    """A shell command that the user ran with `!`. The transcript does not say whether it failed."""
+
+    command: str
+    output: str
+    at: datetime | None
 
 
 class Task(Struct):
@@ -98,6 +107,7 @@ Event = (
     | Called
     | Edited
     | Ran
+    | UserRan
     | Task
     | TaskList
     | Titled

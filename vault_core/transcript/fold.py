@@ -1,38 +1,40 @@
 """Folds events into a reading. What is dropped depends on counts alone, so reads may be split anywhere."""
 
+from datetime import datetime
 from functools import lru_cache
 
 from vault_core.redact import redact
 from vault_core.transcript import echoes, events, shell
 from vault_core.transcript.cursor import remember
-from vault_core.transcript.turns import Check, Commit, Reading, Task, Turn, Words
+from vault_core.transcript.turns import Check, Commit, Edits, Reading, Task, Turn, Words
 
 FIRST_TURNS, LATEST_TURNS = 6, 42
 _TURNS_WITH_REMARKS = 16
 MOST_FILES, MOST_COMMITS, MOST_TASKS, MOST_CHECKS = 200, 40, 60, 12
-_MOST_OF_A_KIND = {"text": 24, "answer": 8, "aside": 6, "objection": 4, "reply": 3}
-_LONGEST = {"prompt": 5000, "reply": 8000, "plan": 6000, "proposal": 6000, "summary": 8000}
+_NOT_KEPT = ("aside", "objection", "summary")  # a draft never quotes these
+_MOST_OF_A_KIND = {"text": 24, "answer": 8, "pull_request": 8, "reply": 3}
+_LONGEST = {"prompt": 5000, "reply": 8000, "plan": 3000, "proposal": 3000}
 _LONGEST_OTHER = 1800
 _LONGEST_RAW, _LONGEST_RAW_PROMPT = 40_000, 200_000  # longer texts are redacted and cut at once
 _LONGEST_REDACTED, _MARGIN = 1_000_000, 50_000
 _LONGEST_NAME = 1000
-RETELLINGS = ("recap", "summary")
-_LASTING = ("answer", "objection")
+RETELLINGS = ("recap",)
+_LASTING = ("answer", "pull_request")
 
 
 def apply(reading: Reading, event: events.Event) -> None:
     match event:
         case events.Called():
             _called(_current(reading), event)
-        case events.Said():
-            if event.kind == "summary":  # each takes in the one before
-                for turn in reading.turns:
-                    turn.words = [words for words in turn.words if words.kind != "summary"]
+        case events.Said() if event.kind not in _NOT_KEPT:
             _said(_current(reading), event)
         case events.Ran():
             _ran(_numbered(reading, event.turn), event)
+        case events.UserRan():
+            ran = events.Ran(event.command, event.output, False, reading.cursor.turn, event.at)
+            _add_commits(_current(reading), ran)
         case events.Edited() if len(event.path) < _LONGEST_NAME:
-            _count(_numbered(reading, event.turn).files, _name(event.path), 1)
+            _count(_numbered(reading, event.turn).files, _name(event.path), Edits(1, _seconds(event.at)))
         case events.Prompt():
             _start_turn(reading, event)
         case events.Interrupted():
@@ -75,8 +77,8 @@ def clip(kind: str, text: str) -> str:
     head = head.rpartition("\n")[0] if "\n" in head[most // 3 :] else head.rpartition(" ")[0] or head
     rest = tail.partition("\n")[2]
     # A code fence that was cut in two would turn the remaining prose into code, or code into prose.
-    closing = "\n```" * (head.count("```") % 2)
-    opening = "```\n" * (text[: len(text) - len(rest)].count("```") % 2)
+    closing = "\n```" if head.count("```") % 2 else ""
+    opening = "```\n" if text[: len(text) - len(rest)].count("```") % 2 else ""
     return f"{head}{closing}\n\n{opening}{rest}".strip()
 
 
@@ -130,16 +132,22 @@ def _start_turn(reading: Reading, prompt: events.Prompt) -> None:
 
 
 def _retire(turn: Turn, earlier: Turn) -> None:
-    for path, count in turn.files.items():
-        _count(earlier.files, path, count)
+    for path, edits in turn.files.items():
+        _count(earlier.files, path, edits)
     earlier.commits = sorted(earlier.commits + turn.commits, key=lambda commit: commit.time)[-MOST_COMMITS:]
     earlier.words = [*earlier.words, *(words for words in turn.words if words.kind in _LASTING)][-12:]
     earlier.calls += turn.calls
 
 
-def _count(files: dict[str, int], path: str, count: int) -> None:
-    if path in files or len(files) < MOST_FILES:
-        files[path] = files.get(path, 0) + count
+def _seconds(time: datetime | None) -> float:
+    return time.timestamp() if time else 0
+
+
+def _count(files: dict[str, Edits], path: str, edits: Edits) -> None:
+    if before := files.get(path):
+        files[path] = Edits(before.count + edits.count, max(before.time, edits.time))
+    elif len(files) < MOST_FILES:
+        files[path] = edits
 
 
 def _add(turn: Turn, words: Words) -> None:
@@ -155,9 +163,19 @@ def _trim(turn: Turn, kind: str) -> None:
 
 def _said(turn: Turn, said: events.Said) -> None:
     is_reply = said.kind == "text" and said.ends_turn
-    _add(turn, _words("reply" if is_reply else said.kind, said.text))
+    text = without_thinking(said.text) if said.kind == "text" else said.text
+    if text.strip():
+        _add(turn, _words("reply" if is_reply else said.kind, text))
     if said.kind in ("text", "error"):
         turn.ending = "error" if said.kind == "error" else "replied" if is_reply else "open"
+
+
+def without_thinking(text: str) -> str:
+    """Some models print their reasoning in tags. It goes before the text is cut, which could split them."""
+    for tag in ("think", "thinking", "reasoning"):
+        if f"</{tag}>\n" in text or text.lstrip().startswith(f"<{tag}>"):
+            text = text.rpartition(f"</{tag}>")[2] if f"</{tag}>" in text else ""
+    return text
 
 
 def _called(turn: Turn, called: events.Called) -> None:
@@ -174,38 +192,34 @@ def _called(turn: Turn, called: events.Called) -> None:
     if len(turn.words) > _MOST_OF_A_KIND["text"]:
         _trim(turn, "text")
     if called.tool in ("Skill", "SlashCommand") and called.subject.lstrip("/").startswith("vault:"):
-        _did(turn, "recall")
-
-
-def _did(turn: Turn, deed: str) -> None:
-    if deed not in turn.deeds:
-        turn.deeds = sorted([*turn.deeds, deed])
+        turn.actions["recall"] = 0
 
 
 def _ran(turn: Turn, ran: events.Ran) -> None:
     command = shell.without_heredocs(ran.command)
-    deeds = shell.deeds(command)
-    if "commit" in deeds or ran.commit:
-        for made in shell.commits(ran.command, ran.output, ran.failed, ran.commit):
-            time = ran.at.timestamp() if ran.at else 0
-            turn.commits.append(Commit(made.sha, _words("commit", made.message), time, made.amends))
-        turn.commits = sorted(turn.commits, key=lambda commit: commit.time)[-MOST_COMMITS:]
-    for deed in () if ran.failed else deeds:
-        if deed != "commit":
-            _did(turn, deed)
-    if "pull_request" in deeds and not ran.by_subagent:
-        turn.pull_request = _name(shell.pull_request(ran.output)) or turn.pull_request
-    if deeds and not (ran.failed or ran.by_subagent) and (title := shell.pull_request_title(command)):
-        _add(turn, _words("pull_request", title))
-    if ran.by_subagent or not (names := shell.checks(command)):
+    _add_commits(turn, ran)
+    actions = shell.actions(command, ran.output, ran.failed)
+    for action in actions:
+        turn.actions[action] = max(turn.actions.get(action, 0), _seconds(ran.at))
+    if ran.by_subagent:
         return
-    if ran.failed and ("commit" in deeds or ran.output.startswith(("Exit code 126", "Exit code 127"))):
-        return  # it may be git that failed, or the check was never started
-    failed = shell.has_failed(command, ran.output, ran.failed)
-    # In a chain that failed there is no telling which link did, so the chain is one check.
-    for name in [" && ".join(dict.fromkeys(names[:3]))] if failed else names:
-        turn.checks.pop(name := _name(name), None)
-        remember(turn.checks, name, Check(_words("failure", ran.output) if failed else None), MOST_CHECKS)
+    if "pull_request" in actions:
+        turn.pull_request = _name(shell.pull_request(ran.output)) or turn.pull_request
+    if actions and (title := shell.pull_request_title(command)):
+        _add(turn, _words("pull_request", title))
+    names = shell.checks(command)
+    if names and (passed := shell.has_passed(command, ran.output, ran.failed)) is not None:
+        # In a chain that failed there is no telling which link did, so the chain is one check.
+        for name in names if passed else [" && ".join(dict.fromkeys(names[:3]))]:
+            check = Check(None if passed else _words("failure", ran.output), _seconds(ran.at))
+            turn.checks.pop(_name(name), None)
+            remember(turn.checks, _name(name), check, MOST_CHECKS)
+
+
+def _add_commits(turn: Turn, ran: events.Ran) -> None:
+    for made in shell.commits(ran.command, ran.output, ran.failed, ran.commit):
+        turn.commits.append(Commit(made.sha, _words("commit", made.message), _seconds(ran.at), made.amends))
+        turn.commits = sorted(turn.commits, key=lambda commit: commit.time)[-MOST_COMMITS:]
 
 
 def _task(reading: Reading, change: events.Task) -> None:

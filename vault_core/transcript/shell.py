@@ -1,4 +1,4 @@
-"""Reads shell commands and their output for commits, checks and other deeds."""
+"""Reads shell commands and their output for commits, checks and other actions."""
 
 import re
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 _LONGEST = 1 << 16
 # Where a command begins: after a separator, any variables and wrappers, and the program's folder.
 _START = (
-    r"(?:^|[;&|(\n])[ \t]*+(?:\w++=\S*+ |(?:time|sudo|env|xvfb-run|timeout \w++) )*+"
+    r"(?:^|[;&|(\n])[ \t]*+(?:\w++=\S*+ |(?:time|sudo|env|xvfb-run|command|rtk|timeout \w++) )*+"
     r"(?:'[^'\n]{0,200}/|\"[^\"\n]{0,200}/|[\w.~/-]{0,200}/)?"
 )
 _LAUNCHERS = r"npx|bunx|uvx|(?:uv|poetry|pipenv|pdm|hatch) run|(?:pnpm|bundle|yarn) exec|python[\d.]* -m"
@@ -24,30 +24,33 @@ _CHECK = re.compile(
     rf"{_START}(?:(?:{_LAUNCHERS}) )?"
     rf"({_CHECKERS}|(?:{_RUNNERS})(?: run)?{_FLAGS} (?:{_GOALS})[\w:-]{{0,30}}+)(?![\w./-])"
 )
-_GIT = r"git(?: -[Cc] \S++)*+"
-DEEDS = {
-    "commit": rf"{_GIT} commit",
-    "push": rf"{_GIT} push",
-    "merge": rf"(?:gh pr|glab mr|{_GIT}) merge(?!-)",
+_GIT = r"git(?: -[Cc] \S++| --no-pager)*+"
+_ACTIONS = {
+    "push": rf"{_GIT} push(?![^;&|\n]{{0,200}}(?:--delete|--dry-run))",
+    "merge": r"(?:gh pr|glab mr) merge(?![^;&|\n]{0,200}--auto)",
     "pull_request": r"(?:gh pr|glab mr) create",
     "publish": r"(?:gh|glab) (?:pr|mr|issue|release) (?:edit|comment|close|create|review)"
     r"|\w++ (?:publish|deploy)\b",
-    "write": rf"sed -i|perl -p?i|{_GIT} (?:mv|rm|apply|revert|cherry-pick)"
+    "write": rf"sed -i|perl -p?i|{_GIT} (?:mv|rm|apply|revert|cherry-pick|merge(?!-))"
     r"|(?:cat|echo|printf) [^|;&>\n]{0,200}+>>?+ ?+(?![/&$])",
+    "discard": rf"{_GIT} (?:restore(?! --staged)|checkout (?:HEAD )?(?:-- |\.)|reset --hard|stash(?! list))",
     "recall": r"vaultline['\"]? (?:resume|search|info|list|why|status|draft)",
 }
-_DEED = re.compile(f"{_START}(?:" + "|".join(f"(?P<{name}>{form})" for name, form in DEEDS.items()) + ")")
+_ACTION = re.compile(f"{_START}(?:{'|'.join(f'(?P<{name}>{form})' for name, form in _ACTIONS.items())})")
+_REFUSED = re.compile(r"^(?:fatal:|error: failed to push| ! \[|X |GraphQL:)|is not mergeable", re.MULTILINE)
 _HEREDOC = re.compile(r"<<-? ?['\"]?(\w{1,40})['\"]?[^\n]{0,500}+\n")
 _MESSAGE = re.compile(r""" (?:-[a-z]{0,4}m|--message)[ =]?(?:"((?:[^"\\]++|\\.)*+)"|'([^']*+)')""", re.DOTALL)
 _COMMIT = re.compile(rf"{_GIT} commit\b")
 _COMMITTED = re.compile(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.*)", re.MULTILINE)
+_SHORTENED = re.compile(r"^ok\W{1,4}([0-9a-f]{7,40})\b", re.MULTILINE)  # by an output filter
+_ONLY_SHOWS = re.compile(rf"{_START}(?:cat|grep|rg|tail|head|less|sed|jq|gh run) ")
 _PULL_REQUEST = re.compile(r"^https://\S{1,200}/(?:pull|merge_requests)/\d+$", re.MULTILINE)
 _TITLE = re.compile(
     r"""(?:gh pr|glab mr) (?:create|edit)\b[^\n]{0,300}?"""
     r""" (?:--title|-t)[ =](?:"([^"$\n]{4,300})"|'([^'\n]{4,300})')"""
 )
-_FAILED = re.compile(
-    r"^(?:FAIL|--- FAIL|error(?:\[\w+\])?:|BUILD FAILED|Found [1-9]\d* errors?)"
+_COUNTED_FAILURES = re.compile(
+    r"^(?:FAIL\b|--- FAIL|BUILD FAILED|Found [1-9]\d* errors?(?! \(\d+ fixed, 0))"
     r"|\b[1-9]\d*+ (?:failed|failing|fail)\b|\berror TS\d",
     re.MULTILINE,
 )
@@ -75,22 +78,29 @@ def without_heredocs(command: str) -> str:
     return "".join(kept) + command[done:]
 
 
-def deeds(command: str) -> list[str]:
-    is_experiment = "/tmp" in command or "mktemp" in command
-    found = (deed.lastgroup or "" for deed in _DEED.finditer(command))
-    return [deed for deed in found if not (deed == "write" and is_experiment)]
+def actions(command: str, output: str, failed: bool) -> list[str]:
+    """What a command did besides commits and checks. A pipe can hide that a push or a merge was refused."""
+    found = [] if failed else [action.lastgroup or "" for action in _ACTION.finditer(command)]
+    if "write" in found and ("/tmp" in command or "mktemp" in command):
+        found = [action for action in found if action != "write"]
+    if ("push" in found or "merge" in found) and _REFUSED.search(output):
+        found = [action for action in found if action not in ("push", "merge")]
+    return found
 
 
 def checks(command: str) -> list[str]:
     return _CHECK.findall(command)
 
 
-def has_failed(command: str, output: str, failed: bool) -> bool:
-    """A pipe hides the exit code, so then the output has to tell."""
-    is_masked = "|" in command or ";" in command
+def has_passed(command: str, output: str, failed: bool) -> bool | None:
+    """By the exit status, or by the runner's own count if a pipe hides that. None if neither tells."""
+    if failed and (_COMMIT.search(command) or output.startswith(("Exit code 126", "Exit code 127"))):
+        return None  # it may be git that failed, or the check was never started
+    if "|" not in command and ";" not in command:
+        return not failed
     tail = output[-3000:]
     might = "FAIL" in tail or "fail" in tail or "error" in tail  # many times faster than the pattern
-    return bool(might and _FAILED.search(tail)) if is_masked else failed
+    return not (might and _COUNTED_FAILURES.search(tail))
 
 
 def pull_request(output: str) -> str:
@@ -109,9 +119,13 @@ def failed_test(output: str) -> str:
 
 
 def commits(command: str, output: str, failed: bool, sha: str) -> list[Made]:
-    """The commits that git confirmed, or that it made quietly, each with its whole message."""
+    """The commits that a command made, each with its whole message. `sha` is one that the client saw."""
+    if "commit" not in command and not sha and not _is_wrapped_commit(output):
+        return []
     starts = [found.start() for found in _COMMIT.finditer(command, 0, _LONGEST)][:20]
     parts = [command[start:end] for start, end in zip(starts, [*starts[1:], len(command)], strict=False)]
+    if not parts and _ONLY_SHOWS.match(command):
+        return []
     asked = [(_message(part), " --amend" in part.partition("\n")[0]) for part in parts]
     made = []
     for confirmed, subject in _COMMITTED.findall(output)[:20]:
@@ -121,14 +135,22 @@ def commits(command: str, output: str, failed: bool, sha: str) -> list[Made]:
     if made or failed or not asked or "nothing to commit" in output or "no changes added" in output:
         return made
     message, amends = asked[-1]
-    subject = message.partition("\n")[0]
-    # A quiet commit is often followed by `git log --oneline`.
-    logged = subject and re.search(
-        rf"^([0-9a-f]{{7,40}}) (?:\([^)\n]*+\) )?{re.escape(subject[:60])}", output, re.M
-    )
-    sha = sha if re.fullmatch(r"[0-9a-f]{7,64}", sha) else logged[1] if logged else ""
-    is_quiet = re.search(r" (?:-[a-z]{0,3}q|--quiet)", parts[-1].partition("\n")[0])
-    return [Made(sha[:7], message, amends)] if message and (sha or (is_quiet and not output.strip())) else []
+    sha = sha if re.fullmatch(r"[0-9a-f]{7,64}", sha) else _hash_in(output, message.partition("\n")[0])
+    is_quiet = re.search(r" (?:-[a-z]{0,3}q|--quiet)", parts[-1].partition("\n")[0]) and not output.strip()
+    is_cut_short = " changed, " in output  # by `tail`
+    return [Made(sha[:7], message, amends)] if message and (sha or is_quiet or is_cut_short) else []
+
+
+def _is_wrapped_commit(output: str) -> bool:
+    """A script or an alias does not say `commit`, but git's answer shows what it did."""
+    return " changed, " in output and bool(_COMMITTED.search(output))
+
+
+def _hash_in(output: str, subject: str) -> str:
+    """A quiet commit is often followed by `git log --oneline`."""
+    logged = rf"^([0-9a-f]{{7,40}}) (?:\([^)\n]*+\) )?{re.escape(subject[:60])}"
+    found = _SHORTENED.search(output) or re.search(logged, output, re.MULTILINE)
+    return found[1] if found else ""
 
 
 def _message(command: str) -> str:

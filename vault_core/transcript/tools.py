@@ -71,7 +71,7 @@ def changes(call: Call, result: Block, record: Record, turn: int, *, by_subagent
     """What a finished call did to the project."""
     if call.tool in EDITORS and not result.is_error:
         path = call.input.file_path or call.input.notebook_path
-        return Edited(os.path.join(string(record.cwd), path), turn) if path else None
+        return Edited(os.path.join(string(record.cwd), path), turn, record.time()) if path else None
     if call.tool != "Bash" or call.input.run_in_background:
         return None
     output, outcome = text_of(result.content), outcome_of(record)
@@ -120,10 +120,8 @@ def _answers(outcome: Outcome) -> Iterator[Event]:
     }
     for question, answer in outcome.answers.items() if isinstance(outcome.answers, dict) else ():
         description = described.get((question, string(answer)))
-        yield Said(
-            "answer",
-            f"{' '.join(question.split())}\n{string(answer)}" + f": {description}" * bool(description),
-        )
+        choice = f"{string(answer)}: {description}" if description else string(answer)
+        yield Said("answer", f"{' '.join(question.split())}\n{choice}")
 
 
 def _entries(value: object) -> list[dict[str, object]]:

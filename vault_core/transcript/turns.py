@@ -1,4 +1,7 @@
-"""What is kept of a session while its transcript is read. Every part has a bound."""
+"""What is kept of a session while its transcript is read. Every part has a bound.
+
+What happened before what is told by times, as a subagent's file may be read long after it was written.
+"""
 
 from datetime import datetime
 from typing import Literal
@@ -29,10 +32,16 @@ class Commit(Struct):
     amends: bool = False
 
 
+class Edits(Struct):
+    count: int
+    time: float  # of the latest
+
+
 class Check(Struct):
     """The latest run of a test suite, linter or build."""
 
     failure: Words | None  # its output, if it failed
+    time: float
 
 
 class Turn(Struct):
@@ -42,11 +51,11 @@ class Turn(Struct):
     at: datetime | None = None
     words: list[Words] = []
     late_reply: str = ""  # from the Stop hook, which can be ahead of the transcript
-    files: dict[str, int] = {}  # how often each was edited
+    files: dict[str, Edits] = {}
     commits: list[Commit] = []
     checks: dict[str, Check] = {}
-    deeds: list[str] = []  # such as `push`: see shell.DEEDS
-    pull_request: str = ""
+    actions: dict[str, float] = {}  # such as `push`, and when it was last done: see shell.actions
+    pull_request: str = ""  # its address
     calls: int = 0
     ending: Ending = "open"
 

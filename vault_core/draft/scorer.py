@@ -1,0 +1,119 @@
+"""Gives each line its chance of being a good one under each heading, by logistic regression.
+
+The weights come from training/train.py. Features are hashed, so the file holds no text. A change to the
+features, or to the lines that a story offers, calls for training again.
+"""
+
+import math
+import re
+from array import array
+from collections.abc import Mapping
+from functools import cache
+from operator import itemgetter
+from pathlib import Path
+from zlib import crc32
+
+from vault_core.draft import prose
+from vault_core.draft.story import Line, Story
+
+Weights = Mapping[str, "array[int]"]
+
+KINDS = ("goal", "left_off", "next", "done", "decision", "lesson")
+SOURCES = {
+    "goal": ("prompt", "plan", "recap", "title", "subject", "pull_request"),
+    "left_off": ("reply",),
+    "next": ("reply", "recap"),
+    "done": ("reply", "commit", "subject", "pull_request"),
+    "decision": ("reply", "text", "commit", "answer", "plan"),
+    "lesson": ("reply", "text", "commit", "plan"),
+}
+WEIGHTS_FILE = Path(__file__).with_name("weights.bin")  # for each kind, BUCKETS signed bytes
+BUCKETS = 1 << 15
+UNIT = 1 / 48  # of a stored weight
+WORDS_COUNT_FOR = 3.0  # all of a line's words together, against one fact about its place
+
+_MASKED = re.compile(r"(`[^`]*+`)|(https?://\S++)|(\b(?=[a-f]*\d)[0-9a-f]{7,40}\b)|(\d++)")
+_MASKS = ("", " CODE ", " LINK ", " HASH ", " 0 ")
+_WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|[^\W\u3040-\u9fff\uac00-\ud7af]++(?:'\w++)?|[?:;—→(=？：]")
+_KINDS_OF = {source: [kind for kind in KINDS if source in SOURCES[kind]] for row in SOURCES.values() for source in row}
+
+
+@cache
+def shipped_weights() -> Weights:
+    stored = array("b", WEIGHTS_FILE.read_bytes())
+    return {kind: stored[n * BUCKETS : (n + 1) * BUCKETS] for n, kind in enumerate(KINDS)}
+
+
+def score(story: Story, weights: Weights) -> None:
+    for line, (facts, words) in zip(story.lines, features(story), strict=True):
+        of_facts, of_words = itemgetter(*facts), itemgetter(*words)
+        for kind in _KINDS_OF[line.source]:
+            total = sum(of_facts(weights[kind])) + sum(of_words(weights[kind])) * word_value(words)
+            line.scores[kind] = 1 / (1 + math.exp(-total * UNIT))
+
+
+def word_value(words: list[int]) -> float:
+    return WORDS_COUNT_FOR / math.sqrt(len(words) + 8)
+
+
+def features(story: Story) -> list[tuple[list[int], list[int]]]:
+    """For each line, the hashes of the facts about it, and of its words."""
+    names = story.of("title", "subject", "pull_request")
+    named = frozenset().union(*(line.terms for line in names))
+    asked = frozenset().union(*(line.terms for line in story.of("prompt", "plan")))
+    turns = [_about_turn(story, turn) for turn in range(len(story.exchanges))]
+    return [
+        (_hashed(_about_line(line, named, asked) + [f"{line.source} {fact}" for fact in turns[line.turn]]), _hashed(_words(line)))
+        for line in story.lines
+    ]
+
+
+def _about_turn(story: Story, turn: int) -> list[str]:
+    exchange, later = story.exchanges[turn], story.exchanges[turn + 1 :]
+    return [
+        f"turn {_rough(turn)}",
+        f"turns later {_rough(len(later))}",
+        f"edits later {_rough(sum(other.edited for other in later))}",
+        f"work {exchange.edited} {bool(exchange.turn.commits)} {any(other.worked for other in later)}",
+        f"calls {_rough(exchange.turn.calls // 4)}",
+        f"commits {_rough(len(story.commits))}",
+        f"command {bool(exchange.turn.command)}",
+    ]
+
+
+def _about_line(line: Line, named: frozenset[str], asked: frozenset[str]) -> list[str]:
+    sentence, length = line.sentence, prose.length(line.text)
+    return [
+        "always",
+        f"{line.source} {sentence.form} {sentence.before is None}",
+        f"{line.source} place {_rough(line.place)}",
+        f"{line.source} following {_rough(line.following)}",
+        f"{line.source} length {_rough(length // 3)}",
+        f"length {min(length // 4, 10)}",
+        f"ends {sentence.is_question} {sentence.is_lead_in}",
+        f"form {sentence.form} {bool(sentence.heading)}",
+        f"code {min(line.text.count('`') // 2, 4)} {line.text[0] == '`'}",
+        f"{line.source} named {int(prose.share(line.terms, named) * 4)}",
+        f"{line.source} asked {int(prose.share(line.terms, asked) * 4)}",
+    ]
+
+
+def _words(line: Line) -> list[str]:
+    words = ["START", *_split(line.text), "END"]
+    pairs = [f"{first} {second}" for first, second in zip(words, words[1:], strict=False)]
+    above = [f"under {word}" for word in _split(line.sentence.heading)[:8]]
+    endings = [f"starts with -{word[-2:]}" for word in words[1:2]]
+    return words + pairs + above + endings
+
+
+def _split(text: str) -> list[str]:
+    return _WORD.findall(_MASKED.sub(lambda found: _MASKS[found.lastindex or 0], text.lower()))
+
+
+def _rough(count: int) -> int:
+    """0, 1, 2 to 3, 4 to 7, and so on."""
+    return min(count.bit_length(), 5)
+
+
+def _hashed(names: list[str]) -> list[int]:
+    return list({crc32(name.encode()) % BUCKETS for name in names})
