@@ -1,1 +1,66 @@
-def compose(): pass
+"""Puts a draft together from a reading."""
+
+from collections import Counter
+
+from vault_core.brief.text import shorten
+from vault_core.draft import facts, goal, lists, prose, scorer, standing
+from vault_core.draft.story import Story
+from vault_core.notes.draft import Draft
+from vault_core.transcript.turns import Reading
+
+_MOST_FILES = 30
+
+
+def compose(reading: Reading, root: str, weights: scorer.Weights | None = None) -> Draft | None:
+    """None for an empty session, or a headless run that changed nothing. Files are relative to `root`."""
+    story = Story(reading, root)
+    worked = any(exchange.worked for exchange in story.exchanges)
+    was_asked = any(exchange.is_request for exchange in story.exchanges)
+    if not worked and (reading.cursor.headless or not was_asked):
+        return None
+    scorer.score(story, weights or scorer.shipped_weights())
+    purpose, steps, done = goal.goal(story), lists.next_steps(story), lists.done(story)
+    lessons = lists.reasons(story, "lesson", done)
+    return Draft(
+        title=goal.title(story, purpose),
+        goal=purpose,
+        left_off=standing.left_off(story, steps),
+        next_steps=steps,
+        done=lists.worded(done),
+        decisions=lists.worded(lists.reasons(story, "decision", done + lessons)),
+        dead_ends=lists.worded(lessons),
+        blockers=facts.failing_checks(story) + facts.api_error(story),
+        files=_files(story),
+        commits=_commits(story),
+        status=facts.status(story),
+        substantial=worked or _is_more_than_a_question(story),
+        branch=reading.cursor.branch,
+        started=reading.began or reading.cursor.updated,
+        updated=reading.cursor.updated or reading.began,
+    )
+
+
+def _is_more_than_a_question(story: Story) -> bool:
+    """A plan, a long look into something or a real discussion."""
+    return (
+        any(exchange.turn.texts("plan", "proposal", "answer") for exchange in story.exchanges)
+        or sum(exchange.turn.calls for exchange in story.exchanges) >= 12
+        or sum(exchange.is_request for exchange in story.exchanges) >= 4
+    )
+
+
+def _files(story: Story) -> list[str]:
+    """The most edited first."""
+    counts: Counter[str] = Counter()
+    for exchange in story.exchanges:
+        counts.update({path: edits.count for path, edits in exchange.files.items()})
+    return sorted(counts, key=lambda path: (-counts[path], path))[:_MOST_FILES]
+
+
+def _commits(story: Story) -> list[str]:
+    found = []
+    for turn, commit in story.commits:
+        subject = prose.plain(story.exchanges[turn].local(commit.message.text).partition("\n")[0])
+        if commit.sha:
+            found.append(f"{commit.sha} {shorten(subject, 120)}".strip())
+    return found

@@ -9,6 +9,7 @@ import re
 from array import array
 from collections.abc import Mapping
 from functools import cache
+from itertools import pairwise
 from operator import itemgetter
 from pathlib import Path
 from zlib import crc32
@@ -35,6 +36,19 @@ WORDS_COUNT_FOR = 3.0  # all of a line's words together, against one fact about 
 _MASKED = re.compile(r"(`[^`]*+`)|(https?://\S++)|(\b(?=[a-f]*\d)[0-9a-f]{7,40}\b)|(\d++)")
 _MASKS = ("", " CODE ", " LINK ", " HASH ", " 0 ")
 _WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|[^\W\u3040-\u9fff\uac00-\ud7af]++(?:'\w++)?|[?:;—→(=？：]")
+# Ways of saying one thing share a weight, as each alone is too rare in the labels to be learned.
+_CUES = {
+    "cause": "root cause|the cause|issue was|issue is|problem was|problem is|bug was|caused|causing|turns out"
+    "|culprit|根 因|原 因|題 是|题 是|導 致|导 致",
+    "reason": "because|since|so|to avoid|otherwise|因 為|因 为|所 以|避 免|た め|の で",
+    "choice": "instead|rather than|deliberately|intentionally|intentional|on purpose|chose|decided|decision|kept"
+    "|keep|stays|by design|而 非|而 不|決 定|决 定|で は",
+    "limit": "doesn't|don't|can't|cannot|never|silently|isn't|wasn't|didn't|does not|only|fails|無 法|无 法",
+    "open": "next|still|remaining|follow up|yet|pending|deferred|todo|you'll need|waiting|awaiting|下 一|次 の",
+    "offer": "want me|shall i|should i|would you|let me|if you",
+    "chore": "chore|wip|fixup|bump|lint|typo|review|feedback|findings|address|merge|formatting",
+}
+_CUE_OF = {phrase: cue for cue, phrases in _CUES.items() for phrase in phrases.split("|")}
 _KINDS_OF = {source: [kind for kind in KINDS if source in SOURCES[kind]] for row in SOURCES.values() for source in row}
 
 
@@ -62,10 +76,14 @@ def features(story: Story) -> list[tuple[list[int], list[int]]]:
     named = frozenset().union(*(line.terms for line in names))
     asked = frozenset().union(*(line.terms for line in story.of("prompt", "plan")))
     turns = [_about_turn(story, turn) for turn in range(len(story.exchanges))]
-    return [
-        (_hashed(_about_line(line, named, asked) + [f"{line.source} {fact}" for fact in turns[line.turn]]), _hashed(_words(line)))
-        for line in story.lines
-    ]
+    found = []
+    for line in story.lines:
+        words, above = _words(line.text), _words(line.sentence.heading)
+        facts = _about_line(line, named, asked) + [f"{line.source} {fact}" for fact in turns[line.turn]]
+        facts += [f"cue {_CUE_OF[word]}" for word in _CUE_OF.keys() & words]
+        facts += [f"under cue {_CUE_OF[word]}" for word in _CUE_OF.keys() & above]
+        found.append((_hashed(facts), _hashed(words + [f"under {word}" for word in above[:8]])))
+    return found
 
 
 def _about_turn(story: Story, turn: int) -> list[str]:
@@ -91,6 +109,7 @@ def _about_line(line: Line, named: frozenset[str], asked: frozenset[str]) -> lis
         f"{line.source} length {_rough(length // 3)}",
         f"length {min(length // 4, 10)}",
         f"ends {sentence.is_question} {sentence.is_lead_in}",
+        f"opens with -{line.text.partition(' ')[0][-2:]}",
         f"form {sentence.form} {bool(sentence.heading)}",
         f"code {min(line.text.count('`') // 2, 4)} {line.text[0] == '`'}",
         f"{line.source} named {int(prose.share(line.terms, named) * 4)}",
@@ -98,16 +117,10 @@ def _about_line(line: Line, named: frozenset[str], asked: frozenset[str]) -> lis
     ]
 
 
-def _words(line: Line) -> list[str]:
-    words = ["START", *_split(line.text), "END"]
-    pairs = [f"{first} {second}" for first, second in zip(words, words[1:], strict=False)]
-    above = [f"under {word}" for word in _split(line.sentence.heading)[:8]]
-    endings = [f"starts with -{word[-2:]}" for word in words[1:2]]
-    return words + pairs + above + endings
-
-
-def _split(text: str) -> list[str]:
-    return _WORD.findall(_MASKED.sub(lambda found: _MASKS[found.lastindex or 0], text.lower()))
+def _words(text: str) -> list[str]:
+    """And pairs of words, with code, links, hashes and numbers masked."""
+    words = _WORD.findall(_MASKED.sub(lambda found: _MASKS[found.lastindex or 0], text.lower()))
+    return words + [f"{first} {second}" for first, second in pairwise(["START", *words, "END"])]
 
 
 def _rough(count: int) -> int:

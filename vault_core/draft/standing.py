@@ -1,177 +1,102 @@
-"""How the session ended: its status, where it left off, and what is in the way."""
+"""Left off: a closing statement, and the facts about how the work stands."""
 
 import re
 
-from vault_core.draft import cues, outcome, prose, requests
-from vault_core.draft.prose import Sentence
-from vault_core.draft.story import Exchange, Story
-from vault_core.notes.draft import Status
+from vault_core.draft import facts, goal, prose, wording
+from vault_core.draft.story import Line, Story
 
-_MESSAGE = re.compile(r'"message": ?"([^"]{1,300})"')
-_LONGEST = 440
-_FULL_REPORT = 900  # characters of a reply that tells of more than a commit or a push
-_RECENT = 3  # requests, beyond which nothing is taken to be still in the way
-
-
-def status(story: Story) -> Status:
-    ending = story.exchanges[-1].ending
-    if ending == "error":
-        return "api-error"
-    if ending != "replied":
-        return "interrupted"
-    return "failing" if failing_checks(story) else "finished"
+_LONGEST_STATEMENT = 300
+_ABOUT_GIT = re.compile(
+    r"\b(?:commit(?:ted|s)?|push(?:ed)?|(?=[a-f]*\d)[0-9a-f]{7,10})\b|/pull/\d|^PR\b|コミット|プッシュ|提交|推送",
+    re.I | re.ASCII,
+)
+_MERGED = re.compile(r"\bmerged\b", re.I)
 
 
-def failing_checks(story: Story) -> list[str]:
-    """A failure stands until the same check passes, or Claude reports that all is well."""
-    failing: dict[str, str] = {}
-    for episode in story.episodes[-_RECENT:]:
-        for exchange in episode.exchanges:
-            for name, check in exchange.turn.checks.items():
-                failing = {chain: test for chain, test in failing.items() if name not in chain.split(" && ")}
-                if check.failure:
-                    failing[name] = check.failure.text
-            if failing and any("green" in s.cues for s in exchange.reply):
-                failing = failing if any("red" in s.cues for s in exchange.reply) else {}
-    return [
-        f"`{name}` failed on its last run" + (f", at `{test}`" if test else "")
-        for name, test in failing.items()
-    ]
-
-
-def left_off(story: Story) -> str:
+def left_off(story: Story, steps: list[str]) -> str:
     last = story.exchanges[-1]
-    parts = [] if last.ending == "replied" else _unfinished(last)
-    recapped, recap, _ = fresh_recap(story)
-    if recapped is last and not parts:
-        return prose.joined([s.text for s in recap], _LONGEST)
-    replied = [e for e in story.exchanges[-12:] if e.reply and outcome.report(e, is_latest=e is last)]
-    if not replied or (last.worked and last.ending == "replied" and last is not replied[-1]):
-        return prose.joined(parts or _bare_facts(last), _LONGEST)
-    earlier = _last_work(story, replied, recap)
-    if parts and earlier:
-        earlier = [text.removeprefix("Before that: ") for text in earlier]
-        earlier = (
-            ["Before that: " * (not earlier[0].startswith("Last commit")) + earlier[0], *earlier[1:2]]
-            if cues.specifics(earlier[0])
-            else []
-        )
-    return prose.joined([*parts, *earlier], _LONGEST)
+    if last.ending != "replied" and (unfinished := _unfinished(story)):
+        before = _statement(story, steps, most=1)
+        return prose.joined(unfinished, *_facts(story, ""), before and f"Before that: {before}")
+    said = _fresh_recap(story) or _statement(story, steps, most=2)
+    known = _facts(story, said)
+    first, *rest = list(prose.split(said)) or [""]
+    if not said and not any(known):
+        return prose.joined(_as_said(story))
+    # The brief has room for about two sentences, so a long statement lets the facts in after its first.
+    return prose.joined(said, *known) if len(said) < 130 else prose.joined(first, *known, *rest)
 
 
-def _last_work(story: Story, replied: list[Exchange], recap: list[Sentence]) -> list[str]:
-    """A last word such as "Pushed." or an answer in passing needs the work before it to mean anything."""
-    latest = replied[-1]
-    work = next((exchange for exchange in reversed(replied[-8:]) if exchange.edited), latest)
-    said = outcome.report(latest, is_latest=latest is story.exchanges[-1])
-    if work is latest or (latest.worked and len(latest.replies[-1]) > _FULL_REPORT):
-        return _with_commit(story, latest, said)
-    closing = outcome.opening([s for s in said if not s.is_item] or said, 45, 230)
-    lasting = [s for s in recap if not s.cues & {"passing", "next"}]
-    before = outcome.opening(lasting or outcome.report(work, is_latest=False), 110, 240)
-    if cues.share(cues.terms(" ".join(before)), cues.terms(" ".join(closing))) >= 0.7:
-        return closing
-    # The work comes first, unless the last word was about shipping it or about something else.
-    if latest.deeds & {"merge", "pull_request"}:
-        return [*closing, *before]
-    if not latest.worked:
-        return [*closing, *(f"Before that: {text}" for text in before[:1])]
-    return [*before[:1], *closing[:1], *before[1:]]
+def _facts(story: Story, said: str) -> list[str]:
+    pull_request, uncommitted = facts.pull_request(story), facts.uncommitted(story)
+    is_told = pull_request.rpartition(" ")[2] in said
+    commit = facts.last_commit(story, said)
+    if uncommitted:
+        return [uncommitted, "" if is_told else pull_request]
+    is_latest = bool(story.commits) and story.commits[-1][0] >= story.latest("edited") - 1
+    return ["" if is_told else pull_request, commit if is_latest and not _MERGED.search(said) else ""]
 
 
-def _with_commit(story: Story, work: Exchange, said: list[Sentence]) -> list[str]:
-    """The commit follows the reply's headline, or leads if there is none, so that the brief has it."""
-    told = outcome.opening(said, 150, 300)
-    has_headline = bool(said) and not said[0].is_item and not outcome.is_vague(said[0])
-    if work.subjects and cues.share(cues.specifics(_subject(work)), cues.terms(" ".join(told))) < 0.5:
-        sha = work.turn.commits[-1].sha
-        commit = "Last commit" + f" `{sha}`" * bool(sha and sha not in " ".join(told)) + f": {_subject(work)}"
-        told = [text for text in told if len(cues.specifics(text)) >= 2]
-        told.insert(int(has_headline), commit)
-    if told and (number := _pushed_to(story, work)) and number not in " ".join(told):
-        told[0] = f"{told[0].rstrip('.。!')} (PR #{number})"
-    checks = (s.text for s in said if "green" in s.cues and len(s.text) < 50 and s.text not in told)
-    return [*told, next(checks, "")]
+def _unfinished(story: Story) -> str:
+    """True of a turn that is still running as of one that was stopped."""
+    last, turn = story.exchanges[-1], len(story.exchanges) - 1
+    if last.turn.texts("proposal") and not last.turn.texts("plan") and not last.files:
+        headings = [line.text for line in story.of("plan", since=turn) if line.sentence.form == "heading"]
+        return f"A plan was proposed and not yet approved: “{headings[0]}”" if headings else "A plan was proposed and not yet approved"
+    asked = [line for line in story.of("prompt", since=turn) if len(line.text) <= 170 and goal.is_clear(line)]
+    request = f"“{max(asked, key=lambda line: line.scores['goal']).text.rstrip('.')}”" if asked else ""
+    request = request or (last.turn.command and f"`/{last.turn.command}`")
+    if not last.turn.calls:
+        return request and f"No answer yet to {request}"
+    return f"In mid-turn on {request}" if request else "In mid-turn"
 
 
-def _pushed_to(story: Story, work: Exchange) -> str:
-    """The number of the pull request that the work went to, if it is known to be the session's latest."""
-    number = story.pull_request().rpartition("/")[2]
-    is_named = any(f"{mark}{number}" in text for mark in "#/" for text in (work.prompt, *work.replies))
-    return number if number.isdigit() and (is_named or work.turn.pull_request) else ""
+def _fresh_recap(story: Story) -> str:
+    """The client's own summary, if nothing was said after it. Its last sentence is a next step."""
+    words = story.exchanges[-1].turn.words
+    if not words or words[-1].kind != "recap":
+        return ""
+    lines = [line for line in story.of("recap", since=len(story.exchanges) - 1) if not wording.is_step(line.text)]
+    return prose.joined(*(line.text for line in lines[1:] or lines))
 
 
-def fresh_recap(story: Story) -> tuple[Exchange | None, list[Sentence], list[Sentence]]:
-    """The client's latest recap, as its turn, the state and the next step; nothing if work has followed."""
-    for exchange in reversed(story.exchanges[-4:]):
-        if (
-            (text := exchange.last_word("recap"))
-            and not story.is_stale(exchange)
-            and (said := exchange.parse(text))
-        ):
-            start = next((index for index, s in enumerate(said) if index and "next" in s.cues), len(said))
-            return exchange, said[:start], said[start:]
-    return None, [], []
+def _statement(story: Story, steps: list[str], most: int) -> str:
+    """From the latest reply that says something. After a bare "Pushed." that is the reply before it."""
+    oldest = story.latest("edited") if any(exchange.edited for exchange in story.exchanges) else 0
+    for turn in reversed(range(oldest, len(story.exchanges))[-4:]):
+        said = [line for line in story.of("reply") if line.turn == turn and _is_statement(story, line, steps)]
+        if said:
+            return _best_of(said, most)
+    return ""
 
 
-def _unfinished(last: Exchange) -> list[str]:
-    """True of a turn that is still running as of one that was stopped. Next steps has its request."""
-    plan = requests.heading_of("".join(last.texts("plan", "proposal")[-1:]))
-    if last.texts("proposal") and not last.texts("plan"):
-        return [f"A plan was written but not approved{': ' * bool(plan)}{plan}"]
-    parts = []
-    if last.files:
-        parts.append(f"In mid-turn, after edits to {_named(last)}")
-    elif last.turn.commits:
-        parts.append(f"In mid-turn, after the commit “{_subject(last)}”")
-    elif last.texts("plan"):
-        parts.append(f"A plan was approved{': ' * bool(plan)}{plan}")
-    elif last.turn.calls and last.by_user:
-        parts.append("In mid-turn" + ", with no edits yet" * (not last.edited))
-    remarks = [s for s in last.remarks[-6:] if outcome.is_statement(s) and cues.length(s.text) >= 6]
-    remarks = [s for s in remarks if not s.is_item]
-    return parts + [outcome.in_context(remark, 180) for remark in remarks[-1:]]
+def _worth(line: Line) -> float:
+    return line.scores["left_off"] + line.scores["done"] + (0.1 if line.place <= 1 else 0)
 
 
-def _bare_facts(exchange: Exchange) -> list[str]:
-    """For a reply as bare as "Done."."""
-    edited = f"Edited {_named(exchange)}" if exchange.files else ""
-    return [edited, f"Committed “{_subject(exchange)}”" if exchange.turn.commits else ""]
+def _best_of(said: list[Line], most: int) -> str:
+    best, *others = sorted(said, key=_worth, reverse=True)
+    kept = [best]
+    for line in others:
+        is_new = prose.share(line.terms, best.terms) < 0.5 and prose.share(best.terms, line.terms) < 0.8
+        if len(kept) < most and is_new and _worth(line) >= 0.2 and len(best.text + line.text) <= _LONGEST_STATEMENT:
+            kept.append(line)
+    return prose.joined(*(line.text for line in sorted(kept, key=lambda line: line.place)))
 
 
-def _subject(exchange: Exchange) -> str:
-    return prose.fit(exchange.subjects[-1], 100)
+def _is_statement(story: Story, line: Line, steps: list[str]) -> bool:
+    """A reply's word on a commit gives way to the facts, which say it better."""
+    sentence = line.sentence
+    if sentence.form == "heading" or sentence.is_question or sentence.is_lead_in or wording.is_step(line.text):
+        return False
+    if story.commits and _ABOUT_GIT.search(line.text) and not _MERGED.search(line.text):
+        return False
+    is_step = any(line.text.rstrip(".。")[1:] in step for step in steps)
+    return len(line.terms) >= 3 and _worth(line) >= 0.1 and not is_step
 
 
-def _named(exchange: Exchange) -> str:
-    names = sorted(exchange.files, key=lambda path: (-exchange.files[path], path))
-    more = f" and {len(names) - 2} more" if len(names) > 2 else ""
-    return ", ".join(f"`{name}`" for name in names[:2]) + more
-
-
-def _readable(error: str) -> str:
-    """An API error's body is JSON, of which only the message is for people."""
-    start, brace, body = prose.plain(error).partition(" {")
-    message = _MESSAGE.search(body)
-    advice = body.rpartition("}")[2].strip(" ·") if brace else ""
-    return prose.joined([start, message[1] if message else "", advice], 200)
-
-
-def blockers(story: Story) -> list[str]:
-    found = failing_checks(story)
-    last = story.exchanges[-1]
-    if last.ending == "error":
-        found += [f"The last request failed. {_readable(error)}" for error in last.texts("error")]
-    recent = [exchange for episode in story.episodes[-_RECENT:] for exchange in episode.exchanges][-6:]
-    for exchange in recent:
-        later = cues.terms(" ".join(text for e in story.after(exchange) for text in (e.prompt, *e.replies)))
-        for sentence in exchange.reply:
-            is_listed = not sentence.before and outcome.is_under(sentence, "blocked")
-            if (is_listed or "blocked" in sentence.cues) and "negated" not in sentence.cues:
-                text = outcome.in_context(sentence, 260)
-                is_current = exchange is last or (
-                    "passing" not in sentence.cues and cues.share(cues.terms(text), later) < 0.3
-                )
-                if text and is_current and outcome.is_statement(sentence):
-                    found.append(text)
-    return found[:3]
+def _as_said(story: Story) -> str:
+    """A reply as short as "Fixed." is all there is to say."""
+    replies = story.exchanges[-1].replies
+    said = story.of("reply", since=len(story.exchanges) - 1)
+    return said[0].text if said and len(replies[-1]) < 200 else ""

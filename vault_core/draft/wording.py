@@ -29,6 +29,15 @@ _POINTS_BACK = re.compile(
     re.I,
 )
 _NARRATION = re.compile(r"(?:now,? |first,? )?(?:let me|let's|I'll|I will|I need to|I'm going to)\b", re.I)
+_STEP_LABEL = re.compile(
+    r"(?:(?:the )?next(?: steps?| action| up)?(?: when you're ready)?(?:[:,]| is(?: to)?) |下一步[：是]|次のステップは ?|次は)",
+    re.I,
+)
+_OPEN = re.compile(
+    r"\b(?:next|still|remain\w*|yet|pending|deferred|waiting|awaiting|want me|you(?:'ll)? (?:need|want)|ready (?:to|for)"
+    r"|needs?)\b|下一步|次の|尚未|待",
+    re.I,
+)
 _ABOUT_PEOPLE = re.compile(
     r"\b(?:he|she|him|his|hers?|(?:my|our) (?:boss|manager|colleague|coworker|teammate|wife|husband)|idiots?"
     r"|morons?|incompetent|clueless|layoffs?|the (?:contributor|intern|new guy))\b|^(?:aside|btw|off.topic)\b"
@@ -60,6 +69,18 @@ def standing_alone(sentence: Sentence, source: str) -> str:
     if prose.length(before) < 4 or _POINTS_BACK.match(before):
         return ""
     return prose.joined(before, sentence.text)
+
+
+def is_step(text: str) -> bool:
+    return bool(_STEP_LABEL.match(text))
+
+
+def without_step_label(text: str) -> str:
+    return text[found.end() :] if (found := _STEP_LABEL.match(text)) else text
+
+
+def sounds_open(text: str) -> bool:
+    return bool(_OPEN.search(text))
 
 
 def points_back(text: str) -> bool:
