@@ -91,6 +91,12 @@ class Briefed(Struct):
     text: str
 
 
+class Withheld(Struct):
+    """What the user typed in a turn that is left out. A secret in it may be repeated on the record."""
+
+    text: str
+
+
 class Interrupted(Struct):
     pass
 
@@ -113,6 +119,7 @@ Event = (
     | Titled
     | PullRequest
     | Briefed
+    | Withheld
     | Interrupted
     | Rewound
 )
