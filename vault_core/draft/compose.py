@@ -19,12 +19,14 @@ def compose(reading: Reading, root: str, weights: scorer.Weights | None = None) 
     if not worked and (reading.cursor.headless or not was_asked):
         return None
     scorer.score(story, weights or scorer.shipped_weights())
-    purpose, steps, done = goal.goal(story), lists.next_steps(story), lists.done(story)
+    purpose, steps = goal.goal(story), lists.next_steps(story)
+    left_off = standing.left_off(story, purpose, steps)
+    done = lists.done(story, left_off)
     lessons = lists.reasons(story, "lesson", done)
     return Draft(
         title=goal.title(story, purpose),
         goal=purpose,
-        left_off=standing.left_off(story, steps),
+        left_off=left_off,
         next_steps=steps,
         done=lists.worded(done),
         decisions=lists.worded(lists.reasons(story, "decision", done + lessons)),

@@ -42,55 +42,59 @@ def api_error(story: Story) -> list[str]:
     return [prose.joined("The last request failed", start[:200], message[1] if message else "")]
 
 
-def last_commit(story: Story, said: str) -> str:
-    """Its subject is given only if `said` does not tell of it already."""
-    if not story.commits:
-        return ""
+def shipped(story: Story, said: str) -> list[str]:
+    """The latest commit and pull request. A name is given only if `said` does not tell of it already."""
+    opened, merged, committed = _last(story, "pull_request"), _last(story, "merge"), _last_commit(story)
+    numbers = [e.turn.pull_request.rpartition("/")[2] for e in story.exchanges if e.turn.pull_request]
+    if merged and merged >= max(opened, committed):
+        number = next((e.turn.merged for e in reversed(story.exchanges) if "merge" in e.turn.deeds), "")
+        return (
+            []
+            if "merged" in said.lower()
+            else [f"Merged PR #{number}" if number else "Merged a pull request"]
+        )
+    if numbers and opened and opened >= committed:
+        titles = story.of("pull_request")
+        return [f"Opened PR #{numbers[-1]}{_name_unless_told(titles[-1].text if titles else '', said)}"]
+    earlier = f"PR #{numbers[-1]} was opened earlier" if numbers and opened > merged else ""
+    return [_committed(story, said), earlier] if story.commits else []
+
+
+def _committed(story: Story, said: str) -> str:
     turn, commit = story.commits[-1]
     subject = prose.without_commit_type(story.exchanges[turn].local(commit.message.text).partition("\n")[0])
-    is_pushed = _last(story, "push") >= commit.time > 0
-    text = "Committed and pushed" if is_pushed else "Committed"
-    if len(story.commits) > 1:
-        text = f"{len(story.commits)} commits, pushed; the last is" if is_pushed else f"{len(story.commits)} commits; the last is"
-    if commit.sha:
-        text += f" `{commit.sha}`"
-    is_told = commit.sha and prose.share(prose.terms(subject), prose.terms(said)) >= 0.6
-    return text if is_told or len(subject) > 140 else f"{text} “{subject}”"
+    text = "Committed and pushed" if _last(story, "push") >= commit.time > 0 else "Committed"
+    text += f" `{commit.sha}`{_name_unless_told(subject, said)}" if commit.sha else f" “{subject}”"
+    return f"{text}, the last of {len(story.commits)} commits" if len(story.commits) > 1 else text
 
 
-def pull_request(story: Story) -> str:
-    """A merge is tied to a pull request only if the session had no other."""
-    links = list(dict.fromkeys(e.turn.pull_request for e in story.exchanges if e.turn.pull_request))
-    opened, merged = _last(story, "pull_request"), _last(story, "merge")
-    if not links or not opened:
-        return ""
-    name = f"PR #{links[-1].rpartition('/')[2]}"
-    return f"Opened and merged {name}" if merged >= opened and len(links) == 1 else f"Opened {name}"
+def _name_unless_told(name: str, said: str) -> str:
+    is_told = prose.share(prose.terms(name), prose.terms(said)) >= 0.7
+    return f" “{name}”" if 0 < len(name) <= 140 and not is_told else ""
 
 
 def uncommitted(story: Story) -> str:
     """Not said if anyone spoke of a commit since, as one can be made where the transcript does not show."""
-    since = max(_last_commit(story), _last(story, "discard"), _last(story, "push"))
+    since = max(_last_commit(story), *(_last(story, deed) for deed in ("commit", "push", "discard")))
     files = {path: edits for e in story.exchanges for path, edits in e.files.items() if edits.time > since}
     if not files:
         return ""
     turn = max(n for n, exchange in enumerate(story.exchanges) if exchange.files)
     spoken = [line.text for line in story.of("reply", since=turn) if not line.sentence.is_question]
     spoken += [f"{exchange.turn.command} {exchange.prompt}" for exchange in story.exchanges[turn + 1 :]]
-    if story.commits[-1:] and story.commits[-1][0] == turn:
-        spoken = spoken if story.exchanges[turn].ending == "replied" else []
     if any(map(_SPEAKS_OF_COMMITS.search, spoken)):
         return ""
-    return f"No commit followed the edits to {named(files)}"
+    return f"Not committed in this session: {_named(files)}"
 
 
-def named(files: dict[str, Edits]) -> str:
-    names = [f"`{path.rpartition('/')[2]}`" for path in sorted(files, key=lambda path: (-files[path].count, path))]
+def _named(files: dict[str, Edits]) -> str:
+    paths = sorted(files, key=lambda path: (-files[path].count, path))
+    names = [f"`{'/'.join(path.split('/')[-2:])}`" for path in paths]
     return " and ".join(names) if len(names) <= 2 else f"{names[0]} and {len(names) - 1} other files"
 
 
-def _last(story: Story, action: str) -> float:
-    return max(exchange.turn.actions.get(action, 0) for exchange in story.exchanges)
+def _last(story: Story, deed: str) -> float:
+    return max(exchange.turn.deeds.get(deed, 0) for exchange in story.exchanges)
 
 
 def _last_edit(story: Story) -> float:

@@ -8,52 +8,65 @@ from vault_core.draft.story import Line, Story
 
 _LONGEST_TITLE, _LONGEST_GOAL = 80, 420
 _CLAUSE_END = re.compile(r"`[^`]*+`|(, | so | because | but | and then | — | - |; | \(|，|。)")
+_SIDE_CLAUSE = re.compile(r"(?:Before|After|While|When|If|Since|To) ")
 _PLAN = re.compile(r"^(?:(?:implementation )?plan(?: to| for)?:? |計畫：)|:? (?:implementation )?plan$", re.I)
-_GOAL_LABEL = re.compile(r"^(?:the )?goal(?::| was| is)(?: to)? ", re.I)
-_LIKELY, _UNLIKELY = 0.3, 0.08  # chances that a line states the goal
+_GOAL_LABEL = re.compile(r"^(?:the )?goal(?::| was| is)(?: to)? |^(?:you|we)(?:'re| are| were) ", re.I)
+_LIKELY, _POSSIBLE, _UNLIKELY = 0.3, 0.2, 0.08  # chances that a line states the goal
 
 
 def goal(story: Story) -> str:
     """The first piece of work, then later ones that are about something else."""
-    first = _from_plan(story) or _from_recap(story) or _from_request(story) or _from_name(story)
-    first = first or _as_typed(story)
+    first = _from_plan(story) or _from_recap(story) or _from_name_and_request(story) or _as_typed(story)
     later = _later_work(story, prose.terms(first))
     whole = prose.joined(first, f"Then: {'; '.join(later)}") if later else prose.joined(first)
     return whole if len(whole) <= _LONGEST_GOAL else prose.joined(first)
 
 
 def title(story: Story, goal: str) -> str:
-    pull_requests, subjects = story.of("pull_request"), _telling(story.of("subject"))
-    first_sentence = next(prose.split(goal), "")
+    first_sentence, planned = next(prose.split(goal), ""), plan_heading(_first_plan(story))
+    given = (story.title("user"), story.title("client"))
+    is_one_piece = len(story.of("pull_request")) == 1 or len(story.commits) <= 2
     names = (
-        story.title("user"),
-        story.title("client"),
-        _plan_heading(story),
-        _best_name(pull_requests) if len(pull_requests) <= 2 else "",
-        _best_name(subjects) if len(subjects) <= 2 else "",
-        first_sentence if len(first_sentence) <= _LONGEST_TITLE else "",
-        _best_name(pull_requests or subjects),
+        *(name for name in given if " " in name or not planned),  # a plan's session may be named-like-this
+        planned,
+        _name(story) if is_one_piece else "",
+        first_sentence if len(first_sentence) <= _LONGEST_TITLE and wording.is_order(first_sentence) else "",
+        _name(story),
         first_sentence,
+        _most_edited(story),
     )
     return shorten(_first_clause(next(filter(None, names), "Session")), _LONGEST_TITLE).rstrip(".。")
+
+
+def _most_edited(story: Story) -> str:
+    edited = [(edits.count, path) for exchange in story.exchanges for path, edits in exchange.files.items()]
+    return f"Work on {max(edited)[1]}" if edited else ""
 
 
 def _first_clause(text: str) -> str:
     ends = [found.start() for found in _CLAUSE_END.finditer(text) if found[1]]
     fitting = [end for end in ends if 25 <= end <= _LONGEST_TITLE]
-    return text[: fitting[-1]] if fitting and len(text) > _LONGEST_TITLE else text
+    return (
+        text[: fitting[-1]]
+        if fitting and len(text) > _LONGEST_TITLE and not _SIDE_CLAUSE.match(text)
+        else text
+    )
 
 
 def _chance(line: Line) -> float:
     return line.scores["goal"]
 
 
-def _telling(names: list[Line]) -> list[Line]:
-    return [line for line in names if line.scores["done"] >= 0.5]
-
-
-def _best_name(names: list[Line]) -> str:
-    return prose.without_commit_type(max(names, key=_chance).text) if names else ""
+def _name(story: Story) -> str:
+    """The pull request or commit that best names the first piece of work. Code counts before docs."""
+    names = [line for line in story.of("pull_request", "subject") if not wording.is_chore(line.sentence.text)]
+    files = [path for exchange in story.exchanges for path in exchange.files]
+    if sum(path.endswith(".md") for path in files) * 2 < len(files):
+        names = [line for line in names if line.sentence.heading != "docs"]
+    names = [line for line in names if line.sentence.heading not in ("docs", "chore", "test")] or names
+    first = next((line.turn for line in names if line.source == "pull_request"), len(story.exchanges))
+    names = [line for line in names if line.turn <= first]
+    return max(names, key=lambda line: _chance(line) + line.scores["done"] / 4).text if names else ""
 
 
 def _first_work(story: Story) -> int:
@@ -62,20 +75,25 @@ def _first_work(story: Story) -> int:
     return next(turns, len(story.exchanges))
 
 
-def _plan_heading(story: Story) -> str:
-    headings = [line for line in story.of("plan") if line.sentence.form == "heading" and line.place <= 1]
-    early = [line for line in headings if line.turn <= _first_work(story) and prose.length(line.text) > 2]
-    return prose.capitalised(_PLAN.sub("", early[-1].text)) if early else ""
+def _first_plan(story: Story) -> list[Line]:
+    """The last one before the work began, as it replaced any others."""
+    early = [line for line in story.of("plan") if line.turn <= _first_work(story)]
+    return [line for line in early if line.turn == early[-1].turn]
+
+
+def plan_heading(plan: list[Line]) -> str:
+    headings = [line for line in plan if line.sentence.form == "heading" and line.place <= 1 and line.terms]
+    name = _PLAN.sub("", headings[0].text) if headings else ""
+    return prose.capitalised(name) if prose.length(name) > 1 else ""
 
 
 def _from_plan(story: Story) -> str:
     """Its heading says what, and its first paragraph says why."""
-    if not (heading := _plan_heading(story)):
-        return ""
-    plan = [line for line in story.of("plan") if line.turn <= _first_work(story)]
-    opening = [line for line in plan if line.turn == plan[-1].turn and line.place <= 5]
-    why = [line for line in opening if line.sentence.form == "paragraph" and not line.sentence.is_lead_in]
-    return prose.joined(heading, max(why, key=_chance).text if why else "")
+    plan = _first_plan(story)
+    why = [line for line in plan if line.sentence.form == "paragraph" and is_clear(line) and line.place <= 7]
+    why = [line for line in why if _chance(line) >= _UNLIKELY]
+    heading = plan_heading(plan)
+    return heading and prose.joined(heading, max(why, key=_chance).text if why else "")
 
 
 def _from_recap(story: Story) -> str:
@@ -85,15 +103,30 @@ def _from_recap(story: Story) -> str:
     return re.split("; |；", text)[0]
 
 
-def _from_request(story: Story) -> str:
-    """The likeliest sentence of the early prompts, with a neighbour that also tells."""
+def _from_name_and_request(story: Story) -> str:
+    """A name is better worded than most requests, but a request may say more, or why."""
+    name = story.title("client") or _name(story)
     asked = [line for line in story.of("prompt") if line.turn <= _first_work(story) and is_clear(line)]
     if not asked:
-        return ""
+        return name
     best = max(asked, key=_chance)
-    name = _from_name(story)
-    if _chance(best) < (_LIKELY if name else 0):
+    if name and wording.has_loose_end(best.text):
+        return name
+    shared = prose.share(wording.specifics(prose.terms(name)), best.terms)
+    if not name and _chance(best) < _UNLIKELY:
         return ""
+    is_enough = _chance(best) >= _LIKELY and len(best.terms) >= 4 and not 0 < shared < 0.5
+    is_enough = is_enough and wording.is_order(best.text)
+    if not name or (is_enough and not story.title("client")):
+        return _with_neighbour(best, asked)
+    adds_something = len(best.terms - prose.terms(name)) >= 4 and shared < 0.8
+    if shared >= 0.8 and wording.is_order(best.text):
+        return best.text
+    return prose.joined(name, best.text) if adds_something and _chance(best) >= _POSSIBLE else name
+
+
+def _with_neighbour(best: Line, asked: list[Line]) -> str:
+    """A request often takes two sentences: what is wrong, and what to do."""
     beside = [line for line in asked if line.turn == best.turn and abs(line.place - best.place) == 1]
     beside = [line for line in beside if _chance(line) >= _UNLIKELY and len(line.text + best.text) < 260]
     both = sorted([best, *sorted(beside, key=_chance)[-1:]], key=lambda line: line.place)
@@ -103,12 +136,7 @@ def _from_request(story: Story) -> str:
 def is_clear(request: Line) -> bool:
     """As against "yes", "do it" or "that one", which mean nothing without the reply before them."""
     is_whole = not request.sentence.is_lead_in and not wording.points_back(request.text)
-    return is_whole and len(request.terms) >= 3
-
-
-def _from_name(story: Story) -> str:
-    names = story.of("pull_request") or _telling(story.of("subject"))
-    return story.title("client") or _best_name([line for line in names if line.turn == names[0].turn])
+    return is_whole and len(request.terms) >= 2
 
 
 def _as_typed(story: Story) -> str:
@@ -128,8 +156,9 @@ def _later_work(story: Story, said: frozenset[str]) -> list[str]:
     for line in sorted(later, key=_chance, reverse=True):
         is_work = line.source != "prompt" or story.exchanges[line.turn].edited
         is_new = prose.share(line.terms, said) < 0.4 and all(line.turn != other.turn for other in found)
-        if _chance(line) >= _LIKELY and is_work and is_new and is_clear(line) and len(line.text) <= 130:
+        is_likely = _chance(line) >= _LIKELY or (line.source == "pull_request" and line.scores["done"] >= 0.8)
+        if is_likely and is_work and is_new and is_clear(line) and len(line.text) <= 130:
             found.append(line)
             said |= line.terms
     in_order = sorted(found[:2], key=lambda line: line.turn)
-    return [_PLAN.sub("", prose.without_commit_type(line.text)).rstrip(".。") for line in in_order]
+    return [_PLAN.sub("", prose.capitalised(line.text)).rstrip(".。") for line in in_order]

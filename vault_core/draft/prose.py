@@ -13,14 +13,19 @@ _NOT_PROSE = re.compile(r"[|>│├└┌─━═<{]|[-*_= ]+$|(?:Co-Authored-B
 _BOX = re.compile(r"^`?★[^\n]*+\n.{0,3000}?^`?─{5,}+`?", re.MULTILINE | re.DOTALL)  # of an output style
 _PASTE = re.compile(r"<pasted_content.*?(?:</pasted_content>|\Z)|\[Image #\d+\]", re.DOTALL)
 _LINK = re.compile(r"!?\[([^\[\]]{1,200})\]\([^()\s]{1,500}\)")
-_EMPHASIS = re.compile(r"(`[^`]*+`)|\*\*|(?<![\w*/.])\*(?=\w)([^*`]{1,80})(?<=\S)\*(?![\w*])")
+_EMPHASIS = re.compile(r"(`[^`]*+`)|\*\*|(?<![\w*/.])\*(?=[\w\"])([^*`]{1,160})(?<=\S)\*(?![\w*])")
 _PICTURES = re.compile("[\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]")
-_CONTROL = re.compile("\x1b\\[[0-9;?]*+[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069]")
-_BOUNDARY = re.compile(r"`[^`]*+`|\([^()]{0,200}+\)|「[^「」]{0,200}+」|\"[^\"]{0,200}+\"|([.!?।](?= )|[。！？])")
+_CONTROL = re.compile(
+    "\x1b\\[[0-9;?]*+[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069]"
+)
+_BOUNDARY = re.compile(
+    r"`[^`]*+`|\([^()]{0,200}+\)|「[^「」]{0,200}+」|\"[^\"]{0,200}+\"|([.!?।](?= )|[。！？])"
+)
 _ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|etc|cf|approx|incl|z\.B|bzw)|\.\.|^\d+)$")
-_TERM = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{2}|[^\W_\u3040-\u9fff\uac00-\ud7af]{3,}|\d+")
+_TERM = re.compile(r"[^\W_\u3040-\u9fff\uac00-\ud7af]{3,}|\d+")
+_PAIR = re.compile(r"(?=([\u30a0-\u9fff\uac00-\ud7af]{2}))")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]")
-_COMMIT_TYPE = re.compile(r"^[a-z][\w/-]{1,20}(?:\([^()]*\))?!?: ")
+_COMMIT_TYPE = re.compile(r"([a-z][\w/-]{1,20})(?:\(([^()]{1,40})\))?!?: ")
 _COLONS = (":", "：")
 _STOPS = (".", "!", "?", "…", "。", "！", "？", "।")
 _LONGEST_BLOCK, _LONGEST_LIST = 2000, 220
@@ -82,7 +87,12 @@ def _blocks(markdown: str, wrapped: bool) -> Iterator[_Block]:
             code.append(line)
         elif line and not _NOT_PROSE.match(line):
             block = _block(line, is_indented=raw.startswith(("  ", "\t")))
-            if last and last.form != "heading" and block.form == "paragraph" and _runs_on(last, line, wrapped):
+            if (
+                last
+                and last.form != "heading"
+                and block.form == "paragraph"
+                and _runs_on(last, line, wrapped)
+            ):
                 last.text += f" {line}"
                 continue
         if last:
@@ -93,8 +103,13 @@ def _blocks(markdown: str, wrapped: bool) -> Iterator[_Block]:
 
 
 def _runs_on(last: _Block, line: str, wrapped: bool) -> bool:
-    is_broken = line[0].islower() and 55 < len(last.text) and not last.text.endswith(_STOPS + _COLONS)
-    return (wrapped or is_broken) and last.form != "code" and len(last.text) < _LONGEST_BLOCK
+    is_broken = (
+        (line[0].islower() or line[0] in "`(")
+        and len(last.text) > 55
+        and not last.text.endswith(_STOPS + _COLONS)
+    )
+    is_link = line.startswith("http") and last.text.endswith(_COLONS)
+    return (wrapped or is_broken or is_link) and last.form != "code" and len(last.text) < _LONGEST_BLOCK
 
 
 def _block(line: str, is_indented: bool) -> _Block:
@@ -145,7 +160,8 @@ def split(paragraph: str) -> Iterator[str]:
 
 def terms(text: str) -> frozenset[str]:
     """For comparing texts. The first five letters of a word stand for all of its forms."""
-    return frozenset([term[:5] for term in _TERM.findall(text.lower())])
+    words = [term[:5] for term in _TERM.findall(text.lower())]
+    return frozenset(words if text.isascii() else words + _PAIR.findall(text))
 
 
 def share(part: frozenset[str], whole: frozenset[str]) -> float:
@@ -157,23 +173,37 @@ def length(text: str) -> int:
     return len(text.split()) + (0 if text.isascii() else len(_UNSPACED.findall(text)) // 2)
 
 
+def is_unspaced(text: str) -> bool:
+    return bool(_UNSPACED.search(text))
+
+
 def capitalised(text: str) -> str:
     """Unless it starts with a name from code."""
-    first = text.partition(" ")[0].rstrip(",:").replace("'", "")
+    first = text.partition(" ")[0].rstrip(",:").replace("'", "").replace("-to-", "")
     return text[0].upper() + text[1:] if first.isalpha() and first.islower() and text[0] < "\u3000" else text
 
 
 def finished(text: str) -> str:
     """With a capital and a full stop, so that another sentence can follow."""
-    text = capitalised(text.rstrip(" ,;:：!！~～"))
+    text = capitalised(text.rstrip(" ,;:：!！~～-—").removesuffix(".."))
     if not text or text.rstrip("\"'”)").endswith(_STOPS):
         return text
-    return text + ("。" if _UNSPACED.match(text[-1]) else ".")
+    return text + ("。" if "\u3040" <= text[-1] <= "\u9fff" else ".")
 
 
 def joined(*texts: str) -> str:
     return " ".join(finished(text) for text in texts if text).replace("。 ", "。")
 
 
+def commit_type(subject: str) -> str:
+    return found[1] if (found := _COMMIT_TYPE.match(subject)) else ""
+
+
 def without_commit_type(subject: str) -> str:
-    return capitalised(plain(_COMMIT_TYPE.sub("", subject)))
+    """From "fix(cache): drop old entries" comes "Drop old entries (cache)"."""
+    if not (found := _COMMIT_TYPE.match(subject)):
+        return capitalised(plain(subject))
+    text = capitalised(plain(subject[found.end() :]))
+    area = found[1] if found[1] in ("docs", "test", "ci", "wip") else found[2] or ""
+    is_news = area[:1].isalpha() and area[:3].lower() not in text.lower()
+    return f"{text} ({area})" if is_news and not text.endswith(")") else text

@@ -14,7 +14,7 @@ from operator import itemgetter
 from pathlib import Path
 from zlib import crc32
 
-from vault_core.draft import prose
+from vault_core.draft import prose, wording
 from vault_core.draft.story import Line, Story
 
 Weights = Mapping[str, "array[int]"]
@@ -31,7 +31,7 @@ SOURCES = {
 WEIGHTS_FILE = Path(__file__).with_name("weights.bin")  # for each kind, BUCKETS signed bytes
 BUCKETS = 1 << 15
 UNIT = 1 / 48  # of a stored weight
-WORDS_COUNT_FOR = 3.0  # all of a line's words together, against one fact about its place
+WORDS_COUNT_FOR = 4.0  # all of a line's words together, against one fact about its place
 
 _MASKED = re.compile(r"(`[^`]*+`)|(https?://\S++)|(\b(?=[a-f]*\d)[0-9a-f]{7,40}\b)|(\d++)")
 _MASKS = ("", " CODE ", " LINK ", " HASH ", " 0 ")
@@ -46,10 +46,12 @@ _CUES = {
     "limit": "doesn't|don't|can't|cannot|never|silently|isn't|wasn't|didn't|does not|only|fails|無 法|无 法",
     "open": "next|still|remaining|follow up|yet|pending|deferred|todo|you'll need|waiting|awaiting|下 一|次 の",
     "offer": "want me|shall i|should i|would you|let me|if you",
-    "chore": "chore|wip|fixup|bump|lint|typo|review|feedback|findings|address|merge|formatting",
+    "aim": "want|need|goal|problem|currently|目 標|目 标|問 題|问 题|目 的",
 }
 _CUE_OF = {phrase: cue for cue, phrases in _CUES.items() for phrase in phrases.split("|")}
-_KINDS_OF = {source: [kind for kind in KINDS if source in SOURCES[kind]] for row in SOURCES.values() for source in row}
+_KINDS_OF = {
+    source: [kind for kind in KINDS if source in SOURCES[kind]] for row in SOURCES.values() for source in row
+}
 
 
 @cache
@@ -76,10 +78,19 @@ def features(story: Story) -> list[tuple[list[int], list[int]]]:
     named = frozenset().union(*(line.terms for line in names))
     asked = frozenset().union(*(line.terms for line in story.of("prompt", "plan")))
     turns = [_about_turn(story, turn) for turn in range(len(story.exchanges))]
+    has_code = any(line.sentence.heading in ("feat", "fix", "refactor") for line in names)
     found = []
     for line in story.lines:
         words, above = _words(line.text), _words(line.sentence.heading)
         facts = _about_line(line, named, asked) + [f"{line.source} {fact}" for fact in turns[line.turn]]
+        if line in names:
+            facts += [
+                f"type {line.sentence.heading} {has_code}",
+                f"chore {wording.is_chore(line.sentence.text)}",
+            ]
+        else:
+            closest = max((prose.share(name.terms, line.terms) for name in names), default=-1)
+            facts.append(f"{line.source} restates {int(closest * 4)}")
         facts += [f"cue {_CUE_OF[word]}" for word in _CUE_OF.keys() & words]
         facts += [f"under cue {_CUE_OF[word]}" for word in _CUE_OF.keys() & above]
         found.append((_hashed(facts), _hashed(words + [f"under {word}" for word in above[:8]])))
@@ -101,6 +112,7 @@ def _about_turn(story: Story, turn: int) -> list[str]:
 
 def _about_line(line: Line, named: frozenset[str], asked: frozenset[str]) -> list[str]:
     sentence, length = line.sentence, prose.length(line.text)
+    opening = line.text.partition(" ")[0]
     return [
         "always",
         f"{line.source} {sentence.form} {sentence.before is None}",
@@ -109,7 +121,11 @@ def _about_line(line: Line, named: frozenset[str], asked: frozenset[str]) -> lis
         f"{line.source} length {_rough(length // 3)}",
         f"length {min(length // 4, 10)}",
         f"ends {sentence.is_question} {sentence.is_lead_in}",
-        f"opens with -{line.text.partition(' ')[0][-2:]}",
+        f"specifics {_rough(len(line.terms))}",
+        f"{line.source} order {line.source == 'prompt' and wording.is_order(line.text)}",
+        f"opens with -{opening[-2:]}",
+        f"{line.source} {sentence.form} past {opening.endswith('ed')} now {' now ' in line.text}",
+        f"{line.source} path {'/' in opening or '.' in opening}",
         f"form {sentence.form} {bool(sentence.heading)}",
         f"code {min(line.text.count('`') // 2, 4)} {line.text[0] == '`'}",
         f"{line.source} named {int(prose.share(line.terms, named) * 4)}",

@@ -13,7 +13,7 @@ from vault_core.transcript.turns import Commit, Reading, Turn
 _HOME = re.compile(r"(?<![\w.~/])/(?:home|Users)/[\w.-]++/")
 _WORK = frozenset({"push", "merge", "pull_request", "publish", "write"})
 _MOST_OF_A_TEXT = {"prompt": 10, "plan": 10, "text": 6, "commit": 12, "reply": 48}  # sentences
-_PROSE_READ = 16_000  # characters of replies and remarks, the latest first. Older turns give only a start
+_PROSE_READ = 12_000  # characters of replies and remarks, the latest first. Older turns give only a start
 
 
 class Exchange:
@@ -21,12 +21,14 @@ class Exchange:
 
     def __init__(self, turn: Turn, root: str) -> None:
         self.turn, self._root = turn, root
-        self.files = {name: edits for path, edits in turn.files.items() if (name := paths.in_project(path, root))}
+        self.files = {
+            name: edits for path, edits in turn.files.items() if (name := paths.in_project(path, root))
+        }
         elsewhere = (path for path in turn.files if not path.startswith(f"{root}/"))
-        self.edited = bool(self.files) or "write" in turn.actions or not all(map(paths.is_scratch, elsewhere))
-        self.worked = self.edited or bool(turn.commits) or not _WORK.isdisjoint(turn.actions)
+        self.edited = bool(self.files) or "write" in turn.deeds or not all(map(paths.is_scratch, elsewhere))
+        self.worked = self.edited or bool(turn.commits) or not _WORK.isdisjoint(turn.deeds)
         # After `vaultline resume` or a search, a turn that changes nothing only retells old notes.
-        self.retells = "recall" in turn.actions and not self.worked
+        self.retells = "recall" in turn.deeds and not self.worked
         self.prompt = "".join(self.texts("prompt"))
         self.replies, self.ending = self.texts("reply"), turn.ending
         if (late := self.local(turn.late_reply)) and late not in self.texts("reply", "text"):
@@ -67,7 +69,7 @@ class Story:
         self.commits = self._commits()
         self.lines = [line for line in self._lines() if wording.is_quotable(line.text)]
         for line in self.lines:
-            line.terms = prose.terms(line.text)
+            line.terms = wording.specifics(prose.terms(line.text))
 
     def of(self, *sources: str, since: int = 0) -> list[Line]:
         return [line for line in self.lines if line.source in sources and line.turn >= since]
@@ -79,7 +81,9 @@ class Story:
     def title(self, source: str) -> str:
         """One that came along from a fork's parent or a cleared session is no title."""
         titles = {source: prose.plain(words.text) for source, words in self.reading.titles.items()}
-        return titles.get(source, "") if titles.get(source) != titles.get(f"{source} inherited") else ""
+        title = titles.get(source, "")
+        says_nothing = source == "client" and not wording.specifics(prose.terms(title))
+        return "" if says_nothing or title == titles.get(f"{source} inherited") else title
 
     def _commits(self) -> list[tuple[int, Commit]]:
         """In order, each with its turn. An amended commit gives way to its successor."""
@@ -114,10 +118,12 @@ class Story:
             yield _name(wording.choice(answer), "answer", turn)
         if in_full:
             for remark in exchange.texts("text") + exchange.replies[:-1]:
-                if remark not in exchange.replies[-1:] and len(remark) > 60:
+                if remark not in exchange.replies[-1:] and wording.gives_reason(remark):
                     yield from self._of_text(remark, "text", turn)
         for reply in exchange.replies[-1:]:
-            yield from self._of_text(reply if in_full else reply[:800].rpartition("\n")[0] or reply, "reply", turn)
+            yield from self._of_text(
+                reply if in_full else reply[:800].rpartition("\n")[0] or reply, "reply", turn
+            )
         for recap in exchange.texts("recap"):
             yield from self._of_text(recap, "recap", turn)
         for title in exchange.texts("pull_request"):
@@ -132,13 +138,15 @@ class Story:
                 continue
             if briefed and echoes.is_echo(sentence.text, briefed, self.exchanges[turn].worked):
                 continue
-            if whole := wording.standing_alone(sentence, source):
+            whole = wording.standing_alone(sentence, source)
+            if whole and (source != "text" or wording.gives_reason(whole)):
                 yield Line(whole, source, turn, sentence, place, following)
 
 
 def _name(text: str, source: str, turn: int) -> Line:
-    text = prose.plain(text)
-    return Line(text, source, turn, Sentence(text, "paragraph", "", None))
+    """A commit's type stands in the place of a heading."""
+    sentence = Sentence(text, "paragraph", prose.commit_type(text), None)
+    return Line(prose.without_commit_type(text), source, turn, sentence)
 
 
 def _has_content(turn: Turn) -> bool:

@@ -13,7 +13,7 @@ _TURNS_WITH_REMARKS = 16
 MOST_FILES, MOST_COMMITS, MOST_TASKS, MOST_CHECKS = 200, 40, 60, 12
 _NOT_KEPT = ("aside", "objection", "summary")  # a draft never quotes these
 _MOST_OF_A_KIND = {"text": 24, "answer": 8, "pull_request": 8, "reply": 3}
-_LONGEST = {"prompt": 5000, "reply": 8000, "plan": 3000, "proposal": 3000}
+_LONGEST = {"prompt": 5000, "reply": 8000, "plan": 3000, "proposal": 3000, "commit": 3000}
 _LONGEST_OTHER = 1800
 _LONGEST_RAW, _LONGEST_RAW_PROMPT = 40_000, 200_000  # longer texts are redacted and cut at once
 _LONGEST_REDACTED, _MARGIN = 1_000_000, 50_000
@@ -192,28 +192,36 @@ def _called(turn: Turn, called: events.Called) -> None:
     if len(turn.words) > _MOST_OF_A_KIND["text"]:
         _trim(turn, "text")
     if called.tool in ("Skill", "SlashCommand") and called.subject.lstrip("/").startswith("vault:"):
-        turn.actions["recall"] = 0
+        turn.deeds["recall"] = 0
 
 
 def _ran(turn: Turn, ran: events.Ran) -> None:
     command = shell.without_heredocs(ran.command)
     _add_commits(turn, ran)
-    actions = shell.actions(command, ran.output, ran.failed)
-    for action in actions:
-        turn.actions[action] = max(turn.actions.get(action, 0), _seconds(ran.at))
+    deeds = shell.deeds(command)
+    for deed in () if ran.failed else deeds:
+        if deed not in ("push", "merge") or not shell.was_refused(ran.output):
+            turn.deeds[deed] = max(turn.deeds.get(deed, 0), _seconds(ran.at))
+            turn.merged = shell.merged_number(command) if deed == "merge" else turn.merged
     if ran.by_subagent:
         return
-    if "pull_request" in actions:
+    if "pull_request" in deeds:
         turn.pull_request = _name(shell.pull_request(ran.output)) or turn.pull_request
-    if actions and (title := shell.pull_request_title(command)):
+    if deeds and not ran.failed and (title := shell.pull_request_title(command)):
         _add(turn, _words("pull_request", title))
+    # If such a command fails, it may be git that did, or the check was never started.
+    if not ran.failed or not ("commit" in deeds or ran.output.startswith(("Exit code 126", "Exit code 127"))):
+        _add_checks(turn, command, ran)
+
+
+def _add_checks(turn: Turn, command: str, ran: events.Ran) -> None:
     names = shell.checks(command)
-    if names and (passed := shell.has_passed(command, ran.output, ran.failed)) is not None:
-        # In a chain that failed there is no telling which link did, so the chain is one check.
-        for name in names if passed else [" && ".join(dict.fromkeys(names[:3]))]:
-            check = Check(None if passed else _words("failure", ran.output), _seconds(ran.at))
-            turn.checks.pop(_name(name), None)
-            remember(turn.checks, _name(name), check, MOST_CHECKS)
+    failed = bool(names) and shell.has_failed(command, ran.output, ran.failed)
+    # In a chain that failed there is no telling which link did, so the chain is one check.
+    for name in map(_name, [" && ".join(dict.fromkeys(names[:3]))] if failed else names):
+        check = Check(_words("failure", ran.output) if failed else None, _seconds(ran.at))
+        turn.checks.pop(name, None)
+        remember(turn.checks, name, check, MOST_CHECKS)
 
 
 def _add_commits(turn: Turn, ran: events.Ran) -> None:

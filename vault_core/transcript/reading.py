@@ -16,7 +16,7 @@ from vault_core.transcript.turns import Reading, Turn
 
 __all__ = ["Reading", "Reply", "catch_up", "dumps", "learn", "loads"]
 
-_VERSION = f"{__version__}/3"
+_VERSION = f"{__version__}/4"
 _LONGEST_LEARNED = 1_000_000  # the fold keeps no more of a text than this
 _NOT_TEXT = ("version", "cursor", "kind", "ending", "status", "at", "prompt_id")
 _BY_TEXT = ("files", "checks")  # tables whose keys come from the session
@@ -53,7 +53,7 @@ def catch_up(
         fold.apply(reading, event)
     fold.seal(reading)
     if reply and reply.text.strip() and (turn := _turn_of(reply, reading, off)):
-        turn.late_reply = fold.clip("reply", reply.text)
+        turn.late_reply = fold.clip("reply", fold.without_thinking(reply.text))
     return _without(hidden, reading) if hidden.hashes else reading
 
 
@@ -126,6 +126,6 @@ def _turn_of(reply: Reply, reading: Reading, off: Sequence[Span]) -> Turn | None
     checksum = stream.checksum(reply.text)
     is_old = checksum == reading.unplaced_reply or checksum in cursor.said
     reading.unplaced_reply = checksum
-    text = fold.clip("reply", reply.text)
+    text = fold.clip("reply", fold.without_thinking(reply.text))
     is_known = any(said in text for other in reading.turns[-3:] for said in other.texts("reply") if said)
     return None if off or is_old or is_known or turn.ending != "open" else turn

@@ -1,4 +1,4 @@
-"""Reads shell commands and their output for commits, checks and other actions."""
+"""Reads shell commands and their output for commits, checks and other deeds."""
 
 import re
 from typing import NamedTuple
@@ -25,7 +25,8 @@ _CHECK = re.compile(
     rf"({_CHECKERS}|(?:{_RUNNERS})(?: run)?{_FLAGS} (?:{_GOALS})[\w:-]{{0,30}}+)(?![\w./-])"
 )
 _GIT = r"git(?: -[Cc] \S++| --no-pager)*+"
-_ACTIONS = {
+DEEDS = {
+    "commit": rf"{_GIT} commit",
     "push": rf"{_GIT} push(?![^;&|\n]{{0,200}}(?:--delete|--dry-run))",
     "merge": r"(?:gh pr|glab mr) merge(?![^;&|\n]{0,200}--auto)",
     "pull_request": r"(?:gh pr|glab mr) create",
@@ -36,13 +37,15 @@ _ACTIONS = {
     "discard": rf"{_GIT} (?:restore(?! --staged)|checkout (?:HEAD )?(?:-- |\.)|reset --hard|stash(?! list))",
     "recall": r"vaultline['\"]? (?:resume|search|info|list|why|status|draft)",
 }
-_ACTION = re.compile(f"{_START}(?:{'|'.join(f'(?P<{name}>{form})' for name, form in _ACTIONS.items())})")
+_DEED = re.compile(f"{_START}(?:" + "|".join(f"(?P<{name}>{form})" for name, form in DEEDS.items()) + ")")
+_MERGED = re.compile(r"(?:gh pr|glab mr) merge(?: --?[\w-]++)*+ (\d{1,9})\b")
 _REFUSED = re.compile(r"^(?:fatal:|error: failed to push| ! \[|X |GraphQL:)|is not mergeable", re.MULTILINE)
 _HEREDOC = re.compile(r"<<-? ?['\"]?(\w{1,40})['\"]?[^\n]{0,500}+\n")
 _MESSAGE = re.compile(r""" (?:-[a-z]{0,4}m|--message)[ =]?(?:"((?:[^"\\]++|\\.)*+)"|'([^']*+)')""", re.DOTALL)
 _COMMIT = re.compile(rf"{_GIT} commit\b")
 _COMMITTED = re.compile(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.*)", re.MULTILINE)
 _SHORTENED = re.compile(r"^ok\W{1,4}([0-9a-f]{7,40})\b", re.MULTILINE)  # by an output filter
+_COMPLAINT = re.compile(r"fatal:|error:|\bFailed|aborted")
 _ONLY_SHOWS = re.compile(rf"{_START}(?:cat|grep|rg|tail|head|less|sed|jq|gh run) ")
 _PULL_REQUEST = re.compile(r"^https://\S{1,200}/(?:pull|merge_requests)/\d+$", re.MULTILINE)
 _TITLE = re.compile(
@@ -78,29 +81,33 @@ def without_heredocs(command: str) -> str:
     return "".join(kept) + command[done:]
 
 
-def actions(command: str, output: str, failed: bool) -> list[str]:
-    """What a command did besides commits and checks. A pipe can hide that a push or a merge was refused."""
-    found = [] if failed else [action.lastgroup or "" for action in _ACTION.finditer(command)]
-    if "write" in found and ("/tmp" in command or "mktemp" in command):
-        found = [action for action in found if action != "write"]
-    if ("push" in found or "merge" in found) and _REFUSED.search(output):
-        found = [action for action in found if action not in ("push", "merge")]
-    return found
+def deeds(command: str) -> list[str]:
+    is_experiment = "/tmp" in command or "mktemp" in command
+    found = (deed.lastgroup or "" for deed in _DEED.finditer(command))
+    return [deed for deed in found if not (deed == "write" and is_experiment)]
+
+
+def was_refused(output: str) -> bool:
+    """Of a push or a merge whose exit status a pipe hides."""
+    return bool(_REFUSED.search(output))
+
+
+def merged_number(command: str) -> str:
+    found = _MERGED.search(command)
+    return found[1] if found else ""
 
 
 def checks(command: str) -> list[str]:
     return _CHECK.findall(command)
 
 
-def has_passed(command: str, output: str, failed: bool) -> bool | None:
-    """By the exit status, or by the runner's own count if a pipe hides that. None if neither tells."""
-    if failed and (_COMMIT.search(command) or output.startswith(("Exit code 126", "Exit code 127"))):
-        return None  # it may be git that failed, or the check was never started
+def has_failed(command: str, output: str, failed: bool) -> bool:
+    """By the exit status, or by the runner's own count if a pipe hides that."""
     if "|" not in command and ";" not in command:
-        return not failed
+        return failed
     tail = output[-3000:]
     might = "FAIL" in tail or "fail" in tail or "error" in tail  # many times faster than the pattern
-    return not (might and _COUNTED_FAILURES.search(tail))
+    return bool(might and _COUNTED_FAILURES.search(tail))
 
 
 def pull_request(output: str) -> str:
@@ -124,6 +131,8 @@ def commits(command: str, output: str, failed: bool, sha: str) -> list[Made]:
         return []
     starts = [found.start() for found in _COMMIT.finditer(command, 0, _LONGEST)][:20]
     parts = [command[start:end] for start, end in zip(starts, [*starts[1:], len(command)], strict=False)]
+    if parts and not sha and "commit" not in deeds(without_heredocs(command)):
+        parts = []  # it is only mentioned, or is the argument of a wrapper
     if not parts and _ONLY_SHOWS.match(command):
         return []
     asked = [(_message(part), " --amend" in part.partition("\n")[0]) for part in parts]
@@ -136,9 +145,15 @@ def commits(command: str, output: str, failed: bool, sha: str) -> list[Made]:
         return made
     message, amends = asked[-1]
     sha = sha if re.fullmatch(r"[0-9a-f]{7,64}", sha) else _hash_in(output, message.partition("\n")[0])
-    is_quiet = re.search(r" (?:-[a-z]{0,3}q|--quiet)", parts[-1].partition("\n")[0]) and not output.strip()
-    is_cut_short = " changed, " in output  # by `tail`
-    return [Made(sha[:7], message, amends)] if message and (sha or is_quiet or is_cut_short) else []
+    return [Made(sha[:7], message, amends)] if message and (sha or _went_through(parts[-1], output)) else []
+
+
+def _went_through(command: str, output: str) -> bool:
+    """Of a commit that shows no hash. After a pipe, the exit status is no proof."""
+    if " changed, " in output or " mode 100" in output:
+        return True
+    own = _MESSAGE.sub("", without_heredocs(command)).partition("&&")[0]
+    return "|" not in own and "--dry-run" not in own and not _COMPLAINT.search(output[-3000:])
 
 
 def _is_wrapped_commit(output: str) -> bool:

@@ -21,6 +21,7 @@ from vault_core.transcript.events import (
     Rewound,
     Said,
     Titled,
+    UserRan,
     Withheld,
 )
 from vault_core.transcript.footprints import Trail
@@ -214,6 +215,10 @@ class _Reader:
         elif said.kind == "shell":
             cursor.is_ours = "vaultline" in said.text
             yield from self._turn(record)
+        elif said.kind == "output" and self._is_heard():
+            asked = lines.record_at(self.file, cursor.turn_start)
+            if asked and (command := typed.shell_line(typed.joined(asked.blocks()))):
+                yield UserRan(command, said.text, record.time())
         elif said.kind == "background":
             is_known = said.name in cursor.background
             # A task that was started off the record reports on the record.

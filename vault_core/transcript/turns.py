@@ -54,8 +54,9 @@ class Turn(Struct):
     files: dict[str, Edits] = {}
     commits: list[Commit] = []
     checks: dict[str, Check] = {}
-    actions: dict[str, float] = {}  # such as `push`, and when it was last done: see shell.actions
+    deeds: dict[str, float] = {}  # such as `push`, and when it was last done: see shell.DEEDS
     pull_request: str = ""  # its address
+    merged: str = ""  # the number of the latest one that was merged, if the command gave it
     calls: int = 0
     ending: Ending = "open"
 

@@ -31,7 +31,9 @@ _BUILT_IN_FIRST = "<command-name>"
 
 
 class Typed(NamedTuple):
-    kind: Literal["prompt", "command", "built-in", "shell", "background", "interruption", "summary", "other"]
+    kind: Literal[
+        "prompt", "command", "built-in", "shell", "output", "background", "interruption", "summary", "other"
+    ]
     text: str = ""
     name: str = ""  # of a command, or of the tool call that a background task reports on
 
@@ -55,6 +57,8 @@ def classify(record: Record) -> Typed:
     if text.startswith("/vault:"):
         name, *arguments = text[1:].split(maxsplit=1)
         return Typed("command", "".join(arguments), name)
+    if not text and (output := _shell_output(record)):
+        return Typed("output", output)
     has_image = any(block.type in ("image", "document") for block in record.blocks())
     return Typed("prompt", text) if text or has_image else Typed("other")
 
@@ -73,6 +77,11 @@ def is_by_human(record: Record) -> bool:
 def shell_line(text: str) -> str:
     """The command, if this is one that the user ran with `!`."""
     return _tag(text, "bash-input") if text.startswith("<bash-input>") else ""
+
+
+def _shell_output(record: Record) -> str:
+    text = "".join(block.text for block in record.blocks())
+    return f"{_tag(text, 'bash-stdout')}\n{_tag(text, 'bash-stderr')}".strip()
 
 
 def is_background(text: str) -> bool:
