@@ -104,6 +104,11 @@ class Transcript:
         command = f"git add -A && git commit -m \"$(cat <<'EOF'\n{message}\nEOF\n)\""
         return self.bash(command, f"[{self.branch} {sha[:7]}] {message.splitlines()[0]}\n 1 file changed")
 
+    def user_shell(self, command, output):
+        """A line that the user ran with `!`."""
+        self.user(f"<bash-input>{command}</bash-input>")
+        return self.user(f"<bash-stdout>{output}</bash-stdout><bash-stderr></bash-stderr>")
+
     def refuse(self, name, given, feedback):
         return self.tool(name, given, REFUSED, failed=True, userFeedback=feedback)
 

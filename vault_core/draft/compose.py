@@ -3,7 +3,7 @@
 from collections import Counter
 
 from vault_core.brief.text import shorten
-from vault_core.draft import facts, goal, lists, prose, scorer, standing
+from vault_core.draft import done, facts, goal, picking, prose, reasons, scorer, standing, steps, title
 from vault_core.draft.story import Story
 from vault_core.notes.draft import Draft
 from vault_core.transcript.turns import Reading
@@ -19,18 +19,19 @@ def compose(reading: Reading, root: str, weights: scorer.Weights | None = None) 
     if not worked and (reading.cursor.headless or not was_asked):
         return None
     scorer.score(story, weights or scorer.shipped_weights())
-    purpose, steps = goal.goal(story), lists.next_steps(story)
-    left_off = standing.left_off(story, purpose, steps)
-    done = lists.done(story, left_off)
-    lessons = lists.reasons(story, "lesson", done)
+    purpose, next_steps = goal.goal(story), steps.next_steps(story)
+    left_off = standing.left_off(story, purpose, next_steps)
+    above = " ".join([purpose, left_off, *next_steps])
+    work = done.done(story, left_off)
+    dead_ends = reasons.dead_ends(story, work, above)
     return Draft(
-        title=goal.title(story, purpose),
+        title=title.title(story, purpose),
         goal=purpose,
         left_off=left_off,
-        next_steps=steps,
-        done=lists.worded(done),
-        decisions=lists.worded(lists.reasons(story, "decision", done + lessons)),
-        dead_ends=lists.worded(lessons),
+        next_steps=next_steps,
+        done=picking.worded(work),
+        decisions=picking.worded(reasons.decisions(story, work + dead_ends, above)),
+        dead_ends=picking.worded(dead_ends),
         blockers=facts.failing_checks(story) + facts.api_error(story),
         files=_files(story),
         commits=_commits(story),
@@ -55,7 +56,8 @@ def _files(story: Story) -> list[str]:
     """The most edited first."""
     counts: Counter[str] = Counter()
     for exchange in story.exchanges:
-        counts.update({path: edits.count for path, edits in exchange.files.items()})
+        for path, edits in exchange.files:
+            counts[path] += edits.count
     return sorted(counts, key=lambda path: (-counts[path], path))[:_MOST_FILES]
 
 

@@ -63,9 +63,12 @@ def shipped(story: Story, said: str) -> list[str]:
 def _committed(story: Story, said: str) -> str:
     turn, commit = story.commits[-1]
     subject = prose.without_commit_type(story.exchanges[turn].local(commit.message.text).partition("\n")[0])
-    text = "Committed and pushed" if _last(story, "push") >= commit.time > 0 else "Committed"
-    text += f" `{commit.sha}`{_name_unless_told(subject, said)}" if commit.sha else f" “{subject}”"
-    return f"{text}, the last of {len(story.commits)} commits" if len(story.commits) > 1 else text
+    is_pushed = _last(story, "push") >= commit.time > 0
+    if len(story.commits) > 1:
+        text = "Last commit, pushed:" if is_pushed else "Last commit:"
+    else:
+        text = "Committed and pushed" if is_pushed else "Committed"
+    return f"{text} `{commit.sha}`{_name_unless_told(subject, said)}" if commit.sha else f"{text} “{subject}”"
 
 
 def _name_unless_told(name: str, said: str) -> str:
@@ -76,7 +79,7 @@ def _name_unless_told(name: str, said: str) -> str:
 def uncommitted(story: Story) -> str:
     """Not said if anyone spoke of a commit since, as one can be made where the transcript does not show."""
     since = max(_last_commit(story), *(_last(story, deed) for deed in ("commit", "push", "discard")))
-    files = {path: edits for e in story.exchanges for path, edits in e.files.items() if edits.time > since}
+    files = {path: edits for e in story.exchanges for path, edits in e.files if edits.time > since}
     if not files:
         return ""
     turn = max(n for n, exchange in enumerate(story.exchanges) if exchange.files)
@@ -98,7 +101,7 @@ def _last(story: Story, deed: str) -> float:
 
 
 def _last_edit(story: Story) -> float:
-    return max((edits.time for e in story.exchanges for edits in e.files.values()), default=0)
+    return max((edits.time for e in story.exchanges for _, edits in e.files), default=0)
 
 
 def _last_commit(story: Story) -> float:

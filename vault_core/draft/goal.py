@@ -1,14 +1,12 @@
-"""What the session was for, and its title."""
+"""What the session was for."""
 
 import re
 
-from vault_core.brief.text import shorten
-from vault_core.draft import prose, wording
+from vault_core.draft import phrases, prose, wording
 from vault_core.draft.story import Line, Story
 
-_LONGEST_TITLE, _LONGEST_GOAL = 80, 420
-_CLAUSE_END = re.compile(r"`[^`]*+`|(, | so | because | but | and then | — | - |; | \(|，|。)")
-_SIDE_CLAUSE = re.compile(r"(?:Before|After|While|When|If|Since|To) ")
+_LONGEST = 420
+_WITH_NEIGHBOUR = 185  # characters. Of a longer pair, the brief might show only the neighbour
 _PLAN = re.compile(r"^(?:(?:implementation )?plan(?: to| for)?:? |計畫：)|:? (?:implementation )?plan$", re.I)
 _GOAL_LABEL = re.compile(r"^(?:the )?goal(?::| was| is)(?: to)? |^(?:you|we)(?:'re| are| were) ", re.I)
 _LIKELY, _POSSIBLE, _UNLIKELY = 0.3, 0.2, 0.08  # chances that a line states the goal
@@ -19,48 +17,17 @@ def goal(story: Story) -> str:
     first = _from_plan(story) or _from_recap(story) or _from_name_and_request(story) or _as_typed(story)
     later = _later_work(story, prose.terms(first))
     whole = prose.joined(first, f"Then: {'; '.join(later)}") if later else prose.joined(first)
-    return whole if len(whole) <= _LONGEST_GOAL else prose.joined(first)
-
-
-def title(story: Story, goal: str) -> str:
-    first_sentence, planned = next(prose.split(goal), ""), plan_heading(_first_plan(story))
-    given = (story.title("user"), story.title("client"))
-    is_one_piece = len(story.of("pull_request")) == 1 or len(story.commits) <= 2
-    names = (
-        *(name for name in given if " " in name or not planned),  # a plan's session may be named-like-this
-        planned,
-        _name(story) if is_one_piece else "",
-        first_sentence if len(first_sentence) <= _LONGEST_TITLE and wording.is_order(first_sentence) else "",
-        _name(story),
-        first_sentence,
-        _most_edited(story),
-    )
-    return shorten(_first_clause(next(filter(None, names), "Session")), _LONGEST_TITLE).rstrip(".。")
-
-
-def _most_edited(story: Story) -> str:
-    edited = [(edits.count, path) for exchange in story.exchanges for path, edits in exchange.files.items()]
-    return f"Work on {max(edited)[1]}" if edited else ""
-
-
-def _first_clause(text: str) -> str:
-    ends = [found.start() for found in _CLAUSE_END.finditer(text) if found[1]]
-    fitting = [end for end in ends if 25 <= end <= _LONGEST_TITLE]
-    return (
-        text[: fitting[-1]]
-        if fitting and len(text) > _LONGEST_TITLE and not _SIDE_CLAUSE.match(text)
-        else text
-    )
+    return whole if len(whole) <= _LONGEST else prose.joined(first)
 
 
 def _chance(line: Line) -> float:
     return line.scores["goal"]
 
 
-def _name(story: Story) -> str:
+def name_of_work(story: Story) -> str:
     """The pull request or commit that best names the first piece of work. Code counts before docs."""
-    names = [line for line in story.of("pull_request", "subject") if not wording.is_chore(line.sentence.text)]
-    files = [path for exchange in story.exchanges for path in exchange.files]
+    names = story.names()
+    files = [path for exchange in story.exchanges for path, _ in exchange.files]
     if sum(path.endswith(".md") for path in files) * 2 < len(files):
         names = [line for line in names if line.sentence.heading != "docs"]
     names = [line for line in names if line.sentence.heading not in ("docs", "chore", "test")] or names
@@ -75,7 +42,7 @@ def _first_work(story: Story) -> int:
     return next(turns, len(story.exchanges))
 
 
-def _first_plan(story: Story) -> list[Line]:
+def first_plan(story: Story) -> list[Line]:
     """The last one before the work began, as it replaced any others."""
     early = [line for line in story.of("plan") if line.turn <= _first_work(story)]
     return [line for line in early if line.turn == early[-1].turn]
@@ -89,9 +56,9 @@ def plan_heading(plan: list[Line]) -> str:
 
 def _from_plan(story: Story) -> str:
     """Its heading says what, and its first paragraph says why."""
-    plan = _first_plan(story)
+    plan = first_plan(story)
     why = [line for line in plan if line.sentence.form == "paragraph" and is_clear(line) and line.place <= 7]
-    why = [line for line in why if _chance(line) >= _UNLIKELY]
+    why = [line for line in why if _chance(line) >= _UNLIKELY or line.sentence.heading == "Context"]
     heading = plan_heading(plan)
     return heading and prose.joined(heading, max(why, key=_chance).text if why else "")
 
@@ -105,37 +72,34 @@ def _from_recap(story: Story) -> str:
 
 def _from_name_and_request(story: Story) -> str:
     """A name is better worded than most requests, but a request may say more, or why."""
-    name = story.title("client") or _name(story)
+    name = story.title("client") or name_of_work(story)
     asked = [line for line in story.of("prompt") if line.turn <= _first_work(story) and is_clear(line)]
-    if not asked:
+    best = max(asked, key=_chance, default=None)
+    if not name:
+        return _with_neighbour(best, asked) if best and _chance(best) >= _UNLIKELY else ""
+    if not best or phrases.LOOSE_END.search(best.text):
         return name
-    best = max(asked, key=_chance)
-    if name and wording.has_loose_end(best.text):
-        return name
-    shared = prose.share(wording.specifics(prose.terms(name)), best.terms)
-    if not name and _chance(best) < _UNLIKELY:
-        return ""
-    is_enough = _chance(best) >= _LIKELY and len(best.terms) >= 4 and not 0 < shared < 0.5
-    is_enough = is_enough and wording.is_order(best.text)
-    if not name or (is_enough and not story.title("client")):
-        return _with_neighbour(best, asked)
-    adds_something = len(best.terms - prose.terms(name)) >= 4 and shared < 0.8
-    if shared >= 0.8 and wording.is_order(best.text):
-        return best.text
+    shared = prose.share(wording.specifics(name), best.terms)
+    if phrases.ORDER.search(best.text):
+        is_full = _chance(best) >= _LIKELY and len(best.terms) >= 4 and not story.title("client")
+        if shared >= 0.8 or (is_full and not 0 < shared < 0.5):
+            return _with_neighbour(best, asked)
+    adds_something = shared < 0.8 and len(best.terms - prose.terms(name)) >= 4
     return prose.joined(name, best.text) if adds_something and _chance(best) >= _POSSIBLE else name
 
 
 def _with_neighbour(best: Line, asked: list[Line]) -> str:
     """A request often takes two sentences: what is wrong, and what to do."""
     beside = [line for line in asked if line.turn == best.turn and abs(line.place - best.place) == 1]
-    beside = [line for line in beside if _chance(line) >= _UNLIKELY and len(line.text + best.text) < 260]
+    beside = [line for line in beside if _chance(line) >= _UNLIKELY or phrases.ORDER.match(line.text)]
+    beside = [line for line in beside if len(line.text + best.text) < _WITH_NEIGHBOUR]
     both = sorted([best, *sorted(beside, key=_chance)[-1:]], key=lambda line: line.place)
     return prose.joined(*(line.text for line in both))
 
 
 def is_clear(request: Line) -> bool:
     """As against "yes", "do it" or "that one", which mean nothing without the reply before them."""
-    is_whole = not request.sentence.is_lead_in and not wording.points_back(request.text)
+    is_whole = not request.sentence.is_lead_in and not phrases.POINTS_BACK.match(request.text)
     return is_whole and len(request.terms) >= 2
 
 

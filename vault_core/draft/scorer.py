@@ -14,7 +14,7 @@ from operator import itemgetter
 from pathlib import Path
 from zlib import crc32
 
-from vault_core.draft import prose, wording
+from vault_core.draft import phrases, prose
 from vault_core.draft.story import Line, Story
 
 Weights = Mapping[str, "array[int]"]
@@ -41,10 +41,11 @@ _CUES = {
     "cause": "root cause|the cause|issue was|issue is|problem was|problem is|bug was|caused|causing|turns out"
     "|culprit|根 因|原 因|題 是|题 是|導 致|导 致",
     "reason": "because|since|so|to avoid|otherwise|因 為|因 为|所 以|避 免|た め|の で",
-    "choice": "instead|rather than|deliberately|intentionally|intentional|on purpose|chose|decided|decision|kept"
-    "|keep|stays|by design|而 非|而 不|決 定|决 定|で は",
+    "choice": "instead|rather than|deliberately|intentionally|intentional|on purpose|chose|decided|decision"
+    "|kept|keep|stays|by design|而 非|而 不|決 定|决 定|で は",
     "limit": "doesn't|don't|can't|cannot|never|silently|isn't|wasn't|didn't|does not|only|fails|無 法|无 法",
-    "open": "next|still|remaining|follow up|yet|pending|deferred|todo|you'll need|waiting|awaiting|下 一|次 の",
+    "open": "next|still|remaining|follow up|yet|pending|deferred|todo|you'll need|waiting|awaiting"
+    "|下 一|次 の",
     "offer": "want me|shall i|should i|would you|let me|if you",
     "aim": "want|need|goal|problem|currently|目 標|目 标|問 題|问 题|目 的",
 }
@@ -86,7 +87,7 @@ def features(story: Story) -> list[tuple[list[int], list[int]]]:
         if line in names:
             facts += [
                 f"type {line.sentence.heading} {has_code}",
-                f"chore {wording.is_chore(line.sentence.text)}",
+                f"chore {bool(phrases.CHORE.search(line.sentence.text))}",
             ]
         else:
             closest = max((prose.share(name.terms, line.terms) for name in names), default=-1)
@@ -122,7 +123,7 @@ def _about_line(line: Line, named: frozenset[str], asked: frozenset[str]) -> lis
         f"length {min(length // 4, 10)}",
         f"ends {sentence.is_question} {sentence.is_lead_in}",
         f"specifics {_rough(len(line.terms))}",
-        f"{line.source} order {line.source == 'prompt' and wording.is_order(line.text)}",
+        f"order {line.source == 'prompt' and bool(phrases.ORDER.search(line.text))}",
         f"opens with -{opening[-2:]}",
         f"{line.source} {sentence.form} past {opening.endswith('ed')} now {' now ' in line.text}",
         f"{line.source} path {'/' in opening or '.' in opening}",

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from vault_core.draft import paths, prose, wording
+from vault_core.draft import paths, phrases, prose, wording
 from vault_core.draft.prose import Sentence
 from vault_core.redact import redact
 from vault_core.transcript import echoes
+from vault_core.transcript.fold import FIRST_TURNS
 from vault_core.transcript.turns import Commit, Reading, Turn
 
 _HOME = re.compile(r"(?<![\w.~/])/(?:home|Users)/[\w.-]++/")
@@ -21,9 +22,9 @@ class Exchange:
 
     def __init__(self, turn: Turn, root: str) -> None:
         self.turn, self._root = turn, root
-        self.files = {
-            name: edits for path, edits in turn.files.items() if (name := paths.in_project(path, root))
-        }
+        self.files = [
+            (name, edits) for path, edits in turn.files.items() if (name := paths.in_project(path, root))
+        ]
         elsewhere = (path for path in turn.files if not path.startswith(f"{root}/"))
         self.edited = bool(self.files) or "write" in turn.deeds or not all(map(paths.is_scratch, elsewhere))
         self.worked = self.edited or bool(turn.commits) or not _WORK.isdisjoint(turn.deeds)
@@ -59,30 +60,40 @@ class Line:
     terms: frozenset[str] = frozenset()
     scores: dict[str, float] = field(default_factory=dict)
 
+    @property
+    def is_whole(self) -> bool:
+        return self.sentence.form != "heading" and not self.sentence.is_lead_in
+
+    @property
+    def opens_short_text(self) -> bool:
+        return self.place == 0 and self.following <= 1
+
 
 class Story:
     def __init__(self, reading: Reading, root: str) -> None:
         self.reading, root = reading, redact(root)  # as the paths in the reading are
-        turns = [*reading.turns[:6], reading.earlier, *reading.turns[6:]]
+        turns = [*reading.turns[:FIRST_TURNS], reading.earlier, *reading.turns[FIRST_TURNS:]]
         exchanges = (Exchange(turn, root) for turn in turns if _has_content(turn))
         self.exchanges = [exchange for exchange in exchanges if not exchange.retells]
+        self.last_edited = max((n for n, exchange in enumerate(self.exchanges) if exchange.edited), default=0)
         self.commits = self._commits()
         self.lines = [line for line in self._lines() if wording.is_quotable(line.text)]
         for line in self.lines:
-            line.terms = wording.specifics(prose.terms(line.text))
+            line.terms = wording.specifics(line.text)
 
     def of(self, *sources: str, since: int = 0) -> list[Line]:
         return [line for line in self.lines if line.source in sources and line.turn >= since]
 
-    def latest(self, quality: str) -> int:
-        """The place of the latest turn that `edited`, `worked` or `is_request`; 0 if there is none."""
-        return max((n for n, exchange in enumerate(self.exchanges) if getattr(exchange, quality)), default=0)
+    def names(self) -> list[Line]:
+        """Commit subjects and the titles of pull requests, without chores."""
+        named = self.of("subject", "pull_request")
+        return [line for line in named if not phrases.CHORE.search(line.sentence.text)]
 
     def title(self, source: str) -> str:
         """One that came along from a fork's parent or a cleared session is no title."""
         titles = {source: prose.plain(words.text) for source, words in self.reading.titles.items()}
         title = titles.get(source, "")
-        says_nothing = source == "client" and not wording.specifics(prose.terms(title))
+        says_nothing = source == "client" and not wording.specifics(title)
         return "" if says_nothing or title == titles.get(f"{source} inherited") else title
 
     def _commits(self) -> list[tuple[int, Commit]]:
@@ -115,10 +126,10 @@ class Story:
         for plan in exchange.texts("plan") or exchange.texts("proposal"):
             yield from self._of_text(plan[:2000], "plan", turn)
         for answer in exchange.texts("answer"):
-            yield _name(wording.choice(answer), "answer", turn)
+            yield _name(wording.as_choice(answer), "answer", turn)
         if in_full:
             for remark in exchange.texts("text") + exchange.replies[:-1]:
-                if remark not in exchange.replies[-1:] and wording.gives_reason(remark):
+                if remark not in exchange.replies[-1:] and phrases.REASON.search(remark):
                     yield from self._of_text(remark, "text", turn)
         for reply in exchange.replies[-1:]:
             yield from self._of_text(
@@ -138,9 +149,22 @@ class Story:
                 continue
             if briefed and echoes.is_echo(sentence.text, briefed, self.exchanges[turn].worked):
                 continue
-            whole = wording.standing_alone(sentence, source)
-            if whole and (source != "text" or wording.gives_reason(whole)):
-                yield Line(whole, source, turn, sentence, place, following)
+            said = _worded(sentence, source)
+            if said and _could_last(said, source):
+                yield Line(said, source, turn, sentence, place, following)
+
+
+def _worded(sentence: Sentence, source: str) -> str:
+    if source == "recap":
+        return sentence.text  # its sentences stay together, as Goal and Left off
+    return wording.as_request(sentence) if source == "prompt" else wording.standing_alone(sentence)
+
+
+def _could_last(said: str, source: str) -> bool:
+    """Not Claude's word on what it is about to do. Of its remarks in mid-turn, only reasons."""
+    if source in ("prompt", "plan"):
+        return True
+    return not phrases.NARRATION.match(said) and (source != "text" or bool(phrases.REASON.search(said)))
 
 
 def _name(text: str, source: str, turn: int) -> Line:

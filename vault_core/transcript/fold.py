@@ -31,8 +31,7 @@ def apply(reading: Reading, event: events.Event) -> None:
         case events.Ran():
             _ran(_numbered(reading, event.turn), event)
         case events.UserRan():
-            ran = events.Ran(event.command, event.output, False, reading.cursor.turn, event.at)
-            _add_commits(_current(reading), ran)
+            _user_ran(_current(reading), event)
         case events.Edited() if len(event.path) < _LONGEST_NAME:
             _count(_numbered(reading, event.turn).files, _name(event.path), Edits(1, _seconds(event.at)))
         case events.Prompt():
@@ -212,6 +211,11 @@ def _ran(turn: Turn, ran: events.Ran) -> None:
     # If such a command fails, it may be git that did, or the check was never started.
     if not ran.failed or not ("commit" in deeds or ran.output.startswith(("Exit code 126", "Exit code 127"))):
         _add_checks(turn, command, ran)
+
+
+def _user_ran(turn: Turn, ran: events.UserRan) -> None:
+    _add_commits(turn, events.Ran(ran.command, ran.output, False, turn.number, ran.at))
+    turn.ending = "replied"  # no reply is due
 
 
 def _add_checks(turn: Turn, command: str, ran: events.Ran) -> None:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from support.transcripts import SAMPLES, Transcript
 from vault_core.draft import paths
-from vault_core.draft.compose import PROSE_LIMIT, compose
+from vault_core.draft.compose import compose
 from vault_core.transcript.reading import catch_up
 
 PROSE = ("title", "goal", "left_off", "next_steps", "done", "decisions", "dead_ends", "blockers")
@@ -19,7 +19,7 @@ def lines_of(draft):
 
 def test_the_coding_sample():
     draft = compose(catch_up(SAMPLES / "transcripts/coding.jsonl"), "/home/dev/shop")
-    assert draft.goal == "The cart total drops the cents. Fix it and add a test."
+    assert draft.goal == "Fix cart total rounding."
     assert "rounds to cents" in draft.left_off
     assert draft.next_steps == ["Support discount codes"]
     assert draft.decisions == ["I chose round() over Decimal because prices arrive as floats."]
@@ -53,7 +53,7 @@ def test_files_are_the_projects_and_the_most_edited_come_first(t):
     t.edit("/home/dev/.claude/plans/plan.md").edit("../shop2/c.py").edit(".claude/plans/p.md")
     draft = t.reply("Changed /home/dev/shop/a.py and /home/dev/other/c.py today.").draft()
     assert draft.files == ["b.py", "a.py"]
-    assert draft.left_off == "Changed a.py and ~/other/c.py today."
+    assert draft.left_off.startswith("Changed a.py and ~/other/c.py today.")
 
 
 def test_the_root_of_a_folder_that_is_gone_is_guessed_from_the_edits():
@@ -72,52 +72,50 @@ def test_commits_are_read_from_results(t):
     assert t.reply("Committed.").draft().commits == ["bbbbbbb First", "ccccccc Quiet", "ddddddd Then"]
 
 
-def test_done_holds_results_and_not_praise(t):
-    reply = "I've added a size chart.\n\n**Removed:**\n- The old `sizes.html`\n- The unused stylesheet"
-    reply += "\n\nIt all feels lovely now!"
-    t.prompt("Add a size chart").edit("a.py").reply(reply).prompt("Fix the footer").edit("b.py")
-    t.bash("gh pr create", "https://example.com/acme/shop/pull/7")
-    assert t.reply("Fixed the footer links.").draft().done == [
-        "Added a size chart.",
-        "Removed: The old `sizes.html`; The unused stylesheet.",
-        "Pull request: https://example.com/acme/shop/pull/7",
-    ]
+def test_a_plain_session_gives_its_goal_closing_statement_and_next_step(t):
+    t.prompt("Add the quokka exporter to the billing module")
+    t.reply("The quokka exporter is written and its tests pass. Next, wire quokka into the nightly job.")
+    draft = t.draft()
+    assert draft.goal == "Add the quokka exporter to the billing module."
+    assert draft.left_off == "The quokka exporter is written and its tests pass."
+    assert draft.next_steps == ["Wire quokka into the nightly job"]
 
 
-def test_a_vague_report_gives_way_to_its_commit(t):
-    t.prompt("See the review").edit("a.py").commit("abc1234", "fix: escape the coupon code")
-    t.reply("All feedback addressed.").prompt("Fix the footer").edit("b.py").reply("Fixed the footer links.")
-    assert t.draft().done == ["Escape the coupon code."]
+@pytest.mark.parametrize(
+    ("prompt", "reply"),
+    [
+        ("請求書のPDF出力を追加して。", "請求書のPDF出力を追加しました。"),
+        ("Añade una tabla de tallas.", "He añadido la tabla de tallas."),
+        ("Добавь экспорт счетов.", "Экспорт счетов готов."),
+        ("장바구니 합계를 고쳐줘.", "장바구니 합계를 수정했습니다."),
+    ],
+)
+def test_any_language_gives_a_goal_and_a_left_off(t, prompt, reply):
+    draft = t.prompt(prompt).reply(reply).draft()
+    assert (draft.goal, draft.left_off) == (prompt, reply)
 
 
-def test_in_a_session_of_research_the_answers_are_what_was_done(t):
-    t.prompt("Why is checkout slow?").bash("ls").reply("Each cart row makes its own tax query.")
-    assert t.prompt("And search?").reply("It lacks an index.").draft().done == [
-        "Each cart row makes its own tax query."
-    ]
+def test_what_was_typed_in_mid_turn_is_never_quoted(t):
+    aside = {"type": "queued_command", "prompt": "Add a zebra, because I am leaving on Friday"}
+    t.prompt("Add coupons").record("attachment", attachment=aside).edit("coupon.py")
+    assert "zebra" not in str(t.draft())
 
 
-def test_a_reviews_findings_are_what_was_done(t):
-    t.prompt("Review the login code")
-    for _ in range(8):
-        t.bash("cat login.py")
-    reply = "The login code has two faults, and the first of them would let a stranger take over any account "
-    reply += "for which they can guess the address, however old the link in the mail may be.\n\n"
-    draft = t.reply(reply + "### 1. Tokens never expire\nSee `reset.py`.").draft()
-    assert draft.done == ["Tokens never expire: See `reset.py`."]
+@pytest.mark.parametrize(
+    "remark", ["Zed broke the export again.", "Zed says he never tests it.", "My boss Zed wants it today."]
+)
+def test_a_remark_about_a_person_is_never_quoted(t, remark):
+    draft = t.prompt(f"{remark} Fix the export header.").edit("a.py").reply(f"{remark} It is fixed.").draft()
+    assert (draft.goal, "Zed" in str(draft)) == ("Fix the export header.", False)
 
 
-def test_a_long_session_fits_the_budget_and_repeats_nothing(t):
+def test_a_long_session_gives_a_short_note(t):
     for n in range(60):
         words = " ".join(f"w{n}x{k}" for k in range(14))
-        reply = f"Added `{n}` {words}. I chose a{n} because {words.replace('w', 'v')}."
-        reply += f"\n\nNext: {words.replace('w', 'u')}."
-        t.prompt(f"Add part {n}").remark(f"Tried {words.replace('w', 'y')} but it didn't work.").edit(
-            f"{n}.py"
-        ).reply(reply)
-    lines = lines_of(t.draft())
-    assert 2000 < len("\n".join(lines)) <= PROSE_LIMIT
-    assert len(set(lines)) == len(lines)
+        t.prompt(f"Add part {n}").edit(f"{n}.py").commit(f"{n:07x}", f"feat: add {words}")
+        t.reply(f"Added {words}. I chose a{n} because {words.replace('w', 'v')}.")
+    draft = t.draft()
+    assert (len(set(draft.done)), len(set(draft.decisions)), len(draft.commits)) == (5, 2, 30)
 
 
 PIECES = [
@@ -170,4 +168,4 @@ def test_any_text_gives_single_lines(tmp_path_factory, texts, is_finished):
 def test_a_huge_repetitive_text_is_cut(t, unit):
     text = unit * (300_000 // len(unit))
     t.prompt(f"Fix it {text}").bash(text, text, failed=True).edit("a.py").reply(text)
-    assert len(str(asdict(t.draft()))) < 2 * PROSE_LIMIT
+    assert len(str(asdict(t.draft()))) < 3000

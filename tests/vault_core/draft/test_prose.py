@@ -1,59 +1,69 @@
 import pytest
 
-from vault_core.draft import cues, prose
+from vault_core.draft import prose, wording
 
 
-def texts(markdown):
-    return [sentence.text for sentence in prose.sentences(markdown) if not sentence.is_folded]
+def texts(markdown, **options):
+    return [sentence.text for sentence in prose.sentences(markdown, **options)]
+
+
+def test_code_tables_quotes_and_pastes_are_not_prose():
+    markdown = "✅ See **[cart.py](cart.py:3)**.\n| a | b |\n```\nx = 1\n```\n> Quoted.\n"
+    assert texts(markdown + '<pasted_content id="1">\nnoise\n</pasted_content>') == ["See cart.py."]
+
+
+def test_the_box_of_an_output_style_is_not_prose():
+    box = "`★ Insight ─────────`\n- Floats drift.\n`─────────────────`"
+    assert texts(f"Before.\n\n{box}\n\nAfter.") == ["Before.", "After."]
 
 
 @pytest.mark.parametrize(
-    ("markdown", "sentences"),
+    "sentence",
+    ["Run `a. b` now.", "Use a map, e.g. a dict.", 'It asks "Why? What next?" twice.', "It is (so. far) ok."],
+)
+def test_a_stop_inside_a_sentence_does_not_end_it(sentence):
+    assert texts(f"{sentence} Then more.") == [sentence, "Then more."]
+
+
+def test_wrapped_lines_are_joined():
+    assert texts("Totals drifted on\nLarge carts.", wrapped=True) == ["Totals drifted on Large carts."]
+
+
+def test_a_lead_in_takes_in_its_command_or_short_list():
+    assert texts("Run this:\n```sh\nmake db\n```")[0] == "Run this: `make db`"
+    assert texts("Removed:\n- the cache\n- its tests")[0] == "Removed: the cache; its tests"
+
+
+def test_an_item_knows_what_it_stands_under():
+    found = prose.sentences("## Fix\nOne.\n\nOpen:\n- Two\n\nThree.")
+    assert [sentence.heading for sentence in found] == ["", "Fix", "Fix", "Open:", "Fix"]
+
+
+@pytest.mark.parametrize(
+    ("subject", "text"),
     [
-        ("See `a. b` in v1.2, e.g. here. Then stop.", ["See `a. b` in v1.2, e.g. here.", "Then stop."]),
-        ("直しました。テストも通ります。", ["直しました。", "テストも通ります。"]),
-        ("Great! Now, the *real* fix uses `**kwargs`.", ["The real fix uses `**kwargs`."]),
-        ("It has two modes:\n- fast\n- safe", ["It has two modes: fast; safe"]),
-        ("Start it with:\n```sh\nmake run\n```", ["Start it with: `make run`"]),
-        ("Added a parser with:\n- " + "long item " * 30, ["Added a parser", ("long item " * 30).strip()]),
-        ("It has two modes:\n- Fast. Risky\n- Safe", ["It has two modes", "Fast.", "Risky", "Safe"]),
-        ("> quoted\n---\n├── tree", []),
+        ("fix(cache): drop old entries", "Drop old entries (cache)"),
+        ("fix(cache): empty the cache", "Empty the cache"),
+        ("docs: add refunds", "Add refunds (docs)"),
     ],
 )
-def test_markdown_becomes_whole_sentences(markdown, sentences):
-    assert texts(markdown) == sentences
+def test_a_subject_keeps_the_area_that_it_needs(subject, text):
+    assert prose.without_commit_type(subject) == text
 
 
-def test_a_long_sentence_sheds_clauses_and_stays_a_sentence():
-    assert (
-        prose.fit("The importer skips blank rows, which used to crash it on Mondays", 40)
-        == "The importer skips blank rows."
-    )
-    assert (
-        prose.fit("The importer (written last year by the data team) is fast", 30) == "The importer is fast"
-    )
-
-
-def test_a_wrapped_line_may_start_with_a_comparison():
-    [sentence] = prose.sentences("Warn when the total is\n> 100 euros.", wrapped=True)
-    assert sentence.text == "Warn when the total is > 100 euros."
-
-
-def test_a_name_from_code_keeps_its_case():
-    assert [prose.capitalised(text) for text in ("total() rounds", "totals round")] == [
-        "total() rounds",
-        "Totals round",
+def test_a_sentence_that_points_back_comes_with_its_context_or_not_at_all():
+    found = prose.sentences("The proxy strips every cookie. This breaks logins.\n\nThat is bad.")
+    assert [wording.standing_alone(sentence) for sentence in found[1:]] == [
+        "The proxy strips every cookie. This breaks logins.",
+        "",
     ]
 
 
-def test_cues_are_whole_words_outside_code():
-    assert "choice" in cues.of("We chose it")
-    assert "choice" not in cues.of("The `chose` flag is unchosen")
+def test_a_report_loses_its_cheer():
+    sentence = prose.sentences("Perfect, I've successfully added coupons.")[0]
+    assert wording.standing_alone(sentence) == "added coupons."
 
 
-@pytest.mark.parametrize(
-    "prompt", ["yes", "OK, go ahead!", "2", "commit and push", "はい、お願いします", "继续"]
-)
-def test_assent_is_no_request(prompt):
-    assert cues.is_assent(prompt)
-    assert not cues.is_assent(f"{prompt} tokenizer")
+@pytest.mark.parametrize("text", ["Moved the audit (it is now", "Renamed `total", "word " * 80])
+def test_a_text_that_was_cut_or_would_be_is_not_quoted(text):
+    assert not wording.is_quotable(text)

@@ -1,7 +1,5 @@
 import pytest
 
-RAMBLE = "so the totals on the invoices have looked a bit odd to finance lately and nobody here knows why"
-
 
 def built(t, prompt):
     return t.prompt(prompt).edit("billing/totals.py")
@@ -9,36 +7,32 @@ def built(t, prompt):
 
 def test_a_long_request_is_cut_to_its_first_clause(t):
     built(t, "Move the invoice totals to cents, because finance keeps finding rounding errors in the export")
-    assert t.reply("Done.").draft().title == "Move the invoice totals to cents"
+    assert t.draft().title == "Move the invoice totals to cents"
 
 
-def test_a_commit_names_a_session_whose_prompt_does_not(t):
-    built(t, RAMBLE).commit("abc1234", "Initial commit of the tools").commit(
-        "abc1235", "fix: round invoice totals"
-    )
-    assert t.reply("Done.").draft().title == "Round invoice totals"
+def test_a_side_clause_is_no_title(t):
+    built(t, "Before we ship the spring release, review the invoice totals for rounding errors in the export")
+    assert "review the invoice" in t.draft().title
 
 
-@pytest.mark.parametrize(
-    ("failed", "title"), [(False, "Exact invoice totals"), (True, "Round invoice totals")]
-)
-def test_a_pull_requests_title_beats_a_commits(t, failed, title):
-    built(t, RAMBLE).commit("abc1234", "Round invoice totals")
-    t.bash('gh pr create --title "fix: exact invoice totals" --body "Why"', failed=failed)
-    assert t.reply("Done.").draft().title == title
+@pytest.mark.parametrize(("failed", "title"), [(False, "Exact invoice totals"), (True, "Look at invoices")])
+def test_a_pull_request_names_the_session(t, failed, title):
+    built(t, "Look at invoices").bash('gh pr create --title "fix: exact invoice totals"', failed=failed)
+    assert t.draft().title == title
 
 
 @pytest.mark.parametrize(
-    ("branch", "title"),
-    [("ada/fix-invoice-totals", "Fix invoice totals"), ("brave-otter", "Work on billing/totals.py")],
+    ("given", "title"), [("Exact totals", "Exact totals"), ("Coding session", "Add tax")]
 )
-def test_a_branch_names_the_session_only_if_it_is_about_the_work(t, branch, title):
-    t.branch = branch
-    assert built(t, RAMBLE).reply("Done.").draft().title == title
+def test_the_clients_title_is_used_if_it_says_something(t, given, title):
+    assert built(t, "Add tax").title(given).draft().title == title
 
 
-def test_the_branch_names_a_session_of_many_commits(t):
-    t.branch = "invoice-export"
-    for n, part in enumerate(["dates", "totals", "taxes", "names", "pages"]):
-        built(t, f"Add invoice {part}").commit(f"abc123{n}", f"Export invoice {part}").reply("Done.")
-    assert t.draft().title == "Invoice export"
+def test_the_users_name_for_the_session_wins_unless_it_was_carried_over(t):
+    built(t.raw({"type": "custom-title", "customTitle": "old work"}), "Add a size chart")
+    assert t.draft().title == "Add a size chart"
+    assert t.raw({"type": "custom-title", "customTitle": "sizes"}).draft().title == "sizes"
+
+
+def test_with_no_request_the_most_edited_file_is_the_title(t):
+    assert t.edit("a.py").edit("b.py").edit("a.py").draft().title == "Work on a.py"

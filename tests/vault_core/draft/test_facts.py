@@ -1,0 +1,100 @@
+import pytest
+
+LINK = "https://example.com/acme/shop/pull/7"
+
+
+@pytest.mark.parametrize(
+    ("output", "text"),
+    [
+        ("main -> main", "Committed and pushed `abc1234`"),
+        (" ! [rejected] main -> main", "Committed `abc1234`"),
+    ],
+)
+def test_a_push_counts_unless_it_was_refused(work, output, text):
+    work.commit("abc1234", "Escape codes").bash("git push 2>&1 | tail", output).reply("Done.")
+    assert work.draft().left_off == f"{text} “Escape codes”."
+
+
+def test_a_commit_after_the_push_is_not_pushed(work):
+    work.commit("abc1234", "One").bash("git push").commit("abc1235", "Two").reply("Done.")
+    assert work.draft().left_off == "Last commit: `abc1235` “Two”."
+
+
+def test_a_pull_request_is_opened_then_added_to_then_merged(work):
+    work.commit("abc1234", "One").bash("gh pr create --title 'Escape codes'", LINK).reply("Done.")
+    assert work.draft().left_off == "Opened PR #7 “Escape codes”."
+    assert work.commit("abc1235", "Two").reply("Done.").draft().left_off.endswith("PR #7 was opened earlier.")
+    assert "Merged" not in work.bash("gh pr merge 7 --auto").reply("Done.").draft().left_off
+    assert work.bash("gh pr merge 7 --squash").reply("Done.").draft().left_off == "Merged PR #7."
+
+
+def test_only_edits_after_the_last_commit_are_not_committed(work):
+    work.commit("abc1234", "One").edit("tax.py").edit("/tmp/try.py").reply("Done.")
+    assert work.draft().left_off.endswith("Not committed in this session: `tax.py`.")
+
+
+@pytest.mark.parametrize(
+    "unseen",
+    [
+        lambda t: t.reply("A helper committed everything."),
+        lambda t: t.reply("Done.").slash("commit").reply("Ok."),
+        lambda t: t.bash("git restore .").reply("Done."),
+    ],
+)
+def test_edits_that_may_be_committed_or_gone_are_not_called_uncommitted(work, unseen):
+    assert "Not committed" not in unseen(work).draft().left_off
+
+
+@pytest.mark.parametrize(
+    "commit",
+    [
+        lambda t: t.bash("git commit -am 'Round tax'", "ok abc1234"),
+        lambda t: t.bash("./ship 'Round tax'", "[main abc1234] Round tax\n 1 file changed, 2 insertions(+)"),
+        lambda t: t.user_shell("git commit -am 'Round tax'", "[main abc1234] Round tax"),
+    ],
+    ids=["filtered", "wrapper", "by the user"],
+)
+def test_a_commit_counts_however_it_was_made(work, commit):
+    draft = commit(work).draft()
+    assert (draft.commits, "Not committed" in draft.left_off) == (["abc1234 Round tax"], False)
+
+
+def test_the_users_own_commit_is_no_unfinished_turn(work):
+    assert work.reply("Done.").user_shell("git commit", "[main abc1234] Tax").draft().status == "finished"
+
+
+@pytest.mark.parametrize(("pipe", "is_counted"), [("", True), (" | tail -1", False)])
+def test_a_commit_that_shows_no_hash_counts_by_its_exit_status(work, pipe, is_counted):
+    work.bash(f"git commit -m 'Round tax'{pipe}", "hooks ran").reply("Done.")
+    assert ("Committed “Round tax”" in work.draft().left_off) == is_counted
+
+
+def test_an_api_error_is_a_blocker_in_plain_words(work):
+    draft = work.api_error('API Error: 529 {"error":{"message":"Overloaded"},"id":"r1"}').draft()
+    assert draft.status == "api-error"
+    assert draft.blockers == ["The last request failed. API Error: 529. Overloaded."]
+    assert work.prompt("retry").reply("Added coupons.").draft().blockers == []
+
+
+@pytest.mark.parametrize("later", [lambda t: t.bash("python -m pytest"), lambda t: t.edit("coupon.py")])
+def test_a_failure_stands_until_the_check_passes_or_the_code_changes(work, later):
+    work.bash("uv run pytest -q", "FAILED tests/test_cart.py::test_sum - boom", failed=True)
+    draft = work.bash("npm run lint").reply("Added coupons.").draft()
+    assert draft.status == "failing"
+    assert draft.blockers == ["`pytest` failed on its last run, at `tests/test_cart.py::test_sum`"]
+    draft = later(work.prompt("fix it")).reply("Fixed the sum.").draft()
+    assert (draft.status, draft.blockers) == ("finished", [])
+
+
+@pytest.mark.parametrize(
+    ("output", "status"), [("2 failed, 5 passed", "failing"), ("error: no such coupon\n7 passed", "finished")]
+)
+def test_behind_a_pipe_the_runners_count_decides(work, output, status):
+    assert work.bash("npm test | tail", output).reply("Added it.").draft().status == status
+
+
+@pytest.mark.parametrize(
+    "command", ["grep pytest setup.cfg", "cat > notes <<EOF\nmake test\nEOF", "ls tests"]
+)
+def test_a_failed_command_that_is_no_check_is_no_failure(work, command):
+    assert work.bash(command, failed=True).reply("Added coupons.").draft().status == "finished"

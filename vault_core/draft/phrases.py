@@ -1,0 +1,101 @@
+"""The words that rules look for. Each list is a regular expression, with commas between its choices."""
+
+import re
+
+from vault_core.draft import prose
+
+
+def _any(choices: str) -> str:
+    return "(?:" + "|".join(re.split(r",\s+", choices.strip())) + ")"
+
+
+def _words(english: str, unspaced: str = "(?!)") -> re.Pattern[str]:
+    return re.compile(rf"\b{_any(english)}\b|{_any(unspaced)}", re.IGNORECASE)
+
+
+# A whole prompt that asks for nothing.
+_GREETINGS = """hi, hello, hey, thanks, thank you, ok, okay, yes, y, no, test, ping, continue, go on, proceed,
+    hola, hallo, bonjour, こんにちは, 你好"""
+GREETING = re.compile(rf"\W*{_any(_GREETINGS)}(?: there| claude)?\W*", re.IGNORECASE)
+
+# At the start of a sentence.
+_CHEERS = """perfect, great, excellent, good, nice, done, all done, ok, okay, yes, yeah, right, got it, hey,
+    hi, thanks, ah, also, so, now, actually, wait, well, you're right, good catch, confirmed, i see,
+    found it"""
+FILLER = re.compile(
+    rf"{_any(_CHEERS)}(?: claude)?(?:[!.,:]++ | [—–-] )"
+    r"|(?:and|but|so|also|however,|note:|I see that|I see|\d\d?\.) "
+    r"|I(?:'ve| have)? (?:successfully |also |now |just )*+(?=[a-z]{2,}[^e]ed )",
+    re.IGNORECASE,
+)
+_POLITE = """ok, okay, now, so, then, also, please, pls, let'?s, help me to, help me,
+    (?:can|could|would) (?:you|we), I(?: want| need| would like|'d like)(?: you)? to,
+    I think we (?:should|need to), we (?:need|want) to"""
+POLITENESS = re.compile(rf"(?:{_any(_POLITE)},? )++", re.IGNORECASE)
+STEP_LABEL = re.compile(
+    r"(?:the )?next(?: steps?| action| up)?(?: when you're ready)?(?:[:,]| is to| is) "
+    r"|下一步[：是]|次のステップは ?|次は",
+    re.IGNORECASE,
+)
+POINTS_BACK = _words(
+    r"""this, that, these, those, it, its, they, their, both(?! `| \S+ and ), neither, either, same,
+    the same, such, otherwise, instead, then, which, or, if so, if not, the (?:former|latter|other|rest)""",
+    "これ, それ, この, その, 這, 这, 它",
+)
+NARRATION = _words("(?:(?:now|first),? )?(?:let me|let's|I'll|I will|I need to|I'm going to)")
+CAUSE = _words(
+    "(?:the )?root cause, (?:the )?(?:problem|issue|bug|cause)(?=:| was| is)", "根因, 原因, [問问][題题]"
+)
+STATED_CHOICE = _words("(?:I |we )?(?:chose|decided|went with|opted) .* because")
+
+# Anywhere in a sentence.
+ORDER = _words(
+    """^add, ^fix, ^implement, ^make, ^create, ^update, ^remove, ^refactor, ^write, ^build, ^change, ^move,
+    ^rename, ^review, ^check, ^find, ^investigate, ^set, ^use, ^run, ^migrate, ^improve, ^replace, ^convert,
+    ^analy[sz]e, ^explain, ^look""",
+    "[幫帮]我, [請请], して, 使用, 改",
+)
+LOOSE_END = _words("(?:this|that|it|them|these|those)(?= and| then| issues|[,.]|$)")
+OPEN = _words(
+    """next, still, remaining, yet, pending, deferred, waiting, awaiting, want me, you(?:'ll)? need,
+    (?:if|whenever) you want, say the word, ready (?:to|for), needs? (?:an?|to)""",
+    "下一步, 次の, 尚未, 待",
+)
+SETTLED = _words("intentionally, as intended, by design, indefinitely, unaffected")
+ANNOUNCES_LIST = _words(
+    """here, following, follows, below,
+    (?:to|by|with|that|it|now|is|are|was|because|so|as|when|will|includes?)(?=:$)"""
+)
+REASON = _words(
+    """cause[ds]?, causing, because, (?:issue|problem|bug|fix) (?:was|is), turns out, culprit, silently,
+    gotcha, instead, rather than, deliberately, intentional(?:ly)?, on purpose, by design, chose, decided,
+    decision, since, so""",
+    "根因, 原因, [問问][題题], [導导]致, 因[為为], 避免, 而非, 而不, [決决]定, ため, ので, ではなく",
+)
+TO_THE_USER = _words("your?, ^(?:now )?(?:run|try|reload|restart)")
+REMOVAL = _words("removed?, revert(?:ed)?, dropped, deleted, replaced, undid", "移除, 削除")
+GIT = _words(
+    r"commit(?:ted|s)?, push(?:ed)?, merged, (?=[a-f]*\d)[0-9a-f]{7,10}, pull/\d+, ^PR",
+    "コミット, プッシュ, 提交, 推送",
+)
+CHORE = _words(
+    """^fixup, ^wip, ^squash, ^style, ^initial commit, ^merge (?:branch|pull|remote|main|master|origin), bump,
+    lint (?:errors?|warnings?|violations?), fix lint, typos?, formatting, clean ?up$,
+    (?:address|apply|after) .*(?:review|feedback|comments|findings), review (?:findings|pass)"""
+)
+# In Spanish, "he" is a verb, so it counts only before an English one.
+PEOPLE = _words(
+    """she, he(?='| [a-z]*(?:s|ed|ver|id|oke|ot|an|ill) ), him, his, idiots?, morons?, incompetent, clueless,
+    careless, layoffs?, my manager, (?:my|our|the) (?:boss|colleague|coworker|contributor|intern|new guy),
+    my (?:wife|husband), (?-i:[A-Z][a-z]+) (?:broke|screwed|messed|forgot), ^aside:?(?! from), ^off.topic"""
+)
+
+# Terms that any session's closing words could hold.
+ROUTINE = prose.terms(
+    """the and are was were has have been all both everything nothing now with for its not also any these that
+    this done complete finished ready fixed fixes issues changes files lines tasks work works working tests
+    pass passes passing green clean build compiles lint typecheck type checks format errors tree successfully
+    summary implementation here what made full suite still good coding session would you like
+    全部完成 所有修改 測試通過 测试通过 類型檢查 类型检查 任務 更新完了 已完成 都通過 都通过
+    個測試 个测试 全部修好 成功 都完成"""
+)
