@@ -76,22 +76,32 @@ def _from_name_and_request(story: Story) -> str:
     asked = [line for line in story.of("prompt") if line.turn <= _first_work(story) and is_clear(line)]
     best = max(asked, key=_chance, default=None)
     if not name:
-        return _with_neighbour(best, asked) if best and _chance(best) >= _UNLIKELY else ""
+        is_goal = best and (_chance(best) >= _UNLIKELY or phrases.ORDER.match(best.text))
+        return _with_neighbour(best, asked) if best and is_goal else ""
     if not best or phrases.LOOSE_END.search(best.text):
         return name
     shared = prose.share(wording.specifics(name), best.terms)
-    if phrases.ORDER.search(best.text):
-        is_full = _chance(best) >= _LIKELY and len(best.terms) >= 4 and not story.title("client")
-        if shared >= 0.8 or (is_full and not 0 < shared < 0.5):
-            return _with_neighbour(best, asked)
+    if _can_replace_name(story, best, shared):
+        return _with_neighbour(best, asked)
     adds_something = shared < 0.8 and len(best.terms - prose.terms(name)) >= 4
     return prose.joined(name, best.text) if adds_something and _chance(best) >= _POSSIBLE else name
 
 
+def _can_replace_name(story: Story, request: Line, shared: float) -> bool:
+    """An order that says what the name does, or says enough by itself. `shared` is of the name's terms."""
+    if not phrases.ORDER.search(request.text):
+        return False
+    if shared >= (0.5 if len(request.text) <= 60 else 0.8):
+        return True
+    is_full = _chance(request) >= _LIKELY and len(request.terms) >= 4
+    return is_full and not story.title("client") and not 0 < shared < 0.5
+
+
 def _with_neighbour(best: Line, asked: list[Line]) -> str:
     """A request often takes two sentences: what is wrong, and what to do."""
+    least = min(_UNLIKELY, _chance(best) / 2)
     beside = [line for line in asked if line.turn == best.turn and abs(line.place - best.place) == 1]
-    beside = [line for line in beside if _chance(line) >= _UNLIKELY or phrases.ORDER.match(line.text)]
+    beside = [line for line in beside if _chance(line) >= least or phrases.ORDER.match(line.text)]
     beside = [line for line in beside if len(line.text + best.text) < _WITH_NEIGHBOUR]
     both = sorted([best, *sorted(beside, key=_chance)[-1:]], key=lambda line: line.place)
     return prose.joined(*(line.text for line in both))

@@ -55,7 +55,9 @@ ORDER = _words(
     ^analy[sz]e, ^explain, ^look""",
     "[幫帮]我, [請请], して, 使用, 改",
 )
-LOOSE_END = _words("(?:this|that|it|them|these|those)(?= and| then| issues|[,.]|$)")
+LOOSE_END = _words(
+    "(?:fix|do|address|handle|apply) (?:this|that|it|them|these|those)(?= and| then| issues|[,.]|$)"
+)
 OPEN = _words(
     """next, still, remaining, yet, pending, deferred, waiting, awaiting, want me, you(?:'ll)? need,
     (?:if|whenever) you want, say the word, ready (?:to|for), needs? (?:an?|to)""",

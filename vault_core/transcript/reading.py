@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -18,6 +19,7 @@ __all__ = ["Reading", "Reply", "catch_up", "dumps", "learn", "loads"]
 
 _VERSION = f"{__version__}/4"
 _LONGEST_LEARNED = 1_000_000  # the fold keeps no more of a text than this
+_LONGEST_CACHED = 2000
 _NOT_TEXT = ("version", "cursor", "kind", "ending", "status", "at", "prompt_id")
 _BY_TEXT = ("files", "checks")  # tables whose keys come from the session
 
@@ -48,8 +50,12 @@ def catch_up(
     reading = reading or Reading(_VERSION, Cursor(forked_at=forked_at))
     if off:
         _forget_retellings(reading)
+    learn_once = lru_cache(maxsize=256)(hidden.learn)  # the same paths and commands come again and again
     for event in stream.advance(transcript, reading.cursor, off, trail):
-        learn(hidden, event)
+        if len(text := _text_to_learn(event)) < _LONGEST_CACHED:
+            learn_once(text)
+        else:
+            hidden.learn(text)
         fold.apply(reading, event)
     fold.seal(reading)
     if reply and reply.text.strip() and (turn := _turn_of(reply, reading, off)):
@@ -59,10 +65,13 @@ def catch_up(
 
 def learn(hidden: Hidden, event: events.Event) -> None:
     """Whatever redaction takes out of one text must stay out of all the others."""
+    hidden.learn(_text_to_learn(event))
+
+
+def _text_to_learn(event: events.Event) -> str:
     if isinstance(event, events.Prompt | events.Said | events.Withheld):
-        hidden.learn(event.text[:_LONGEST_LEARNED])
-    elif isinstance(event, events.Called):
-        hidden.learn(event.subject[:_LONGEST_LEARNED])
+        return event.text[:_LONGEST_LEARNED]
+    return event.subject[:_LONGEST_LEARNED] if isinstance(event, events.Called) else ""
 
 
 def _without(hidden: Hidden, reading: Reading) -> Reading:

@@ -55,6 +55,11 @@ def test_a_name_beats_a_request_that_points_at_something_unseen(t):
     assert t.commit("abc1234", "Escape the coupon code").draft().goal == "Escape the coupon code."
 
 
+def test_a_short_order_for_the_same_work_stays_in_the_users_words(t):
+    t.prompt("Add tax rounding and commit it").edit("a.py").commit("abc1234", "Round tax to cents")
+    assert t.draft().goal == "Add tax rounding and commit it."
+
+
 def test_code_names_the_work_before_its_docs_or_chores(t):
     t.prompt("go").edit("a.py").commit("abc1230", "docs: describe gift cards in the manual")
     t.commit("abc1231", "feat: sell gift cards").commit("abc1232", "Address review comments on gift cards")
