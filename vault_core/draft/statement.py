@@ -41,7 +41,7 @@ def _is_statement(line: Line, steps: list[str]) -> bool:
     sentence = line.sentence
     if sentence.form == "heading" or sentence.is_question or phrases.STEP_LABEL.match(line.text):
         return False
-    if sentence.is_lead_in and _needs_its_list(line):
+    if line.text.startswith("Run ") or (sentence.is_lead_in and _needs_its_list(line)):
         return False
     return bool(line.terms) and _worth(line) >= _ANY and not picking.is_in(line, " ".join(steps))
 

@@ -171,6 +171,8 @@ def _said(turn: Turn, said: events.Said) -> None:
 
 def without_thinking(text: str) -> str:
     """Some models print their reasoning in tags. It goes before the text is cut, which could split them."""
+    if "<" not in text:
+        return text
     for tag in ("think", "thinking", "reasoning"):
         if f"</{tag}>\n" in text or text.lstrip().startswith(f"<{tag}>"):
             text = text.rpartition(f"</{tag}>")[2] if f"</{tag}>" in text else ""

@@ -20,6 +20,7 @@ __all__ = ["Reading", "Reply", "catch_up", "dumps", "learn", "loads"]
 _VERSION = f"{__version__}/4"
 _LONGEST_LEARNED = 1_000_000  # the fold keeps no more of a text than this
 _LONGEST_CACHED = 2000
+_WITH_TEXT = (events.Prompt, events.Said, events.Withheld)
 _NOT_TEXT = ("version", "cursor", "kind", "ending", "status", "at", "prompt_id")
 _BY_TEXT = ("files", "checks")  # tables whose keys come from the session
 
@@ -69,7 +70,7 @@ def learn(hidden: Hidden, event: events.Event) -> None:
 
 
 def _text_to_learn(event: events.Event) -> str:
-    if isinstance(event, events.Prompt | events.Said | events.Withheld):
+    if isinstance(event, _WITH_TEXT):
         return event.text[:_LONGEST_LEARNED]
     return event.subject[:_LONGEST_LEARNED] if isinstance(event, events.Called) else ""
 

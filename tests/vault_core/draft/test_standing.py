@@ -25,8 +25,11 @@ def test_a_cause_is_not_the_state_of_the_work(work):
     assert work.reply(reply).draft().left_off.startswith("Codes now travel in the URL.")
 
 
-def test_half_of_a_list_is_no_statement(work):
-    reply = "The coupon form broke on checkout because:\n\n| a | b |"
+@pytest.mark.parametrize(
+    "line", ["The coupon form broke on checkout because:", "Run the shop to see coupons."]
+)
+def test_half_of_a_list_or_an_instruction_is_no_statement(work, line):
+    reply = f"Done.\n\nDone.\n\n{line}"
     assert work.reply(reply).draft().left_off == UNCOMMITTED
 
 
