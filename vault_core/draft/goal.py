@@ -1,170 +1,138 @@
-"""The goal: what the session set out to do, and where it drifted."""
+"""What the session was for."""
 
 import re
 
-from vault_core.draft import cues, prose, requests
-from vault_core.draft.story import Episode, Story
+from vault_core.draft import phrases, prose, wording
+from vault_core.draft.story import Line, Story
 
-_LONGEST_GOAL = 340
-_RECAPPED = re.compile(
-    r"(?:(?:The |Your |Our )?[Gg]oal(?: is| was|:)(?: to)? |(?:You|We|I)(?:'re|'m| are| were"
-    r"| was) (?=\w+ing )|(?=[A-Z]\w+ing ))"
-    r"(.{10,200}?)(?:[:;.] | — |\.$)"
-)
-_WISH = re.compile(
-    r"\b(?:(?:I|we)(?: want| need|'d like| would like) to|(?:I think|I was thinking|maybe)"
-    r" we (?:should|could)"
-    r"|is it (?:a good idea|better) to) (?!be |know |have )",
-    re.IGNORECASE,
-)
-_INTENT = re.compile(r"Primary Request and Intent\W*+(.{10,1200}?)(?:\n\W*\d\. |$)", re.DOTALL)
+_LONGEST = 420
+_WITH_NEIGHBOUR = 185  # characters. Of a longer pair, the brief might show only the neighbour
+_PLAN = re.compile(r"^(?:(?:implementation )?plan(?: to| for)?:? |計畫：)|:? (?:implementation )?plan$", re.I)
+_GOAL_LABEL = re.compile(r"^(?:the )?goal(?::| was| is)(?: to)? |^(?:you|we)(?:'re| are| were) ", re.I)
+_LIKELY, _POSSIBLE, _UNLIKELY = 0.3, 0.2, 0.08  # chances that a line states the goal
 
 
-def parts(story: Story) -> list[str]:
-    """The opening request, then up to two later pieces of work."""
-    asked = [episode for episode in story.episodes if episode.request and not episode.exchanges[0].retells]
-    if not asked:
-        names = (name for episode in by_effort(story.episodes) for name in episode.names())
-        return [_summarised_intent(story) or client_title(story) or next(names, "")]
-    asked, was_first = _without_warm_up(asked), asked[0]
-    named = "" if asked[0] is was_first or _is_clear(asked[0]) else _subject(story, asked[0])
-    later: list[str] = []
-    known = cues.terms(named or _opening(story, asked[0], 200))
-    for subject in [_recapped_subject(story), *_weighty(story, asked)]:
-        if subject and cues.share(terms := cues.specifics(subject), known) < 0.5:
-            later.append(subject.rstrip(".。"))
-            known |= terms
-    # The brief shows only the start of the goal, so the opening makes room when the session moved on.
-    return [named or _opening(story, asked[0], 110 if later else 200), *later[:2]]
+def goal(story: Story) -> str:
+    """The first piece of work, then later ones that are about something else."""
+    first = _from_plan(story) or _from_recap(story) or _from_name_and_request(story) or _as_typed(story)
+    later = _later_work(story, prose.terms(first))
+    whole = prose.joined(first, f"Then: {'; '.join(later)}") if later else prose.joined(first)
+    return whole if len(whole) <= _LONGEST else prose.joined(first)
 
 
-def worded(parts: list[str]) -> str:
-    opening, *later = parts
-    return prose.joined([opening, f"Then: {'; '.join(later)}" * bool(later)], _LONGEST_GOAL)
+def _chance(line: Line) -> float:
+    return line.scores["goal"]
 
 
-def client_title(story: Story) -> str:
-    """Not a fork's parent's, and not one too short to say anything."""
-    titles = {source: prose.plain(words.text) for source, words in story.reading.titles.items()}
-    inherited = titles.get("client inherited", "")
-    title = titles.get("client", inherited)
-    return "" if (story.reading.forked and title == inherited) or cues.length(title) < 3 else title
+def name_of_work(story: Story) -> str:
+    """The pull request or commit that best names the first piece of work. Code counts before docs."""
+    names = story.names()
+    files = [path for exchange in story.exchanges for path, _ in exchange.files]
+    if sum(path.endswith(".md") for path in files) * 2 < len(files):
+        names = [line for line in names if line.sentence.heading != "docs"]
+    names = [line for line in names if line.sentence.heading not in ("docs", "chore", "test")] or names
+    first = next((line.turn for line in names if line.source == "pull_request"), len(story.exchanges))
+    names = [line for line in names if line.turn <= first]
+    return max(names, key=lambda line: _chance(line) + line.scores["done"] / 4).text if names else ""
 
 
-def by_effort(episodes: list[Episode]) -> list[Episode]:
-    return sorted(episodes, key=lambda episode: -episode.effort())
+def _first_work(story: Story) -> int:
+    """The first turn that changed something. What was asked up to then is what the session set out to do."""
+    turns = (turn for turn, exchange in enumerate(story.exchanges) if exchange.edited)
+    return next(turns, len(story.exchanges))
 
 
-def branch_name(story: Story) -> str:
-    """Only a branch whose words the session uses: many are named at random, or for other work."""
-    words = re.split(r"[-_]", story.reading.cursor.branch.rpartition("/")[2])
-    name = " ".join(word for word in words if word.isalpha())
-    spoken = " ".join(text for e in story.exchanges for text in (e.request, *e.subjects))
-    is_used = cues.share(cues.specifics(name), cues.terms(spoken)) >= 0.5
-    return prose.capitalised(name) if " " in name and is_used and story.worked() else ""
+def first_plan(story: Story) -> list[Line]:
+    """The last one before the work began, as it replaced any others."""
+    early = [line for line in story.of("plan") if line.turn <= _first_work(story)]
+    return [line for line in early if line.turn == early[-1].turn]
 
 
-def _opening(story: Story, episode: Episode, limit: int) -> str:
-    """The first request, led by the client's title or the branch if it means little alone."""
-    first = episode.exchanges[0]
-    if first.turn.command:
-        return prose.in_a_row(*story.names(episode)[:1], episode.request)
-    said = list(prose.split(episode.request))
-    tasks = [_as_task(text) for text in said] if story.worked() else said
-    request = prose.joined(tasks, limit) if tasks != said else requests.gist(first.prompt, limit)
-    if request.endswith("…") or not (tasks != said or _is_clear(episode) or request.endswith("?")):
-        request = prose.joined(tasks, 200)
-    is_pointing = "this" in cues.words(request)[:4] or requests.points_back(request)
-    is_obscure = is_pointing or not cues.specifics(request)
-    if (title := client_title(story)) and (
-        is_obscure or (len(first.prompt) > 300 and not _is_clear(episode))
-    ):
-        adds = not is_obscure and len(cues.specifics(tasks[0]) - cues.terms(title)) >= 4
-        return prose.joined([title, tasks[0] * adds], limit + 60)
-    names = story.names(episode) if len(cues.specifics(request)) < 3 else []
-    return prose.in_a_row((branch_name(story) or "".join(names[:1])) * is_obscure, request)
+def plan_heading(plan: list[Line]) -> str:
+    headings = [line for line in plan if line.sentence.form == "heading" and line.place <= 1 and line.terms]
+    name = _PLAN.sub("", headings[0].text) if headings else ""
+    return prose.capitalised(name) if prose.length(name) > 1 else ""
 
 
-def _as_task(text: str) -> str:
-    """ "It has been years, but I want to revive the blog" is the task "Revive the blog"."""
-    wish = _WISH.search(text)
-    task = text[wish.end() :].rstrip("?.") if wish else ""
-    return prose.finished(prose.capitalised(task)) if len(cues.specifics(task)) >= 2 else text
+def _from_plan(story: Story) -> str:
+    """Its heading says what, and its first paragraph says why."""
+    plan = first_plan(story)
+    why = [line for line in plan if line.sentence.form == "paragraph" and is_clear(line) and line.place <= 7]
+    why = [line for line in why if _chance(line) >= _UNLIKELY or line.sentence.heading == "Context"]
+    heading = plan_heading(plan)
+    return heading and prose.joined(heading, max(why, key=_chance).text if why else "")
 
 
-def _without_warm_up(asked: list[Episode]) -> list[Episode]:
-    """A bare command, or a passing question or trifle that the real work has nothing to do with."""
-    for index, episode in enumerate(asked[:-1][:4]):
-        first, rest = episode.exchanges[0], asked[index + 1 :]
-        if not (first.turn.command and not first.prompt) and not _is_aside(episode, rest):
-            return asked[index:]
-    return asked[min(len(asked) - 1, 4) :]
+def _from_recap(story: Story) -> str:
+    """A recap opens with what the session is about."""
+    openings = [line for line in story.of("recap") if line.place == 0 and line.following]
+    text = _GOAL_LABEL.sub("", openings[0].text) if openings else ""
+    return re.split("; |；", text)[0]
 
 
-def _is_aside(episode: Episode, rest: list[Episode]) -> bool:
-    first = episode.exchanges[0]
-    if len(first.prompt) > 150 or episode.effort() >= 1.5 or rest[0].exchanges[0].complains:
+def _from_name_and_request(story: Story) -> str:
+    """A name is better worded than most requests, but a request may say more, or why."""
+    name = story.title("client") or name_of_work(story)
+    asked = [line for line in story.of("prompt") if line.turn <= _first_work(story) and is_clear(line)]
+    best = max(asked, key=_chance, default=None)
+    if not name:
+        is_goal = best and (_chance(best) >= _UNLIKELY or phrases.ORDER.match(best.text))
+        return _with_neighbour(best, asked) if best and is_goal else ""
+    if not best or phrases.LOOSE_END.search(best.text):
+        return name
+    shared = prose.share(wording.specifics(name), best.terms)
+    if _can_replace_name(story, best, shared):
+        return _with_neighbour(best, asked)
+    adds_something = shared < 0.8 and len(best.terms - prose.terms(name)) >= 4
+    return prose.joined(name, best.text) if adds_something and _chance(best) >= _POSSIBLE else name
+
+
+def _can_replace_name(story: Story, request: Line, shared: float) -> bool:
+    """An order that says what the name does, or says enough by itself. `shared` is of the name's terms."""
+    if not phrases.ORDER.search(request.text):
         return False
-    if episode.worked():
-        work = [e for e in rest[:3] if e.effort() >= 5 * episode.effort() and (e.names() or _is_clear(e))]
-    elif any(s.is_question() for s in first.asked) and not _asks(episode):
-        work = [e for e in rest[:4] if e.effort() and (e.names() or _is_clear(e))]
-        if rest[0].worked() and _asks(rest[0]) and len(cues.terms(rest[0].request)) >= 4:
-            return cues.words(first.prompt)[:1] != ["why"]
-    else:
-        return False
-    about = cues.terms(" ".join(f"{e.request} {' '.join(e.names())}" for e in work))
-    return bool(work) and cues.share(cues.specifics(episode.request), about) < 0.25
+    if shared >= (0.5 if len(request.text) <= 60 else 0.8):
+        return True
+    is_full = _chance(request) >= _LIKELY and len(request.terms) >= 4
+    return is_full and not story.title("client") and not 0 < shared < 0.5
 
 
-def _weighty(story: Story, asked: list[Episode]) -> list[str]:
-    """The later work that took the most effort or was most returned to. A complaint is no new work."""
-    most = max(episode.effort() for episode in asked)
-    first_work = next((episode for episode in asked if episode.worked()), None)
-    weights: dict[str, float] = {}
-    later = asked[1:][-30:]
-    for episode in later:
-        effort = episode.effort() + most * any(e.texts("pull_request") for e in episode.exchanges)
-        # Unless it is a request of its own, the first work is what the opening led to.
-        is_new = (episode is not first_work or _is_clear(episode) or effort > most) and not episode.exchanges[
-            0
-        ].complains
-        if is_new and effort >= max(1, most / 2) and (subject := _subject(story, episode)):
-            returns = sum(
-                bool(cues.specifics(subject) & cues.terms(e.request)) for e in later if e is not episode
-            )
-            weights[subject] = effort + min(returns, 4) / 2
-    best = sorted(weights, key=lambda subject: -weights[subject])[:2]
-    return [subject for subject in weights if subject in best]
+def _with_neighbour(best: Line, asked: list[Line]) -> str:
+    """A request often takes two sentences: what is wrong, and what to do."""
+    least = min(_UNLIKELY, _chance(best) / 2)
+    beside = [line for line in asked if line.turn == best.turn and abs(line.place - best.place) == 1]
+    beside = [line for line in beside if _chance(line) >= least or phrases.ORDER.match(line.text)]
+    beside = [line for line in beside if len(line.text + best.text) < _WITH_NEIGHBOUR]
+    both = sorted([best, *sorted(beside, key=_chance)[-1:]], key=lambda line: line.place)
+    return prose.joined(*(line.text for line in both))
 
 
-def _subject(story: Story, episode: Episode) -> str:
-    """In mid-session a prompt often leans on what went before. A pull request, plan or commit does not."""
-    first = episode.exchanges[0]
-    plainest = "" if len(first.prompt) > 1200 else requests.plainest(first.asked)
-    subject = prose.fit(next(iter(story.names(episode)), "") or _as_task(plainest), 100)
-    return "" if subject.endswith("…") else subject
+def is_clear(request: Line) -> bool:
+    """As against "yes", "do it" or "that one", which mean nothing without the reply before them."""
+    is_whole = not request.sentence.is_lead_in and not phrases.POINTS_BACK.match(request.text)
+    return is_whole and len(request.terms) >= 2
 
 
-def _recapped_subject(story: Story) -> str:
-    """A recap opens with what the work is for, which stays true after the rest of it has gone stale."""
-    recaps = [recap for exchange in story.exchanges for recap in exchange.texts("recap")]
-    found = _RECAPPED.match(prose.plain(recaps[-1])) if recaps else None
-    return prose.capitalised(prose.fit(found[1], 120)) if found else ""
+def _as_typed(story: Story) -> str:
+    """With nothing better, the first request is the goal, however little it says."""
+    for turn, exchange in enumerate(story.exchanges):
+        said = next((line.text for line in story.of("prompt") if line.turn == turn), "")
+        if exchange.is_request and exchange.turn.command:
+            return f"Run `/{exchange.turn.command}` {said}".strip()
+        if exchange.is_request and said:
+            return said
+    return ""
 
 
-def _asks(episode: Episode) -> bool:
-    return any("request" in sentence.cues for sentence in episode.exchanges[0].asked)
-
-
-def _is_clear(episode: Episode) -> bool:
-    first = episode.exchanges[0]
-    return bool(first.pasted_plan or requests.plainest(first.asked))
-
-
-def _summarised_intent(story: Story) -> str:
-    """For a transcript that starts at a compaction."""
-    summaries = [summary for exchange in story.exchanges for summary in exchange.texts("summary")]
-    found = _INTENT.search(summaries[-1]) if summaries and not story.reading.forked else None
-    said = story.exchanges[0].parse(found[1]) if found else []
-    return prose.joined([prose.capitalised(sentence.text) for sentence in said[:2]], 240)
+def _later_work(story: Story, said: frozenset[str]) -> list[str]:
+    found: list[Line] = []
+    later = story.of("prompt", "plan", "pull_request", since=_first_work(story) + 1)
+    for line in sorted(later, key=_chance, reverse=True):
+        is_work = line.source != "prompt" or story.exchanges[line.turn].edited
+        is_new = prose.share(line.terms, said) < 0.4 and all(line.turn != other.turn for other in found)
+        is_likely = _chance(line) >= _LIKELY or (line.source == "pull_request" and line.scores["done"] >= 0.8)
+        if is_likely and is_work and is_new and is_clear(line) and len(line.text) <= 130:
+            found.append(line)
+            said |= line.terms
+    in_order = sorted(found[:2], key=lambda line: line.turn)
+    return [_PLAN.sub("", prose.capitalised(line.text)).rstrip(".。") for line in in_order]

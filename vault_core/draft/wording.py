@@ -1,0 +1,66 @@
+"""Which sentences can be quoted, and how they are made to stand alone."""
+
+import re
+
+from vault_core.brief.text import shorten
+from vault_core.draft import phrases, prose
+from vault_core.draft.prose import Sentence
+
+_LONGEST, _LONGEST_REQUEST = 330, 280
+_FORGE_LINK = re.compile(r"https://\S+?/(pull|issues)/(\d+)[\w/#-]*")
+_MENTION = re.compile(r"(?<!\S)@(?=[\w./-]+(?:\.\w+|/)(?:[\s,.)]|$))")
+_RECOMMENDED = re.compile(r" ?[(（](?:Recommended|推薦|推奨|推荐)[)）]")
+
+
+def is_request(prompt: str) -> bool:
+    return bool(prompt) and not (len(prompt) < 40 and phrases.GREETING.fullmatch(prompt))
+
+
+def is_quotable(text: str) -> bool:
+    """Remarks about people are not, and neither is a text that was cut, or would have to be."""
+    is_whole = text.count("`") % 2 == 0 and text.count("(") <= text.count(")")
+    return is_whole and 0 < len(text) <= _LONGEST and not phrases.PEOPLE.search(text)
+
+
+def standing_alone(sentence: Sentence) -> str:
+    """A sentence that points back comes with the one before it, or not at all."""
+    text = _without_filler(sentence.text)
+    if not phrases.POINTS_BACK.match(text):
+        return text
+    before = _without_filler(sentence.before.text) if sentence.before else ""
+    if prose.length(before) < 4 or phrases.POINTS_BACK.match(before):
+        return ""
+    return prose.joined(before, sentence.text)
+
+
+def as_request(sentence: Sentence) -> str:
+    """From "ok, can you please fix @a.py?" comes "fix a.py"."""
+    text = _MENTION.sub("", _without_filler(sentence.text))
+    text = _FORGE_LINK.sub(lambda link: f"{'PR' if link[1] == 'pull' else 'issue'} #{link[2]}", text)
+    if polite := phrases.POLITENESS.match(text):
+        text = text[polite.end() :].rstrip("? ")
+    return shorten(text, _LONGEST_REQUEST)
+
+
+def as_choice(answer: str) -> str:
+    question, _, chosen = answer.partition("\n")
+    return f"{question} → {_RECOMMENDED.sub('', next(prose.split(prose.plain(chosen)), ''))}"
+
+
+def tells_cause(sentence: Sentence) -> bool:
+    """It says what was wrong, or goes on from a label such as "Root cause:"."""
+    earlier = sentence.before
+    while earlier and not (":" in earlier.text[:20] and phrases.CAUSE.match(earlier.text)):
+        earlier = earlier.before
+    return bool(earlier or phrases.CAUSE.match(sentence.text) or phrases.CAUSE.match(sentence.heading))
+
+
+def specifics(text: str) -> frozenset[str]:
+    """Its terms, less those that would leave "All 12 tests pass." looking like news."""
+    return frozenset(term for term in prose.terms(text) - phrases.ROUTINE if not term.isdigit())
+
+
+def _without_filler(text: str) -> str:
+    while found := phrases.FILLER.match(text):
+        text = text[found.end() :]
+    return text
