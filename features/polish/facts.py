@@ -20,6 +20,7 @@ from vault_core.transcript.events import (
     Said,
     Task,
     TaskList,
+    UserRan,
 )
 
 V = TypeVar("V")
@@ -37,7 +38,6 @@ _BODY = re.compile(
 )
 _NOT_COMMITTED = re.compile(r"nothing to commit|no changes added|\.\.\.Failed|^fatal:", re.MULTILINE)
 _NEVER_STARTED = re.compile(r"(?:command|script) not found|missing script|no rule to make", re.IGNORECASE)
-_PUSH_FAILED = re.compile(r"^(?:fatal:|error: failed to push| ! \[)", re.MULTILINE)
 
 
 class Facts:
@@ -55,7 +55,10 @@ class Facts:
         """Takes note of the event. Returns the kind and text of any passages that it gives."""
         match event:
             case Ran():
+                self._checked(event)
                 return list(self._ran(event))
+            case UserRan():  # whether it failed is not known, so it tells nothing of a check
+                return list(self._ran(Ran(event.command, event.output, False, 0, event.at)))
             case Edited():
                 self._edited(event.path)
             case TaskList():
@@ -112,12 +115,11 @@ class Facts:
     def _ran(self, ran: Ran) -> Iterator[tuple[str, str]]:
         command = shell.without_heredocs(ran.command)
         deeds = shell.deeds(command)
-        self._checked(command, ran)
         for text in _commits(command, ran):
             self._uncommitted, self._push = {}, "No push was seen after the last commit."
             yield "commit", text
         if "push" in deeds:
-            has_failed = ran.failed or _PUSH_FAILED.search(ran.output)
+            has_failed = ran.failed or shell.was_refused(ran.output)
             self._push = f"The last command with `git push` {'failed' if has_failed else 'succeeded'}."
         if ran.failed:
             return
@@ -128,7 +130,8 @@ class Facts:
             if title or body:
                 yield "pull_request", f"{title}\n\n{body}"
 
-    def _checked(self, command: str, ran: Ran) -> None:
+    def _checked(self, ran: Ran) -> None:
+        command = shell.without_heredocs(ran.command)
         if not (checks := shell.checks(command)) or _NEVER_STARTED.search(ran.output[:500]):
             return
         # One exit status does not say which of several checks failed, so they are named together.

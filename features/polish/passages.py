@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from vault_core.redact.hidden import Hidden
-from vault_core.transcript.events import Called, Event, Prompt, Ran, Said, Titled
+from vault_core.transcript.events import Called, Event, Prompt, Ran, Said, Titled, UserRan
 from vault_features.polish import lines
 from vault_features.polish.facts import Facts
 
@@ -127,8 +127,8 @@ def _texts(event: Event) -> Iterator[str]:
         yield event.text
     elif isinstance(event, Called):
         yield event.subject
-    elif isinstance(event, Ran):
-        if event.by_subagent:
+    elif isinstance(event, Ran | UserRan):
+        if isinstance(event, UserRan) or event.by_subagent:  # these have no `Called`
             yield event.command
         yield event.output
 

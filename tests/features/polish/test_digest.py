@@ -79,6 +79,15 @@ def test_a_commit_counts_when_a_hook_crowds_out_gits_answer(t, output, is_commit
     assert ("Round totals" in text, "no commit seen" not in text) == (is_committed, is_committed)
 
 
+def test_a_commit_that_the_user_made_in_the_shell_counts(t):
+    t.prompt("Fix the cart").edit("cart.py").reply("Fixed.").user(
+        "<bash-input>git commit -am Round</bash-input>"
+    )
+    text = made(t.user("<bash-stdout>[main abc1234] Round</bash-stdout><bash-stderr></bash-stderr>")).text
+    assert "Committed abc1234: Round" in text
+    assert "no commit seen" not in text
+
+
 def test_with_an_off_span_nothing_that_retells_the_session_is_sent(t):
     t.prompt("Fix the cart").reply("Fixed.")
     start = t.size
