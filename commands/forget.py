@@ -18,7 +18,7 @@ from vault_core.notes.layout import Project
 from vault_core.scope import checkout
 from vault_core.session import forgetting
 from vault_core.session.forgetting import Selection
-from vault_core.state import registry, todo
+from vault_core.state import registry
 from vault_features.wiring import core
 
 
@@ -56,9 +56,7 @@ def run(args: argparse.Namespace) -> int:
     core.forget(chosen, place.folder())
     print(f"Removed {console.count(len(paths), 'file')}, from Vaultline's caches too.")
     if chosen.teammates_files:
-        print(
-            f"Kept {console.count(chosen.teammates_files, 'note')} by teammates; --everyone removes those too."
-        )
+        print(f"Kept {console.count(chosen.teammates_files, 'note')} by teammates; --everyone removes them.")
     console.print_all(_what_remains(project, is_whole=chosen.is_whole))
     console.print_notices()
     return 0
@@ -68,10 +66,6 @@ def _what_remains(project: Project, *, is_whole: bool) -> list[str]:
     lines = []
     if checkout.vault_remote(str(project.vault)):
         lines.append("Whatever was published stays in git history, on the remote and in teammates' clones.")
-    elif todo.VaultWork(project.vault).to_erase:
-        lines.append(
-            "It is not out of the vault's git history yet. `vaultline sync` does that, or says why not."
-        )
     for entry in registry.load()["projects"].values() if is_whole else ():
         if entry["names"].get(str(project.vault)) == project.name:
             others = [folders.with_tilde(vault) for vault in entry["names"] if vault != str(project.vault)]

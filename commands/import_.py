@@ -145,8 +145,8 @@ def _polish(sessions: list[Past], args: argparse.Namespace) -> tuple[list[str], 
         print("No note is left to polish today.")
         return [], ""
     print(
-        f"Polish would send {console.count(len(plan.requests), 'redacted session')} through your own Claude Code: "
-        f"about {plan.tokens_in():,} tokens, at an estimated cost of ${max(plan.dollars(), 0.01):.2f} with Haiku."
+        f"Polish would send {console.count(len(plan.requests), 'redacted session')} to your provider: "
+        f"about {plan.tokens_in():,} tokens, estimated to cost ${max(plan.dollars(), 0.01):.2f} with Haiku."
     )
     console.confirm("Send them?", args.yes)
     written, stopped = polishing.carry_out(core, console.with_progress(plan.requests, "Polishing"), settings)

@@ -54,7 +54,8 @@ def showing_private() -> None:
     if not _team_project():
         return
     print(
-        f"{session_files.SHOWED_PRIVATE_NOTICE} from the team until the user runs `vaultline sync --release`.",
+        f"{session_files.SHOWED_PRIVATE_NOTICE} from the team. "
+        "The user can publish it with `vaultline sync --release`.",
         file=sys.stderr,
     )
     with suppress(OSError):  # in a sandbox, the worker finds that line in the transcript

@@ -1,4 +1,4 @@
-"""Optional work on a session that is over or idle: its full transcript, and polish. It comes after all else."""
+"""Optional work on a session that is over or idle, after all else: its full transcript, and polish."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ def wait_for(session: Session) -> float | None:
 
 
 def finish_all(core: Vaultline, patience: float) -> None:
-    """One process does this at a time. A session's own worker waits its turn, as no other may have its provider."""
+    """One process at a time. A session's own worker waits its turn, as no other may have its provider."""
     done: set[todo.Finishing] = set()
     while waiting := [entry for entry in todo.finishing() if entry not in done]:
         is_own = any(entry.session_id == session_files.current() for entry in waiting)
@@ -92,7 +92,7 @@ def _polish(core: Vaultline, entry: todo.Finishing, config: Config) -> todo.Fini
 def _leave(
     core: Vaultline, entry: todo.Finishing, new: todo.Finishing | None, *, sync: bool = True
 ) -> todo.Finishing:
-    """Change the entry, unless its session has ended again meanwhile, and let a note that no longer waits go."""
+    """Change the entry, unless its session has ended again, and let a note go that no longer waits."""
     with core.locked():
         if entry in todo.finishing():
             todo.set_finishing(entry.session_id, new)

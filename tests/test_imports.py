@@ -1,4 +1,4 @@
-"""Each package imports only those before it, so there is no cycle, at the top of a file or inside a function."""
+"""Each package imports only those before it, and there is no cycle, not even inside a function."""
 
 import ast
 import graphlib

@@ -77,6 +77,7 @@ class Vaultline(Core):
             before = own.session
             recording.turn_off(own)
         status.require_done(own)
+        status.require_erased()
         return before, own.session
 
     def turn_on(self, session_id: str, folder: str) -> None:
@@ -93,6 +94,7 @@ class Vaultline(Core):
             running, moved = recording.turn_project_off(sessions, folder)
         for own in [*running, *moved]:
             status.require_done(own)
+        status.require_erased()
         return len(moved)
 
     def turn_project_on(self, session_id: str, folder: str) -> None:
@@ -107,6 +109,7 @@ class Vaultline(Core):
     def forget(self, chosen: forgetting.Selection, folder: str) -> None:
         with self.changing() as sessions:
             forgetting.forget(sessions, chosen, folder)
+        status.require_erased()
 
     def switch(self, folder: str, vault: str, url: str = "", *, shared: bool) -> Project:
         """Send the project's notes to this vault from now on. With a `url`, it is cloned first."""

@@ -33,7 +33,7 @@ class Shelf:
 
     @contextmanager
     def step(self) -> Iterator[Sessions]:
-        """The queue lock, for one session. Briefs wait until the end, as each refresh lists the whole project."""
+        """The queue lock, for one session. Briefs wait until the end, as each lists the whole project."""
         with self.core.locked() as sessions:
             yield sessions
             self._changed |= sessions.changed

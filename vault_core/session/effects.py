@@ -1,4 +1,4 @@
-"""Carries out what the machine asks for. Each effect can be repeated, as a kill may come before it is ticked off."""
+"""Carries out what the machine asks for. Each effect can be repeated, in case of a kill."""
 
 import time
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Choosing what `forget` removes, and removing it: from the vault, from what is unpublished, and from caches."""
+"""Choosing what `forget` removes, and removing it from vaults, unpublished commits and caches."""
 
 import os
 from contextlib import suppress

@@ -324,6 +324,7 @@ def _turned_off(session: Session, event: events.TurnedOff) -> Session:
         former=[],
         goals=[],
         unsaved=[],
+        absent=[],
         seen=session.seen if restore else Seen(),
         imported={vault: size for vault, size in session.imported.items() if size <= start},
         written=session.written if session.written and session.written.read <= start else None,

@@ -99,7 +99,7 @@ def turned_off(session: Session, at: int, *, stays_off: bool = True) -> events.T
 class Observation:
     """One read of what is new in a transcript. Unless it is a `dry_run`, it may enrol a new project.
 
-    An import passes `import_to`: the private vault for a session that has none yet, or nothing for the usual one.
+    An import passes `import_to`: a private vault for a session that has none yet, or "" for the usual one.
     """
 
     def __init__(
@@ -210,7 +210,7 @@ class Observation:
         self._registry, self._scopes = registry.load(), {}
 
     def _touches_off_project(self, scopes: list[Scope], first: float, last: float) -> bool:
-        """The session's own project counts for every turn. One that is off now takes in no older turn either."""
+        """The session's own project counts for every turn. While a project is off, so are its older turns."""
         own = self._scope_at(self.session.folder)
         return any(
             key == self.session.project or any(scope.is_within(entry) for scope in [*scopes, own] if scope)

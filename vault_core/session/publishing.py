@@ -25,7 +25,7 @@ _BATCH_FILES, _BATCH_BYTES = 2000, 16 << 20  # they are read under the queue loc
 
 
 class Round:
-    """One commit or exchange: `gather` and `record` are called under the queue lock, and `run` between them."""
+    """One commit or exchange: `gather` and `record` come under the queue lock, and `run` between them."""
 
     def __init__(self, vault: Path) -> None:
         self.vault, self.is_pushed = vault, vaults.is_pushed(vault)

@@ -1,4 +1,4 @@
-"""Each recent session's reading of its transcript, cached so that no byte is read twice, and what it has hidden."""
+"""Each recent session's reading of its transcript, cached so that no byte is read twice."""
 
 import os
 from contextlib import suppress

@@ -31,7 +31,7 @@ def unpublished(vault: Path) -> dict[str, str]:
 
 
 def open_problems() -> list[Problem]:
-    """Also work that was tried and left undone with no cause given, so that nothing reports success too soon."""
+    """Also work that was tried and left undone with no cause given, so that nothing claims success."""
     if found := problems.check():
         return found
     busy = publishing.not_ready(owner.live())
@@ -51,3 +51,14 @@ def require_done(own: owner.Owner) -> None:
     if own.session.owed or own.session.unsaved:
         problem = problems.about(own.session.id) or Problem("it is not finished", "run `vaultline sync`")
         raise VaultlineError(f"the work waits in the queue. {problem.message}", problem.hint)
+
+
+def require_erased() -> None:
+    """For `off` and `forget`. A pushed vault has no commits of ours, so it is left to a worker."""
+    for work in todo.vaults():
+        if work.to_erase and not vaults.is_pushed(Path(work.vault)):
+            problem = problems.about(f"exchange {work.vault}") or Problem("", "run `vaultline sync`")
+            place = folders.with_tilde(work.vault)
+            raise VaultlineError(
+                f"it is not out of the git history of {place} yet. {problem.message}", problem.hint
+            )

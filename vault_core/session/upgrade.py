@@ -1,4 +1,4 @@
-"""Converts, once, what the first release left waiting. Its session records and its registry are read as they are."""
+"""Converts, once, what the first release left waiting. Its records and its registry are read as they are."""
 
 import shutil
 import time
@@ -12,7 +12,7 @@ _OLD_QUEUES = ("outboxes", "exchanges", "afterwards")
 
 
 def convert(sessions: Sessions) -> None:
-    """Under the queue lock. The queues are looked for every time, as an old worker may still have been running."""
+    """Under the queue lock. The queues are looked for every time, as an old worker may have outlived us."""
     if not files.stamp(folders.state("converted")):
         _convert_sessions(sessions)
         store.mark(folders.state("converted"), True)
@@ -41,10 +41,9 @@ def _convert_sessions(sessions: Sessions) -> None:
         owner.record(events.HookRan("start", session.active, 0, session.pid), last)
         if stored.get("off_with_project"):  # the project's own state now says that
             owner.record(events.TurnedOn(size))
-    for session_id in files.names(session_files.hold_path()):
-        if (held := sessions.get(session_id)) and held.session.shared:
-            held.record(events.ShowedPrivate(observing.private_place(held.session)))
-    for name in files.names(folders.state("problems")):
+    for name in files.names(folders.state("problems")):  # each that still holds is found again
         if name.startswith("partly withdrawn"):
             problems.tell_once(files.read_text(folders.state("problems", name)).partition("\n")[0])
-            files.remove(folders.state("problems", name))
+        files.remove(folders.state("problems", name))
+    for held in filter(None, map(sessions.get, files.names(session_files.hold_path()))):
+        held.record(events.ShowedPrivate(observing.private_place(held.session)))

@@ -48,7 +48,8 @@ def require_fit(vault: Path, *, shared: bool) -> None:
         place = folders.with_tilde(str(vault))
         raise VaultlineError(
             f"{place} {reason}, so it gets no private notes",
-            f"move it elsewhere, or if only you can read its remote, run `vaultline scope private {place} --own-remote`",
+            "move it elsewhere, or if only you can read its remote, "
+            f"run `vaultline scope private {place} --own-remote`",
         )
 
 
@@ -75,10 +76,13 @@ def read(vault: Path, path: str, limit: int = documents.MAX_BYTES) -> bytes | No
 
 
 def write(vault: Path, path: str, data: bytes) -> None:
-    if layout.unpublished_path(path) != path and is_pushed(vault):
-        unpublished.write(vault, path, data)
-    else:
+    if layout.unpublished_path(path) == path or not is_pushed(vault):
         put_in_place(vault, path, data)
+        return
+    is_taken_over = layout.current_path(vault, path) == path and (vault / path).exists()
+    unpublished.write(vault, path, data)
+    if is_taken_over and checkout.find(str(vault)).git("ls-files", "--", path) == "":
+        files.remove(vault / path)  # git does not hold it, so the waiting copy is all that is needed
 
 
 def put_in_place(vault: Path, path: str, data: bytes | None) -> None:

@@ -21,7 +21,7 @@ _ROUNDS = 20
 
 
 def drain(sessions: Sessions, *, everything: bool = False) -> None:
-    """`everything` also lets running sessions' notes be committed, and looks for sessions that were missed."""
+    """`everything` also lets running sessions' notes be committed, and looks for missed sessions."""
     for folder in Path(folders.claude("projects")).glob("*/") if everything else ():
         intake.adopt_missed(sessions, folder)
     for _ in range(_ROUNDS):

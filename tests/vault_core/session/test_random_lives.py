@@ -206,4 +206,4 @@ def test_no_turn_reaches_the_wrong_audience_and_none_is_lost(team, monkeypatch, 
     vaults = [vault for vault in (ada.vault, ada.team_vault) if vault.exists()]
     objects = "".join(ada.git(vault, "cat-file", "--batch-all-objects", "--batch") for vault in vaults)
     kept = words_in(ada.cache, ada.state, *vaults) | set(re.findall(r"word\d+x", objects))
-    assert not kept & world.withheld
+    assert {word: ada.files_with(word) for word in kept & world.withheld} == {}
