@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from vault_core.base import files, folders
+from vault_core.base import files, folders, plaintext
 from vault_core.brief import text as texts
 from vault_core.notes import document as documents
 from vault_core.notes import markdown
@@ -38,9 +38,7 @@ _OTHER_STACKS = {
     "mix.exs": "Elixir", "Package.swift": "Swift", "pubspec.yaml": "Dart", "CMakeLists.txt": "CMake",
 }  # fmt: skip
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_FRONT_MATTER = re.compile(r"\A\s*---\n.*?\n---\n", re.DOTALL)
 _UNDERLINED = re.compile(r"^([^\s#*-][^\n]*)\n(?:={3,}|-{3,}|~{3,})[ \t]*$", re.MULTILINE)
-_FENCED = re.compile(r"^(```|~~~).*?^\1", re.MULTILINE | re.DOTALL)
 _IMAGE = re.compile(r"!\[[^\]\n]{0,200}\][(\[][^)\]\n]{0,500}[)\]]")
 _LINK = re.compile(r"\[([^\]\n]{0,200})\][(\[][^)\]\n]{0,500}[)\]]")
 _HTML = re.compile(r"<h\d[^>]{0,200}>.{0,500}?</h\d>|</?[a-zA-Z][^<>]{0,500}>", re.DOTALL)
@@ -132,8 +130,9 @@ def _from_readme(folder: str, faults: list[str]) -> About:
     """Its first paragraph of prose, past the title, the logo and the badges."""
     names = [name for name in files.names(folder) if re.fullmatch(r"(?i)readme(\.(md|rst|txt))?", name)]
     text = _markdown(os.path.join(folder, names[0]), faults) if names else ""
-    text = _FRONT_MATTER.sub("", text)
-    text = _UNDERLINED.sub("", _FENCED.sub("", text[:20_000]))
+    lines = documents.split_front(text)[1][:20_000].split("\n")
+    code = plaintext.fenced(lines)
+    text = _UNDERLINED.sub("", "\n".join("" if number in code else line for number, line in enumerate(lines)))
     text = _LINK.sub(r"\1", _IMAGE.sub("", _HTML.sub("", text)))
     for paragraph in re.split(r"\n\s*\n", re.sub(r"(?m)^ {0,3}(#.*|> ?)", "", text)):
         words = markdown.unescape(" ".join(paragraph.split())).strip("*_")

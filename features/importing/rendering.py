@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from vault_core.base import plaintext
 from vault_core.notes import markdown
 
 _CALL_CHARS = 160
-_OPENING_FENCE = re.compile(r"([ \t]*)(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)")
 _LANGUAGE = re.compile(r"(?!dataview|datacore|query$|base$|tasks$|mermaid$)[a-z0-9+]{1,12}")  # these run
 _LIST_MARK = re.compile(r"[ \t]*(?:(?:[-*+]|\d{1,3}[.)]) +(?=\S))?")
 _HEADING = re.compile(r" {0,3}#{1,6} +(?=\S)")
@@ -48,10 +48,13 @@ def _call(passage: Passage) -> str:
 def _lines(text: str) -> Iterator[str]:
     lines = text.splitlines()
     has_table = "|" in text and any(map(_TABLE_RULE.fullmatch, lines))
-    rest = iter(lines)
-    for line in rest:
-        if opening := _OPENING_FENCE.match(line):
-            yield from _code(opening, rest)
+    fences, end = plaintext.fences(lines), -1
+    for number, line in enumerate(lines):
+        if number <= end:
+            continue
+        if number in fences:
+            end = fences[number]
+            yield from _code(line, lines[number + 1 : end])
         elif has_table and "|" in line:
             # Cell by cell, as a table cuts a code span at its bars.
             yield line if _TABLE_RULE.fullmatch(line) else " | ".join(map(_inline, line.split("|"))).strip()
@@ -66,13 +69,10 @@ def _inline(text: str) -> str:
     return _ESCAPED_BOLD.sub(r"**\1**", markdown.escape(text))
 
 
-def _code(opening: re.Match[str], rest: Iterator[str]) -> list[str]:
+def _code(opening: str, lines: list[str]) -> list[str]:
     """Fenced anew, at the margin and always closed, so that no reader can differ on where the code ends."""
-    indent, mark, language = opening.groups()
-    code = []
-    for line in rest:
-        if line.strip().startswith(mark) and not line.strip().strip(mark[0]):
-            break
-        code.append(line.removeprefix(indent))
+    indent = opening.removesuffix(opening.lstrip())
+    language = "".join(opening.strip().lstrip("`~").split()[:1])
+    code = [line.removeprefix(indent) for line in lines]
     fence = "`" * max(map(len, re.findall(r"``+", "\n".join(["``", *code])))) + "`"
     return [fence + (language if _LANGUAGE.fullmatch(language) else ""), *code, fence]

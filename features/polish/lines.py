@@ -4,30 +4,26 @@ import re
 import textwrap
 from collections.abc import Iterator
 
+from vault_core.base import plaintext
 from vault_core.redact.hidden import Hidden
 
 LONGEST_LINE, LONGEST_CODE = 600, 200
 
 _NOT_PROSE = re.compile(r"<thinking>.*?(?:</thinking>|\Z)", re.DOTALL)
-_FENCE = re.compile(r"(`{3,}|~{3,})[^`]*$")
 _HEADING = re.compile(r"#{1,6} +(.*)")
 _STARTS_ITEM = re.compile(r"[-*+•] |\d{1,3}[.)] |\|")
 _TRAILER = re.compile(r"(?:co-authored-by|signed-off-by|[\w-]+-session):|\W*generated with \[?claude", re.I)
 _BOLD = re.compile(r"(?<![A-Za-z0-9`/])\*\*(?=[^\s/])([^*]{1,300})\*\*")
-_COLOUR = re.compile(r"\x1b\[[0-9;?]*[ -~]")
 _NARRATION = re.compile(
     r"(?:(?:now|next|first|ok|okay|good|great|perfect)[,.!]? )*(?:let me|let's|i'll) .{0,100}|now .{0,100}:",
     re.I,
 )
 _SHORTEST_REMARK = 30  # in bytes, which say about as much in any language
-_SENTENCE_END = re.compile(r"(?<=[.!?] )|(?<=[。！？])")
 
 
 def redacted(text: str, hidden: Hidden) -> str:
     """Invisible characters go first, as they can break up a secret."""
-    rows = (" ".join(row.split()) for row in _COLOUR.sub("", text).splitlines())
-    visible = (row if row.isprintable() else "".join(filter(str.isprintable, row)) for row in rows)
-    return hidden.redact("\n".join(visible))
+    return hidden.redact("\n".join(" ".join(plaintext.visible(row).split()) for row in text.splitlines()))
 
 
 def one_line(text: str, hidden: Hidden) -> str:
@@ -47,7 +43,7 @@ def telling(remark: list[str]) -> list[str]:
     """The lines of a remark without the sentences that only say what Claude is about to do."""
     kept = []
     for line in remark:
-        sentences = [part for part in _SENTENCE_END.split(line) if not _NARRATION.fullmatch(part.strip())]
+        sentences = [part for part in plaintext.sentences(line) if not _NARRATION.fullmatch(part.strip())]
         if rest := "".join(sentences).strip():
             kept.append(rest)
     return kept if len("".join(kept).encode()) >= _SHORTEST_REMARK else []
@@ -55,15 +51,19 @@ def telling(remark: list[str]) -> list[str]:
 
 def _blocks(text: str) -> Iterator[str]:
     block: list[str] = []
-    rows = map(str.strip, text.splitlines())
-    for row in rows:
-        fence, heading = _FENCE.match(row), _HEADING.match(row)
+    rows, end = [row.strip() for row in text.splitlines()], -1
+    fences = plaintext.fences(rows)
+    for number, row in enumerate(rows):
+        if number <= end:
+            continue
+        fence, heading = number in fences, _HEADING.match(row)
         is_skipped = not row or _TRAILER.match(row) or "─────" in row
         if fence or heading or is_skipped or _STARTS_ITEM.match(row):
             yield " ".join(block)
             block = []
         if fence:
-            yield _code(rows, fence[1])
+            end = fences[number]
+            yield _code(rows[number + 1 : end])
         elif heading:
             yield heading[1].rstrip(":") + ":"
         elif not is_skipped:
@@ -71,22 +71,18 @@ def _blocks(text: str) -> Iterator[str]:
     yield " ".join(block)
 
 
-def _code(rows: Iterator[str], fence: str) -> str:
+def _code(rows: list[str]) -> str:
     """The start of a code block: enough for a command or an error message."""
-    code = []
-    for row in rows:
-        if row.startswith(fence):
-            break
-        if row:
-            code.append(row)
-    start = textwrap.shorten(" ⏎ ".join(code)[: 2 * LONGEST_CODE], LONGEST_CODE, placeholder=" …")
+    start = textwrap.shorten(
+        " ⏎ ".join(filter(None, rows))[: 2 * LONGEST_CODE], LONGEST_CODE, placeholder=" …"
+    )
     return f"`{start}`"
 
 
 def _shorten(block: str) -> Iterator[str]:
     """A long paragraph becomes several lines, broken between sentences where it can be."""
     line = ""
-    for sentence in _SENTENCE_END.split(block):
+    for sentence in plaintext.sentences(block):
         if line and len(line) + len(sentence) > LONGEST_LINE:
             yield from textwrap.wrap(line, LONGEST_LINE, break_on_hyphens=False)
             line = ""

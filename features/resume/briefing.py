@@ -1,20 +1,19 @@
 """The full picture of a project, from its last few notes."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from vault_core.notes import catalog, page
 from vault_core.notes.layout import Project
 from vault_core.notes.summary import Summary, with_additions
+from vault_features.search import words
 
 NOTES, _ADDITIONS = 5, 20
-_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+|[^\W_]+")
 _FILLERS = (
     "the and for with that this then from into also should would could will want need needs you your shall "
     "let know like still next can are was has have not yet now to in on of it is me a an"
 )
-_FILLER_WORDS = frozenset(_FILLERS.split())
+_FILLER_STEMS = frozenset(words.tokens(_FILLERS).split())
 
 
 @dataclass
@@ -42,14 +41,7 @@ class Briefing:
 
 
 def _stems(text: str) -> set[str]:
-    """Its words' starts, so that "handled" meets "handle"; character pairs where there are no spaces."""
-    stems: set[str] = set()
-    for word in _WORD.findall(text.casefold()):
-        if word[0] >= "\u3040":
-            stems |= {word[i : i + 2] for i in range(max(1, len(word) - 1))}
-        elif word not in _FILLER_WORDS:
-            stems.add(re.sub(r"(?<=\w{3})(ing|ed|es|e|s)$", "", word)[:6])
-    return stems
+    return set(words.tokens(text).split()) - _FILLER_STEMS
 
 
 def _is_said_in(item: str, others: list[set[str]]) -> bool:

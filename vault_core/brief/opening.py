@@ -3,7 +3,7 @@
 import os
 import time
 
-from vault_core.base import files, folders, posix, quickjson
+from vault_core.base import files, folders, plaintext, posix, quickjson
 from vault_core.brief import cache, moved, text
 from vault_core.scope.resolve import Scope
 from vault_core.state import jobs, problems, session_files
@@ -147,7 +147,7 @@ class Opening:
             lines.append(f"Vaultline: {found[0]}{more}")
         elif not caught_up:
             lines.append("Vaultline: some work is still queued. If this goes on, run `vaultline sync`.")
-        lines = ["".join(filter(str.isprintable, line)) for line in lines if line]
+        lines = [plaintext.visible(line) for line in lines if line]
         outside = scope.is_no_project() or not (scope.checkout.git_dir or self.facts)
         if (
             outside

@@ -1,4 +1,6 @@
-"""The brief's text: made safe, and fitted to its budget. Hooks import this, so it imports nothing."""
+"""The brief's text: made safe, and fitted to its budget. Hooks import this, so it does without `re`."""
+
+from vault_core.base import plaintext
 
 LIMIT = 600
 FOOTER = "More: /vault:resume"
@@ -18,7 +20,6 @@ _DANGLING = (
     "a", "an", "the", "and", "or", "but", "of", "to", "in", "on", "for", "with", "by", "at", "as", "that",
     "is", "are", "from", "into", "so", "if",
 )  # fmt: skip
-_JOINERS = "\u200c\u200d"  # spelling in Persian and Indic scripts, and part of emoji
 _TAG_WORDS = (
     "system",
     "command",
@@ -42,10 +43,7 @@ def header(project: str, branch: str, date: str, sessions: int) -> str:
 
 def inert(text: str) -> str:
     """One line that cannot steer a terminal, close a frame or replay as a slash command."""
-    if not text.isprintable():
-        first, *rest = text.split("\x1b[")
-        text = first + "".join(part.lstrip("0123456789;?")[1:] for part in rest)
-        text = "".join(c if c.isprintable() or c in _JOINERS else " " * c.isspace() for c in text)
+    text = plaintext.visible(text)
     if "<" in text:
         first, *rest = text.split("<")
         text = first + "".join(_untagged(part) for part in rest)
@@ -64,7 +62,7 @@ def _quoted(word: str) -> str:
 
 def _untagged(after: str) -> str:
     """`after` follows a `<`. Comparisons stay as they are; what could be a tag gets other brackets."""
-    start = after[:40].lstrip(" " + _JOINERS).lower()
+    start = after[:40].lstrip().lower()
     opens = after[:1].isalpha() or after[:1] in ("!", "?", "|", "_")
     if (
         start.startswith("/")

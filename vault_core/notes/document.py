@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from vault_core.base import plaintext
+
 FORMAT = 1
 MAX_BYTES = 2 * 1024 * 1024
 
@@ -38,7 +40,6 @@ _KEYS = {heading: key for key, heading in HEADINGS.items()}
 _FRONT = re.compile(r"\s*---[ \t]*\n(|.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*))?|\*\*([^*]{1,60})\*\*:?\s*")
 _UNDERLINE = re.compile(r"(={3,}|-{3,})\s*")
-_FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})")
 _BOLD_LEVEL = 7
 
 
@@ -86,22 +87,9 @@ def key_of(heading: str) -> str:
     return next((key for key, wording in _WORDING if wording.search(words)), "")
 
 
-def _fenced(lines: list[str]) -> set[int]:
-    """The lines inside code fences. A fence that never closes is only text, so it hides no section."""
-    inside: set[int] = set()
-    start, fence = 0, ""
-    for number, line in enumerate(lines):
-        if fence and line.strip().startswith(fence) and not line.strip().strip(fence[0]):
-            inside.update(range(start, number))
-            fence = ""
-        elif not fence and (opened := _FENCE.match(line)):
-            start, fence = number, opened[1]
-    return inside
-
-
 def _headings(lines: list[str]) -> Iterator[tuple[str, int, str]]:
     """Each line, with its depth and words if it is a heading. An underlined one comes with its underline."""
-    fenced, number = _fenced(lines), 0
+    fenced, number = plaintext.fenced(lines), 0
     while number < len(lines):
         line, depth, words = lines[number], 0, ""
         below = lines[number + 1] if number + 1 < len(lines) else ""

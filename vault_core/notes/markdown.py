@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Callable
+from itertools import groupby
+
+from vault_core.base import plaintext
 
 _CODE_SPAN = re.compile(r"(?<![`\\])(`{1,3})(?!`)[^\n]{1,500}?(?<!`)\1(?!`)")
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
@@ -14,7 +17,6 @@ _BLOCK_START = re.compile(r"^(\d{1,9}(?=[.)](?:\s|$))|(?=[-+>#|=•\[]))(.)")
 _ESCAPED = re.compile(rf"\\({_PUNCTUATION})")
 _BULLET = re.compile(r"\s*(?:[-*+•◦▪–—]|\d{1,3}[.)])(?:\s+|$)(?:\[([ xX])\]\s*)?|\s*[•・]")
 _BOLD = re.compile(r"(?<![\\*])\*\*(?=\S)([^*\n]{1,300})(?<!\\)\*\*")
-_FENCED = re.compile(r"^((`{3,})[a-z0-9+]*\n(?:.*\n)*?\2)$", re.MULTILINE)
 _LINK = re.compile(r"(?P<ticks>`+)[^\n]+?(?P=ticks)|\\.|\[\[(?:[^\]|\n]*\|)?(?P<shown>[^\]\n]*)\]\]")
 _NOTHING = re.compile(
     r"[-_*(\s]*(?:(?:none|n/a|nothing)(?: for now| yet| so far)?)?[-_*).\s]*", re.IGNORECASE
@@ -40,13 +42,18 @@ def unescape(line: str) -> str:
 
 
 def outside_fences(body: str, change: Callable[[str], str]) -> str:
-    parts = _FENCED.split(body)
-    return "".join(change(prose) + code for prose, code in zip(parts[::3], [*parts[1::3], ""], strict=True))
+    lines = body.split("\n")
+    code = plaintext.fenced(lines)
+    runs = (
+        (is_code, "\n".join(lines[n] for n in run))
+        for is_code, run in groupby(range(len(lines)), code.__contains__)
+    )
+    return "\n".join(text if is_code else change(text) for is_code, text in runs)
 
 
 def without_links(body: str) -> str:
     """Each wikilink becomes the words that it showed."""
-    return outside_fences(body, lambda prose: _LINK.sub(lambda found: found["shown"] or found[0], prose))
+    return outside_fences(body, lambda text: _LINK.sub(lambda found: found["shown"] or found[0], text))
 
 
 def code(text: str) -> str:

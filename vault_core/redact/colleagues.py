@@ -7,6 +7,7 @@ from functools import cache
 from unicodedata import normalize
 from urllib.parse import quote
 
+from vault_core.base import plaintext
 from vault_core.redact.pattern import Pattern
 from vault_core.redact.wording import without_asides, without_swearing
 
@@ -51,12 +52,11 @@ def for_colleagues(text: str, home: str) -> str:
 
 
 def _worded_lines(text: str) -> Iterator[str]:
-    in_fence = False
-    for line in text.split("\n"):
-        if line.lstrip().startswith(("```", "~~~")) and line.count("```") < 2:
-            in_fence = not in_fence
+    lines = text.split("\n")
+    code = plaintext.fenced(lines)
+    for number, line in enumerate(lines):
         parts = _LINE.regex.fullmatch(line)
-        if in_fence or not parts:
+        if number in code or not parts:
             yield line
             continue
         bullet, said, line_end = parts.groups()

@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from vault_core.base import plaintext
 from vault_core.redact.pattern import Pattern, rows
 
 # Code spans, links and words with a slash, dot or underscore inside are names, not talk.
@@ -15,7 +16,6 @@ _UNSPACED = (
     r"|(?<![ァ-ヶー])クソ(?![ァ-ヶー])|(?<![ぁ-ん])くそ(?![うくの])|ちくしょう"
 )
 _GAP = "\uffff"  # Stands where a word was, until the sentence has been mended.
-_SENTENCE_END = Pattern(r"((?<=[.!?…])(?<!e\.g\.)(?<!i\.e\.) ++|(?<=[。！？]))")
 _ASIDE = Pattern(
     r"""(?xi)(?:^|(?<=[,;:(—–])|(?<=[ ]-))[ *_"“\\\[(]{0,6}+
     (?:(?:and|but|oh|ok|also|btw|just|this[ ]is|that['’]s),?[ ]){0,2}
@@ -80,11 +80,10 @@ def without_swearing(said: str) -> str:
 
 
 def without_asides(said: str) -> str:
-    parts = [*_SENTENCE_END.regex.split(said), ""]  # Each sentence, then the space after it.
     kept = ""
-    for sentence, space in zip(parts[::2], parts[1::2], strict=True):
-        if work := _work_in(sentence):
-            kept += work + space
+    for sentence in plaintext.sentences(said):
+        if work := _work_in(sentence.rstrip()):
+            kept += work + sentence[len(sentence.rstrip()) :]
     return said if kept == said else kept.strip()
 
 

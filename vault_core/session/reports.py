@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from vault_core.base import files, folders
+from vault_core.base import files, folders, plaintext
 from vault_core.base.errors import VaultlineError, explain
 from vault_core.redact import redact
 from vault_core.state import problems
@@ -35,7 +35,9 @@ def log(message: str, error: BaseException | None = None) -> None:
 
 def report(subject: str, message: str, hint: str = "", about: files.StrPath = "") -> None:
     """Keep the problem until its subject is cleared, or until the file that it is `about` is gone."""
-    message, hint = (" ".join(redact(text).split())[:_MAX_LINE] for text in (message, hint))
+    message, hint = (
+        " ".join(redact(plaintext.visible(text)).split())[:_MAX_LINE] for text in (message, hint)
+    )
     with suppress(OSError):  # on a full disk the work stays queued, and the next start says that
         if problems.keep(subject, problems.Problem(message, hint or "run `vaultline sync`", str(about))):
             log(message)

@@ -2,7 +2,7 @@
 
 import os
 
-from vault_core.base import files, folders
+from vault_core.base import files, folders, plaintext
 from vault_core.base.errors import VaultlineError, explain
 from vault_core.state import registry
 
@@ -81,4 +81,4 @@ def take_notices() -> list[str]:
     messages = [files.read_text(path) for path in sorted(paths, key=files.stamp)]
     for path in paths:
         files.remove(path)
-    return ["".join(filter(str.isprintable, message)) for message in messages if message]
+    return [plaintext.visible(message) for message in messages if message]

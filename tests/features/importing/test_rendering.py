@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from vault_core.notes import full_transcripts, markdown
 from vault_features.importing import linking
 from vault_features.importing import rendering as imported
 from vault_features.importing.rendering import Passage
@@ -52,9 +53,9 @@ def test_no_text_gives_html_an_image_a_link_or_a_heading_or_hides_one_of_ours(te
 
 
 def test_an_edit_shows_but_an_editors_white_space_does_not():
-    text = imported.join("", {"title": "a: b"}, "# Title\n\nIt works.\n")
-    assert imported.is_untouched(text.replace("works.\n", "works.  \n\n"))
-    assert not imported.is_untouched(text.replace("works", "fails"))
+    text = full_transcripts.join("", {"title": "a: b"}, "# Title\n\nIt works.\n")
+    assert full_transcripts.is_untouched(text.replace("works.\n", "works.  \n\n"))
+    assert not full_transcripts.is_untouched(text.replace("works", "fails"))
 
 
 def test_only_the_first_mention_in_prose_is_linked():
@@ -64,7 +65,7 @@ def test_only_the_first_mention_in_prose_is_linked():
     body = f"{before}Use redis, as Redis is quick. An API. 缓存设计很好。\n"
     linked = linking.link(body, ["Redis", "API", "缓存设计", "Absent"])
     assert linked == f"{before}Use [[Redis|redis]], as Redis is quick. An API. [[缓存设计]]很好。\n"
-    assert linking.unlink(linked) == body
+    assert markdown.without_links(linked) == body
 
 
 def test_a_tag_needs_two_mentions_outside_paths():

@@ -1,6 +1,3 @@
-import ast
-from pathlib import Path
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -105,8 +102,3 @@ def test_text_is_cut_at_the_best_break(long, limit, short):
 )
 def test_note_text_is_made_inert(unsafe, safe):
     assert text.inert(unsafe) == safe == text.inert(safe)
-
-
-def test_it_imports_nothing():
-    tree = ast.parse(Path(text.__file__).read_text(encoding="utf-8"))
-    assert not [node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
