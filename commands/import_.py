@@ -47,6 +47,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if (args.share or args.polish) and not args.dry_run:
+        place.require_human("import")
     with console.quiet_if(args.json):
         vault = _other_vault(args) if args.vault_dir else ""
         options = Options(args.transcripts, args.dry_run, args.force, not args.no_wikilinks, vault)

@@ -10,7 +10,6 @@ examples:
 import argparse
 
 from vault_commands import console, place
-from vault_core.state import session_files
 from vault_features.wiring import core
 
 
@@ -20,8 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    place.require_human("on")
     if args.project:
-        core.turn_project_on(session_files.current(), place.folder())
+        core.turn_project_on(place.folder())
     else:
         core.turn_on(place.session("pass --project for the whole project"), place.folder())
     print(f"This {'project' if args.project else 'session'} is on the record from the next prompt.")

@@ -38,6 +38,13 @@ def session(hint: str) -> str:
     return session_files.current()
 
 
+def require_human(command: str) -> None:
+    """Call before widening consent: Claude may do that only as part of the user's own /vault: command."""
+    from vault_features.wiring import core
+
+    core.require_human(session_files.current(), command)
+
+
 def _team_project() -> Project | None:
     """Where the note of the session that this runs in may still reach a team."""
     if not (session_id := session_files.current()):
@@ -55,7 +62,7 @@ def showing_private() -> None:
         return
     print(
         f"{session_files.SHOWED_PRIVATE_NOTICE} from the team. "
-        "The user can publish it with `vaultline sync --release`.",
+        "The user can publish it with /vault:sync --release.",
         file=sys.stderr,
     )
     with suppress(OSError):  # in a sandbox, the worker finds that line in the transcript

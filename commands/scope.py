@@ -70,6 +70,7 @@ def _reset(answered: bool) -> int:
     if not registry.is_lost():
         raise VaultlineError("the record of your choices is sound, so nothing was reset")
     console.confirm("Make every project private and on the record again?", answered)
+    place.require_human("scope")
     waiting = core.reset_choices()
     print("Run `vaultline off --project` and `vaultline scope shared` again wherever you had used them.")
     if waiting:
@@ -95,6 +96,8 @@ def _switch(args: argparse.Namespace, *, shared: bool) -> None:
     sources = _sources(folder)
     _preview(before, chosen, sources, shared)
     console.confirm(f"Switch to {args.scope}?", args.yes)
+    if shared or args.own_remote:
+        place.require_human("scope")
     if not shared:
         _require_private(chosen.vault, args.own_remote)
     project = core.switch(folder, chosen.vault, chosen.url, shared=shared)

@@ -30,7 +30,9 @@ def _turn_off(payload: bytes, *, whole_project: bool) -> str:
         )
     if whole_project:
         return "This project is off the record until /vault:on --project."
-    return "This session is off the record until /vault:on. What it has not published is being withdrawn."
+    return (
+        "This session is off the record until /vault:on. All of it that has not left this machine is erased."
+    )
 
 
 def main() -> None:

@@ -5,7 +5,6 @@ import uuid
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from vault_core import locks
 from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import document as documents
@@ -19,6 +18,7 @@ from vault_core.session import (
     hand_edits,
     intake,
     observing,
+    owner,
     readings,
     recording,
     sharing,
@@ -30,8 +30,9 @@ from vault_core.session import (
 from vault_core.session.core import Core
 from vault_core.session.model import Session
 from vault_core.session.owner import Owner, Sessions
-from vault_core.state import problems, registry, todo
+from vault_core.state import registry, todo
 from vault_core.state.problems import Problem
+from vault_core.state.store import DamagedError
 
 
 @dataclass
@@ -80,12 +81,17 @@ class Vaultline(Core):
         status.require_erased()
         return before, own.session
 
+    def require_human(self, session_id: str, command: str) -> None:
+        """Before anything that widens consent. Its questions may take a few turns to answer, but for `on`."""
+        if session_id:
+            session = owner.load(session_id) or Session(session_id)
+            recording.require_human(session, command, turns_back=1 if command == "on" else 4)
+
     def turn_on(self, session_id: str, folder: str) -> None:
         with self.changing() as sessions:
             own = _open(sessions, session_id, folder)
             if observing.is_project_off(own.session):
                 raise VaultlineError("the whole project is off the record", "run `vaultline on --project`")
-            recording.require_human(own)
             recording.turn_on(own)
 
     def turn_project_off(self, folder: str) -> int:
@@ -97,10 +103,8 @@ class Vaultline(Core):
         status.require_erased()
         return len(moved)
 
-    def turn_project_on(self, session_id: str, folder: str) -> None:
+    def turn_project_on(self, folder: str) -> None:
         with self.changing() as sessions:
-            if own := sessions.get(session_id):
-                recording.require_human(own)
             worker.catch_up_all(sessions)  # turns from before now are still off the record
             enrol.set_off(enrol.enrol(folder), False, time.time())
         if Scope(folder).off:
@@ -181,8 +185,7 @@ class Vaultline(Core):
                 published, received = self.sync(vault, wait=90)
                 synced.published += [str(vault / path) for path in published]
                 synced.received += [str(vault / path) for path in received]
-        except (VaultlineError, OSError) as error:
-            if isinstance(error, locks.BusyError) or not problems.check():
-                raise
+        except DamagedError:
+            pass  # it is the first of the problems
         synced.problems = status.open_problems()
         return synced

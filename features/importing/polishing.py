@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from vault_core import locks
 from vault_core.api import Vaultline
 from vault_core.session import owner
 from vault_features.config import Config
 from vault_features.importing.survey import Past
-from vault_features.polish import client, ledger, prompt, run
+from vault_features.polish import client, ledger, prompt, provider, run
 
 _CHARACTERS_PER_TOKEN, _TOKENS_AROUND, _TOKENS_OUT = 4, 600, 700
 _DOLLARS_IN, _DOLLARS_OUT = 1e-6, 5e-6  # for a token, at Haiku's list price
@@ -33,7 +34,7 @@ def plan(core: Vaultline, sessions: list[Past], config: Config) -> Plan:
     stored = filter(None, (owner.load(past.id) for past in sessions))
     private = (session for session in stored if session.note and not session.shared)
     for session in sorted(private, key=lambda session: session.note.rpartition("/")[2], reverse=True):
-        if request := run.prepare(core, session.id):
+        if not provider.is_known_to_differ(session.id) and (request := run.prepare(core, session.id)):
             if len(found.requests) >= room:
                 found.beyond_limit = True
                 break
@@ -46,8 +47,9 @@ def carry_out(core: Vaultline, requests: Iterable[run.Request], config: Config) 
     written = []
     try:
         for request in requests:
-            if run.send(core, request, config):
-                written.append(request.session.id)
+            with locks.held("afterwards", 120):  # or a worker might pay for the same session
+                if run.send(core, request, config):
+                    written.append(request.session.id)
     except (client.CallError, ledger.LimitError) as error:
         return written, str(error)
     finally:

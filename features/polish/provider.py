@@ -62,8 +62,12 @@ def remember() -> None:
 def _forget_old() -> None:
     for name in files.names(folders.cache("providers")):
         path = folders.cache("providers", name)
-        if time.time() - int(files.stamp(path).partition(":")[0] or 0) / 1e9 > _KEPT_SECONDS:
+        if time.time() - files.modified(path) > _KEPT_SECONDS:
             files.remove(path)
+
+
+def is_known_to_differ(session_id: str) -> bool:
+    return bool(files.stamp(folders.cache("providers", session_id))) and not is_that_of(session_id)
 
 
 def is_that_of(session_id: str) -> bool:

@@ -37,7 +37,9 @@ def _current(own: Owner | None) -> Draft | None:
 
 def _still_fits(own: Owner | None, request: Request) -> bool:
     """The user may have gone on with the session, turned it off or forgotten it meanwhile."""
-    return _current(own) == request.draft and own is not None and own.session.off == request.session.off
+    if _current(own) != request.draft or own is None:
+        return False
+    return (own.session.off, own.session.tried) == (request.session.off, request.session.tried)
 
 
 def prepare(core: Vaultline, session_id: str) -> Request | None:
@@ -47,7 +49,7 @@ def prepare(core: Vaultline, session_id: str) -> Request | None:
             return None
         session = own.session
     written = session.written
-    if not draft.substantial or (written and written.covers == writing.fingerprint(draft)):
+    if not draft.substantial or session.tried == writing.fingerprint(draft):
         return None
     made = digest.of_transcript(
         Path(session.transcript),
@@ -68,14 +70,17 @@ def send(core: Vaultline, request: Request, config: Config) -> bool:
         if not _still_fits(sessions.get(session_id), request):
             return False
     raw = client.ask(request.digest, config)
-    if not (note := answer.check(raw, request.digest, request.draft, readings.hidden_by(session_id)).note):
-        ledger.record(failure="no sentence of the model's note passed the check")
-        return False
     with core.locked() as sessions:
-        if not _still_fits(own := sessions.get(session_id), request) or own is None:
+        is_wanted = _still_fits(own := sessions.get(session_id), request)
+        if not (own and is_wanted):
             return False
-        _write(own, note, request)
-    return True
+        own.record(events.Noted(tried=writing.fingerprint(request.draft)))
+        note = answer.check(raw, request.digest, request.draft, readings.hidden_by(session_id)).note
+        if note:
+            _write(own, note, request)
+    if not note:
+        ledger.record(failure="no sentence of the model's note passed the check")
+    return note is not None
 
 
 def try_once(core: Vaultline, session_id: str, config: Config) -> bool:

@@ -89,6 +89,14 @@ def size(path: StrPath) -> int:
         return 0
 
 
+def modified(path: StrPath) -> float:
+    """When it was last written; 0 if it is missing."""
+    try:
+        return os.stat(path).st_mtime
+    except OSError:
+        return 0
+
+
 def stamp(path: StrPath) -> str:
     """A value that changes when the file or folder does; empty when it is missing."""
     try:

@@ -89,8 +89,18 @@ class Scope:
             return True
         if not self.checkout.git_dir:
             return any(folders.is_inside(self.folder, path) for path in entry["paths"])
+        if entry["commit"] and self._lies_in(entry):
+            return True
         same = entry["origin"] == self.origin and bool(self.origin or self._is_at(entry))
         return same and folders.is_within(f"/{self.subfolder}", f"/{entry['subfolder']}")
+
+    def _lies_in(self, entry: "Entry") -> bool:
+        """A repository inside that one, or that one itself under a remote that is still new to us."""
+        for path in (os.path.join(path, entry["subfolder"]).rstrip("/") for path in entry["paths"]):
+            is_inside = folders.is_within(self.folder, path) and not _is_no_project(path)
+            if is_inside and (self.folder != path or self.entry is None):
+                return True
+        return False
 
     def _remote_of(self, folder: str) -> str:
         """What a project page lists for a project in this folder."""

@@ -58,6 +58,7 @@ class TurnRead(Event):
     private: Place  # where the session goes if it is held back
     is_work: bool = True
     finished: bool = True
+    is_late: bool = False  # only a subagent's later work for a turn that was read before
     in_off_project: bool = False
     vaults: frozenset[str] = frozenset()  # of the repositories and marked folders that it touched
 
@@ -128,6 +129,12 @@ class VaultBack(Event):
     team: Place
 
 
+class Strayed(Event):
+    """A note of it waits in a vault that it has left, as that vault was away at the time."""
+
+    place: Place
+
+
 class NoteFound(Event):
     path: str
 
@@ -158,6 +165,7 @@ class Noted(Event):
     active: float | None = None
     folder: str | None = None
     dirty: bool | None = None
+    tried: str | None = None
 
 
 # From the worker

@@ -1,7 +1,6 @@
 """Choosing what `forget` removes, and removing it from vaults, unpublished commits and caches."""
 
 import os
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,11 +11,11 @@ from vault_core.notes import document as documents
 from vault_core.notes.catalog import Catalog
 from vault_core.notes.layout import Project
 from vault_core.notes.properties import Properties
-from vault_core.scope import audience
-from vault_core.session import effects, events, notefile, observing, owner, vaults
+from vault_core.scope import audience, resolve
+from vault_core.session import effects, events, observing, owner, vaults
 from vault_core.session.model import Place, Session
 from vault_core.session.owner import Sessions
-from vault_core.state import session_files
+from vault_core.state import problems, registry, session_files
 from vault_core.sync import repository
 
 _HEAD_BYTES = 32 * 1024
@@ -136,13 +135,6 @@ def forget(sessions: Sessions, chosen: Selection, folder: str) -> None:
     others = by_session.pop("", []) + ([project.page] if chosen.with_page else [])
     owners = [sessions.get_or_add(Session(session_id, ended=True)) for session_id in by_session]
     for own in owners:
-        if (
-            own.session.note
-            and not own.session.owed
-            and not vaults.exists(Path(own.session.vault), own.session.note)
-        ):
-            with suppress(VaultlineError):  # it may have been moved, and else is removed all the same
-                own.record(*notefile.find(own.session)[1])
         here = (Place(str(project.vault), project.name), by_session[own.session.id])
         own.record(events.Forgotten([here, *chosen.copies.get(own.session.id, [])]))
     if others:
@@ -150,4 +142,8 @@ def forget(sessions: Sessions, chosen: Selection, folder: str) -> None:
         sessions.changed.add(project)
     for own in owners:
         own.carry_out()
+        for place in observing.places_of(own.session):
+            if resolve.is_away(place.vault, registry.load()):
+                vault = folders.with_tilde(place.vault)
+                problems.tell_once(f"{vault} is missing. If the note is there too, forget it again later.")
     effects.purge_caches(project, folder, sessions.features)

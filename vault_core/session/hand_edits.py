@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 
-from vault_core.base import files, folders
+from vault_core.base import files
+from vault_core.notes import document as documents
 from vault_core.notes import layout
 from vault_core.scope import resolve
 from vault_core.session import notefile, observing, owner, reports, vaults, worker, writing
@@ -13,20 +14,19 @@ from vault_core.state import registry, todo
 
 
 def collect(sessions: Sessions) -> None:
-    """Take in this machine's notes that were edited, moved, deleted or put back since the last look."""
-    watermark, known = folders.state("edits-seen"), registry.load()
-    since = os.stat(watermark).st_ctime_ns if os.path.exists(watermark) else 0
-    files.write(watermark, b"", durable=False)
-    away: dict[str, bool] = {}
+    """Take in this machine's notes that were edited, moved, deleted or put back since they were handed on."""
+    by_vault: dict[str, list[Session]] = {}
     for session in owner.everyone():
-        if not (session.bound and session.is_at_rest) or session.is_off or session.forgotten:
-            continue
-        if session.vault not in away:
-            away[session.vault] = resolve.is_away(session.vault, known) or not os.path.isdir(session.vault)
-        if not away[session.vault] and _is_touched(session, since) and (own := sessions.get(session.id)):
-            file = session.place.project.vault / session.note
-            with reports.contained(f"edit {session.id}", "An edited note was not taken in", file):
-                _take_in(sessions, own)
+        if session.bound and session.is_at_rest and not (session.is_off or session.forgotten):
+            by_vault.setdefault(session.vault, []).append(session)
+    for vault, found in by_vault.items():
+        with reports.contained(f"edits {vault}", "Edited notes could not be looked for", vault):
+            is_there = os.path.isdir(vault) and not resolve.is_away(vault, registry.load())
+            for session in filter(_is_touched, found) if is_there else ():
+                with reports.contained(
+                    f"edit {session.id}", "An edited note was not taken in", Path(vault, session.note)
+                ):
+                    _take_in(sessions, sessions.get_or_add(session))
 
 
 def list_all_again() -> None:
@@ -40,12 +40,15 @@ def list_all_again() -> None:
     todo.set_damaged(False)
 
 
-def _is_touched(session: Session, since: int) -> bool:
-    vault = session.place.project.vault
+def _is_touched(session: Session) -> bool:
+    vault = Path(session.vault)
     if not session.note:
         return session.deleted and any((vault / path).exists() for path in session.former)
-    stamp = files.stamp(vault / layout.current_path(vault, session.note))
-    return not stamp or int(stamp.split(":")[1]) >= since
+    try:
+        data = files.read(vault / layout.current_path(vault, session.note), documents.MAX_BYTES + 1)
+    except OSError:
+        return True  # so that it is named
+    return notefile.version_of(data) not in list(session.versions)[-1:]
 
 
 def _take_in(sessions: Sessions, own: Owner) -> None:

@@ -111,11 +111,11 @@ def adopt_missed(sessions: Sessions, folder: Path) -> None:
     """Take up a folder's sessions whose hooks never got through: a full disk, a moved installation."""
     watermark = folders.state("swept", folders.name_for(str(folder)))
     until = time.time() - 60  # a younger one's hooks may be on their way
-    installed = os.stat(folders.state("installed")).st_mtime if files.stamp(folders.state("installed")) else 0
-    since = max(installed, float(files.read_text(watermark) or 0)) or time.time()
+    since = max(map(files.modified, (folders.state("installed"), watermark))) or time.time()
     for path in folder.glob("*.jsonl"):
         is_session = session_files.is_session_id(path.stem) and not path.stem.startswith("agent-")
         known = not is_session or files.stamp(session_files.record_path(path.stem))
-        if not known and since < path.stat().st_mtime <= until:
+        if not known and since < files.modified(path) <= until:
             sessions.get_or_add(Session(path.stem, transcript=str(path))).record(events.HooksLost())
-    files.write(watermark, str(max(since, until)).encode(), durable=False)
+    store.mark(watermark, True)
+    os.utime(watermark, (max(since, until),) * 2)

@@ -4,7 +4,7 @@ What has to be done outside it is added to the session's `owed` effects. Nothing
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, TypeVar, get_args, get_type_hints
 
 from msgspec.structs import asdict, replace
 
@@ -188,7 +188,7 @@ def _first_turn(session: Session, event: events.FirstTurn) -> Session:
     if event.is_fork:
         parent = event.parent
         may_share = may_share and parent is not None and parent.shared and parent.vault == event.place.vault
-        if parent and parent.off and not session.off:
+        if parent and (parent.off or parent.deleted) and not session.off:  # no summary may retell those turns
             session = replace(session, off=[(0, None if parent.is_off else 0)])
     shared = event.shared and may_share
     session = _in(session, event.private if event.shared and not shared else event.place)
@@ -212,8 +212,8 @@ def _private(session: Session, place: Place) -> Session:
 
 
 def _held(session: Session, private: Place, reason: HoldReason) -> Session:
-    if session.held_from and session.hold_reason == "vault away":  # it may no longer return by itself
-        return replace(session, hold_reason=reason)
+    if session.held_from:  # the weaker reasons have easier ways out
+        return replace(session, hold_reason=min(reason, session.hold_reason, key=get_args(HoldReason).index))
     if not session.shared:
         return session
     if not session.bound:
@@ -230,10 +230,10 @@ def _turn_read(session: Session, event: events.TurnRead) -> Session:
         return _with_span(session, event.span)
     if not event.is_work or any(start <= event.start and end is None for start, end in session.off):
         return session
-    if not was_seen(session, event):
-        return _held(session, event.private, "not seen")
     if event.vaults - {session.held_from or session.vault}:
         return _held(session, event.private, "worked elsewhere")
+    if not (event.is_late or was_seen(session, event)):
+        return _held(session, event.private, "not seen")
     return session
 
 
@@ -263,6 +263,19 @@ def _vault_back(session: Session, event: events.VaultBack) -> Session:
         return session
     session = _owing(session, _withdrawal(session, keep_typed_text=True))
     return _without_hold(_moved(session, event.team, shared=True))
+
+
+def has_left(session: Session, vault: str) -> bool:
+    """Whether nothing more of the session may be published from that team vault."""
+    is_returning = session.held_from == vault and session.hold_reason == "vault away"
+    return session.bound and (session.forgotten or not (session.vault == vault or is_returning))
+
+
+@_rule
+def _strayed(session: Session, event: events.Strayed) -> Session:
+    if not has_left(session, event.place.vault):
+        return session
+    return _owing(session, Withdraw(event.place, keep_typed_text=not session.forgotten))
 
 
 @_rule

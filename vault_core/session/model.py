@@ -15,7 +15,7 @@ IDLE_SECONDS = 30 * 60
 ABANDONED_SECONDS = 7 * 24 * 3600
 
 Span = tuple[int, int | None]  # bytes of the transcript; with no end it is still open
-HoldReason = Literal["showed private", "worked elsewhere", "not seen", "vault away"]
+HoldReason = Literal["showed private", "worked elsewhere", "not seen", "vault away"]  # the strictest first
 
 
 class Place(Struct, frozen=True):
@@ -137,6 +137,7 @@ class Session(Struct, frozen=True, omit_defaults=True):
     versions: dict[str, int] = {}  # for each version of the note that was handed on, the bytes that it covers
     imported: dict[str, int] = {}  # bytes covered by its full transcript in each vault, the private first
     written: Written | None = None
+    tried: str = ""  # the fingerprint of the last draft for which a model was paid
 
     # Work that is still to do.
     read: int = 0  # consent has been decided for the transcript up to here

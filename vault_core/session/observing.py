@@ -7,7 +7,7 @@ from pathlib import Path
 
 from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
-from vault_core.scope import audience, checkout, enrol, resolve
+from vault_core.scope import checkout, enrol, resolve
 from vault_core.scope.resolve import Scope
 from vault_core.session import events, machine, notefile, owner, readings
 from vault_core.session.model import Place, Session
@@ -71,7 +71,10 @@ def consent_changes(session: Session) -> list[events.Event]:
     if not (session.bound and (session.shared or session.held_from)):
         return []
     if team := team_place(session):
-        return [events.VaultBack(team)]
+        # Returning means drafting the team's note again. If that cannot be done, the private note must stay.
+        can_redraft = os.path.isfile(transcript_of(session)) and not is_project_off(session)
+        is_away = session.hold_reason == "vault away"
+        return [events.KeptPrivate() if is_away and not can_redraft else events.VaultBack(team)]
     vault, known = session.held_from or session.vault, registry.load()
     entry = known["projects"].get(session.project)
     if resolve.is_away(vault, known) and entry and entry["choice"] and entry["choice"]["vault"] == vault:
@@ -124,7 +127,7 @@ class Observation:
         previous = readings.cached(session.id)
         since: int | None = session.read if session.read <= size else 0
         while since is not None:
-            trail, spans = Trail(since, _private_spellings(session)), readings.spans(self.session)
+            trail, spans = Trail(since, with_paths=self._paths_matter()), readings.spans(self.session)
             self.reading = readings.catch_up(self.session, previous, self.hidden, reply, trail)
             known = len(self.hidden.hashes)
             if not self.session.bound and (self.reading.began or has_begun):
@@ -178,18 +181,24 @@ class Observation:
         return None
 
     def _judge(self, footprint: Footprint) -> None:
-        scopes = [scope for path in footprint.places if (scope := self._scope_at(path))]
         times = footprint.times or [time.time()]
+        changed = [
+            scope for use, path in footprint.paths if use != "reads" and (scope := self._scope_at(path))
+        ]
+        worked = [
+            scope for use, path in footprint.paths if use == "works" and (scope := self._scope_at(path))
+        ]
         turn = events.TurnRead(
             footprint.start,
             footprint.span,
             self._private,
             footprint.is_work,
             footprint.finished,
-            in_off_project=self._touches_off_project(scopes, times[0], times[-1]),
-            vaults=frozenset(filter(None, map(self._audience, scopes))),
+            footprint.is_late,
+            in_off_project=self._touches_off_project(changed, times[0], times[-1]),
+            vaults=frozenset(filter(None, map(self._audience, worked))),
         )
-        if footprint.showed_private:
+        if footprint.showed_private or self._opens_another_vault(footprint):
             self._add(events.ShowedPrivate(self._private))
         self._add(turn)
         switch, _, for_project = footprint.switch.partition(" ")
@@ -211,9 +220,11 @@ class Observation:
 
     def _touches_off_project(self, scopes: list[Scope], first: float, last: float) -> bool:
         """The session's own project counts for every turn. While a project is off, so are its older turns."""
-        own = self._scope_at(self.session.folder)
         return any(
-            key == self.session.project or any(scope.is_within(entry) for scope in [*scopes, own] if scope)
+            key == self.session.project
+            or any(
+                scope.is_within(entry) for scope in [*scopes, self._scope_at(self.session.folder)] if scope
+            )
             for key, entry in self._registry["projects"].items()
             if registry.is_off(entry) or registry.was_off(entry, first, last)
         )
@@ -222,34 +233,49 @@ class Observation:
     def _private(self) -> Place:
         return private_place(self.session) if self.session.shared else self.session.place
 
+    @property
+    def _team(self) -> str:
+        """The vault that its note may still reach, or nothing for a private session."""
+        return self.session.vault if self.session.shared else self.session.held_from
+
+    def _paths_matter(self) -> bool:
+        return bool(self._team) or any(entry["off"] for entry in self._registry["projects"].values())
+
+    def _opens_another_vault(self, footprint: Footprint) -> bool:
+        if not self._team:
+            return False
+        known = {vault for entry in self._registry["projects"].values() for vault in entry["names"]}
+        others = [
+            vault for vault in {*known, folders.private_vault()} if not folders.is_same(vault, self._team)
+        ]
+        private = [*others, folders.state(), folders.cache()]
+        # A vault may be the root of a code repository, in which case only its notes are private.
+        private = [
+            f"{vault}/chats" if folders.is_within(self.session.folder, vault) else vault for vault in private
+        ]
+        paths = {os.path.realpath(path) for _, path in footprint.paths}
+        return any(folders.is_inside(path, vault) for path in paths for vault in private)
+
     def _scope_at(self, path: str) -> Scope | None:
-        """None for Claude Code's own plan and memory files, and wherever it could change nothing."""
-        has_off = any(entry["off"] for entry in self._registry["projects"].values())
-        if not (has_off or self.session.shared or self.session.held_from):
-            return None
-        folder = os.path.normpath(path) if os.path.isdir(path) else os.path.dirname(os.path.normpath(path))
+        """None for Claude Code's own plan and memory files."""
+        folder = path if os.path.isdir(path) else os.path.dirname(path)
         if folder not in self._scopes:
             is_claudes = folders.is_within(folder, folders.claude().rstrip("/"))
-            self._scopes[folder] = None if is_claudes or "\0" in folder else Scope(folder, self._registry)
+            self._scopes[folder] = None if is_claudes else Scope(folder, self._registry)
         return self._scopes[folder]
 
     def _audience(self, scope: Scope) -> str:
         """The vault that work there goes to. A scratch folder has none."""
-        team = self.session.held_from or self.session.vault
-        if scope.key == self.session.project or folders.is_same(scope.checkout.root, team):
-            return team
-        is_project = scope.checkout.git_dir or scope.marker or (scope.entry and scope.entry["choice"])
-        return scope.vault if is_project and not scope.is_no_project() else ""
+        if scope.key == self.session.project or folders.is_same(scope.checkout.root, self._team):
+            return self._team
+        is_chosen = scope.marker or (scope.entry and scope.entry["choice"])
+        is_repository = scope.checkout.git_dir and (scope.entry or not _is_temporary(scope.folder))
+        return scope.vault if (is_chosen or is_repository) and not scope.is_no_project() else ""
 
 
-def _private_spellings(session: Session) -> list[str]:
-    if not (session.shared or session.held_from):
-        return []
-    spellings = {os.path.join(folders.home(), "vault"), "~/vault", folders.state(), folders.cache()}
-    for vault in audience.private_vaults():
-        spellings |= {vault, folders.with_tilde(vault)}
-    from_home = [path[1:] for path in spellings if path.startswith("~/")]
-    return [*spellings, *(home + path for path in from_home for home in ("$HOME", "${HOME}"))]
+def _is_temporary(folder: str) -> bool:
+    places = map(os.path.realpath, ("/tmp", "/var/tmp", os.environ.get("TMPDIR") or "/tmp"))
+    return not folders.is_inside(folder, folders.home()) and any(folders.is_within(folder, p) for p in places)
 
 
 def _parent_elsewhere(fork: Session, project: str) -> Session | None:

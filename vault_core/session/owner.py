@@ -1,16 +1,18 @@
 """The one place where a session is loaded, changed and saved, and where its effects are carried out."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import msgspec
 from msgspec.structs import replace
 
 from vault_core.base import files, folders
+from vault_core.base.errors import VaultlineError
 from vault_core.brief import cache
 from vault_core.notes.layout import Project
 from vault_core.session import effects, events, machine, notefile, reports
 from vault_core.session.features import Features
-from vault_core.session.model import Session
+from vault_core.session.model import Remove, Session, Withdraw
 from vault_core.state import problems, session_files, store
 
 _HOLD_REASONS = {
@@ -61,7 +63,12 @@ class Owner:
 
     def record(self, *happened: events.Event) -> None:
         """Save what the events lead to. Their effects can wait, and no failure of theirs undoes this."""
-        self._save(machine.step(self.session, *happened))
+        before, after = self.session, machine.step(self.session, *happened)
+        takes_back = any(isinstance(effect, Withdraw | Remove) for effect in after.owed)
+        if takes_back and before.note and not before.owed:
+            with suppress(OSError, VaultlineError):  # the effect meets the same error, and reports it
+                after = machine.step(before, *notefile.find(before)[1], *happened)  # it may just have moved
+        self._save(after)
 
     def carry_out(self) -> None:
         while self.session.owed:

@@ -11,8 +11,18 @@ from vault_core.base.errors import VaultlineError, explain
 from vault_core.notes import layout
 from vault_core.notes.layout import Project
 from vault_core.scope import audience, checkout
-from vault_core.session import briefs, hand_edits, owner, reports, secret_scan, vaults
-from vault_core.session.model import Session
+from vault_core.session import (
+    briefs,
+    events,
+    hand_edits,
+    machine,
+    notefile,
+    owner,
+    reports,
+    secret_scan,
+    vaults,
+)
+from vault_core.session.model import Place, Session
 from vault_core.session.owner import Sessions
 from vault_core.state import problems, session_files, todo
 from vault_core.sync import repository, unpublished
@@ -42,6 +52,8 @@ class Round:
             sessions.features.before_publishing(vault)
             if new := [path for path in unpushed if path not in todo.VaultWork(vault).to_commit]:
                 todo.commit(vault, new)
+        if str(vault) in audience.team_vaults():
+            self._take_back_strays(sessions)
         work = todo.VaultWork(vault)
         if any(not vaults.exists(vault, path) for path in work.to_commit.keys() - work.to_erase.keys()):
             hand_edits.collect(sessions)  # a renamed note goes under its new name
@@ -57,6 +69,18 @@ class Round:
                 break
             size += self._add(path)
         self._batch = Batch(vault, self._changes, list(work.to_erase))
+
+    def _take_back_strays(self, sessions: Sessions) -> None:
+        """The last gate: a session's note leaves only from the vault that the session is in."""
+        waiting = (
+            str(path.relative_to(self.vault))
+            for path in self.vault.glob(f"chats/*/{layout.UNPUBLISHED}/*.md")
+        )
+        for path in {*todo.VaultWork(self.vault).to_commit, *map(layout.final_path, waiting)}:
+            is_note = path.startswith("chats/") and path.count("/") == 2
+            own = sessions.get(notefile.session_of(self.vault, path)) if is_note else None
+            if own and machine.has_left(own.session, str(self.vault)):
+                own.apply(events.Strayed(Place(str(self.vault), path.split("/")[1])))
 
     def _require_allowed(self) -> None:
         vault, is_waiting = str(self.vault), bool(self._work.to_commit)

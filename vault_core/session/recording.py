@@ -3,11 +3,13 @@
 import time
 from pathlib import Path
 
+from vault_core.base import files
 from vault_core.base.errors import VaultlineError
 from vault_core.notes.layout import Project
 from vault_core.scope import enrol
 from vault_core.scope.resolve import Scope
 from vault_core.session import events, notefile, observing, writing
+from vault_core.session.model import Session
 from vault_core.session.owner import Owner, Sessions
 from vault_core.state import todo
 from vault_core.transcript import stream
@@ -26,15 +28,22 @@ def turn_on(owner: Owner) -> None:
     owner.apply(events.TurnedOn(observing.transcript_size(owner.session)))
 
 
-def require_human(owner: Owner) -> None:
-    """Claude runs commands only in the middle of a turn, so there the user must have typed /vault:on."""
+def require_human(session: Session, command: str, turns_back: int) -> None:
+    """Claude runs commands only in the middle of a turn, so there the user must have typed the slash command."""
     trail = Trail()
-    for _ in stream.advance(Path(observing.transcript_of(owner.session)), Cursor(), [(0, None)], trail):
+    for _ in stream.advance(Path(observing.transcript_of(session)), Cursor(), [(0, None)], trail):
         pass
-    if (turns := trail.footprints) and not (turns[-1].finished or turns[-1].switch.startswith("on")):
-        raise VaultlineError(
-            "only the user can put a session back on the record", "ask them to type /vault:on"
-        )
+    turns = trail.footprints[-turns_back:]
+    if turns and not turns[-1].finished and command not in (turn.command for turn in turns):
+        raise VaultlineError("only the user can ask for this", f"they can type /vault:{command}")
+
+
+def notice_crash(owner: Owner) -> None:
+    session, transcript = owner.session, observing.transcript_of(owner.session)
+    if (size := files.size(transcript)) not in (0, session.read):
+        owner.record(events.Noted(active=max(session.active, files.modified(transcript))))
+    if owner.session.has_crashed():
+        owner.record(events.HooksLost(size))
 
 
 def running_in(sessions: Sessions, scope: Scope) -> list[Owner]:
@@ -52,6 +61,8 @@ def turn_project_off(sessions: Sessions, folder: str) -> tuple[list[Owner], list
     """Returns the running sessions, whose text is taken back, and the ended ones that become private."""
     scope = enrol.enrol(folder)
     enrol.set_off(scope, True, time.time())
+    for owner in sessions.live():
+        notice_crash(owner)
     running = [owner for owner in running_in(sessions, scope) if not owner.session.ended]
     for owner in running:
         turn_off(owner, stays_off=False)

@@ -119,7 +119,7 @@ def copy(sessions: Sessions, notes: list[Missing], scope: Scope) -> None:
         vaults.write(
             destination.vault, path, colleagues.copy_for(destination.name, data, to_team=scope.shared)
         )
-        if own and own.session.place.project == note.source and not note.is_transcript:
+        if own and not note.is_transcript:
             own.record(events.Copied(scope.key, place, scope.shared, path))
             writing.settle(own)
         paths.append(path)

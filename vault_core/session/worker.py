@@ -1,7 +1,7 @@
 """The work that is done under the queue lock: take the jobs, write the notes, refresh the briefs."""
 
 import errno
-import os
+from contextlib import suppress
 from pathlib import Path
 
 from vault_core.base import files, folders
@@ -23,7 +23,8 @@ _ROUNDS = 20
 def drain(sessions: Sessions, *, everything: bool = False) -> None:
     """`everything` also lets running sessions' notes be committed, and looks for missed sessions."""
     for folder in Path(folders.claude("projects")).glob("*/") if everything else ():
-        intake.adopt_missed(sessions, folder)
+        with reports.contained(str(folder), "Missed sessions could not be looked for", folder):
+            intake.adopt_missed(sessions, folder)
     for _ in range(_ROUNDS):
         starts, replies = _take_jobs(sessions)
         for owner in sorted(sessions.live(), key=lambda o: (o.session.attempts, -o.session.active)):
@@ -66,6 +67,9 @@ def _take(sessions: Sessions, job: Job) -> Owner:
     elif job.event == jobs.SHOWED_PRIVATE:
         owner.record(events.ShowedPrivate(observing.private_place(owner.session)))
     else:
+        if job.event == jobs.START:
+            with suppress(DamagedError):
+                owner.record(*observing.consent_changes(owner.session))
         intake.take_hook(owner, job)
     if job.event == jobs.OFF:
         recording.turn_off(owner, job.size)
@@ -79,16 +83,10 @@ def _take(sessions: Sessions, job: Job) -> Owner:
 
 def attend(sessions: Sessions, owner: Owner, reply: Reply | None = None, *, everything: bool = False) -> None:
     """Whatever one live session needs."""
-    session = owner.session
-    transcript = observing.transcript_of(session)
-    size = files.size(transcript)
-    if size != session.read and os.path.exists(transcript):
-        owner.record(events.Noted(active=max(session.active, os.stat(transcript).st_mtime)))
-    if owner.session.has_crashed():
-        owner.record(events.HooksLost(size))
+    recording.notice_crash(owner)
     session = owner.session
     is_due = session.ended or everything or session.is_idle()
-    is_behind = size != session.read and (is_due or not session.pid)
+    is_behind = observing.transcript_size(session) != session.read and (is_due or not session.pid)
     if not (session.dirty or session.owed or is_behind or session.ended or (is_due and session.uncommitted)):
         return
     what = f"A note for {folders.with_tilde(session.vault or folders.private_vault())} is not saved yet"

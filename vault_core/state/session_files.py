@@ -17,7 +17,7 @@ def switch_in(prompt: str) -> str:
     command, *words = prompt[:200].lower().split() or [""]
     if command not in ("/vault:off", "/vault:on"):
         return ""
-    is_for_project = any(word.strip("-–—") == "project" for word in words)
+    is_for_project = words[:1] in (["--project"], ["—project"], ["–project"]) or words == ["project"]
     return command.removeprefix("/vault:") + (" --project" if is_for_project else "")
 
 

@@ -12,6 +12,7 @@ V = TypeVar("V")
 
 class Subagent(Struct):
     turn: int
+    launched_at: int = 0  # the offset of that turn
     offset: int = 0
     calls: dict[str, int] = {}
 

@@ -91,8 +91,17 @@ class Briefed(Struct):
     text: str
 
 
+class Used(Struct):
+    """A subagent asked for a tool. `launched_at` is the offset of the turn that started that subagent."""
+
+    command: str
+    path: str
+    folder: str
+    launched_at: int = 0
+
+
 class Withheld(Struct):
-    """What the user typed in a turn that is left out. A secret in it may be repeated on the record."""
+    """Text that is not kept, such as a turn that is off. A secret in it may be repeated on the record."""
 
     text: str
 
@@ -119,6 +128,7 @@ Event = (
     | Titled
     | PullRequest
     | Briefed
+    | Used
     | Withheld
     | Interrupted
     | Rewound

@@ -1,24 +1,16 @@
 """Where each turn ran and what it touched: the facts by which consent is decided. No text is kept."""
 
 import os
-import re
-from collections.abc import Sequence
 
 from msgspec import Struct
-from msgspec.json import Decoder
 
 from vault_core.state.session_files import SHOWED_PRIVATE_NOTICE, switch_in
-from vault_core.transcript import events, typed
+from vault_core.transcript import events, shell_paths, tools, typed
 from vault_core.transcript.cursor import Cursor
-from vault_core.transcript.records import Block, Record, decode, string
+from vault_core.transcript.records import Record, string
 
-# The client undoes a `cd` out of the project, so only the command shows where it ran or wrote.
-_SHELL_WORD = r"""(?:"[^"\n]*"|'[^'\n]*'|\\.|[^\s;&|)"'\\])+"""
-_PLACE = re.compile(rf"(?:\bcd +|\bpushd +|\b(?:git|make) -C +|\s>>? *|\btee +(?:-a +)?)({_SHELL_WORD})")
-_QUOTING = re.compile(r"""["']|\\(?=.)""")
-# Its notice may have been filtered out, so such a command counts as if it had printed one.
-_FILTERED = re.compile(r"\bvaultline'? +(?:list|draft|import|(?:resume|info) +\w|search\b.* --pri).*[|>]")
-_LONGEST_COMMAND, _MOST_PLACES = 4000, 1000
+_MOST_PATHS = 2000
+_ABOUT_OTHER_PROJECTS = ("list", "draft", "import", "migrate")
 
 
 class Footprint(Struct):
@@ -28,34 +20,24 @@ class Footprint(Struct):
     span: tuple[int, int]  # from the end of the turn before, so that neighbours join up
     times: list[float] = []  # of its first and its latest record
     folder: str = ""  # where it began
-    places: set[str] = set()  # folders that it ran in, and files that it edited
+    paths: set[tuple[shell_paths.Use, str]] = set()
     is_work: bool = False  # as against one of our commands
+    is_late: bool = False  # only what a subagent did after the turn was over
     finished: bool = False
     showed_private: bool = False
+    command: str = ""  # such as `sync`, if a human began it with that /vault: command
     switch: str = ""  # such as `off --project`. An `on` counts only if a human typed it
 
 
-class _Target(Struct, gc=False):
-    command: str = ""
-    file_path: str = ""
-    path: str = ""
-
-
-_TARGET = Decoder(_Target)
-
-
 class Trail:
-    """Collects the footprints of all that lies past `since`.
+    """Collects the footprints of all that lies past `since`. Paths cost time, so they are found on request."""
 
-    `private` holds the ways to spell the private vaults, for a session in which showing them matters.
-    """
-
-    def __init__(self, since: int = 0, private: Sequence[str] = ()) -> None:
+    def __init__(self, since: int = 0, *, with_paths: bool = False) -> None:
         self.footprints: list[Footprint] = []
         self._since = self._end = since
-        self._private = [re.compile(re.escape(path) + r"(?![\w.-])") for path in private]
+        self._with_paths = with_paths
         self._latest: Record | None = None
-        self._cwd = ""
+        self._late: dict[int, Footprint] = {}
 
     def begin(self, offset: int) -> None:
         if offset >= self._since:
@@ -70,39 +52,57 @@ class Trail:
         footprint.is_work |= not cursor.is_ours
         if not footprint.times and (time := record.time()):
             footprint.times.append(time.timestamp())
-        if cwd := string(record.cwd):
-            self._cwd, footprint.folder = cwd, footprint.folder or cwd
-            footprint.places.add(cwd)
-        if self._private and not footprint.showed_private:
-            footprint.showed_private = any(map(self._shows_private, record.blocks()))
+        folder = string(record.cwd) or cursor.cwd
+        footprint.folder = footprint.folder or folder
+        if not self._with_paths:
+            return
+        _touch(footprint, "works", folder)
+        for block in record.blocks():
+            if block.type == "tool_use":
+                _call(footprint, tools.call_of(block).used(folder))
+            elif record.type == "user":
+                text = block.text.encode(errors="replace") + bytes(block.content)
+                footprint.showed_private |= SHOWED_PRIVATE_NOTICE.encode() in text
+                _call(footprint, events.Used(typed.shell_line(block.text), "", folder))
+                for word in block.text[:10_000].split():  # the client attaches a file that is mentioned
+                    if word.startswith("@"):
+                        _call(footprint, events.Used("", word[1:].strip("\"'"), folder))
 
     def typed(self, cursor: Cursor, text: str, *, by_human: bool) -> None:
-        switch = switch_in(text)
-        if cursor.offset > self._since and switch and (by_human or switch.startswith("off")):
-            self._current(cursor).switch = switch
+        if cursor.offset <= self._since or not text.startswith("/vault:"):
+            return
+        footprint, switch = self._current(cursor), switch_in(text)
+        if by_human:
+            footprint.command = text.split()[0].removeprefix("/vault:")
+        if switch and (by_human or switch.startswith("off")):
+            footprint.switch = switch
 
     def see(self, cursor: Cursor, event: events.Event) -> None:
-        if cursor.offset < self._since:  # a subagent can go on while the transcript does not
+        """A subagent can go on while the transcript does not, so this looks at `since` itself too."""
+        if not self._with_paths or cursor.offset < self._since:
             return
-        if isinstance(event, events.Edited):
-            self._touch(cursor, [event.path])
-        elif isinstance(event, events.Ran):
-            found = _PLACE.findall(event.command[:_LONGEST_COMMAND])
-            paths = (os.path.expanduser(_QUOTING.sub("", path).replace("$HOME", "~")) for path in found)
-            self._touch(cursor, [os.path.join(self._cwd or cursor.cwd, path) for path in paths])
+        if isinstance(event, events.Used):
+            _call(self._launched(cursor, event.launched_at), event)
+        elif isinstance(event, events.Edited):
+            agents = (agent for agent in cursor.subagents.values() if agent.turn == event.turn != cursor.turn)
+            launched_at = next((agent.launched_at for agent in agents), cursor.turn_start)
+            _touch(self._launched(cursor, launched_at), "works", event.path)
 
     def finish(self, cursor: Cursor) -> None:
         self._end = max(self._end, cursor.offset)
         self._close()
-
-    def _touch(self, cursor: Cursor, paths: list[str]) -> None:
-        if len(places := self._current(cursor).places) < _MOST_PLACES:
-            places.update(paths)
+        self.footprints += self._late.values()
 
     def _current(self, cursor: Cursor) -> Footprint:
         if not self.footprints:
             self.footprints.append(Footprint(cursor.turn_start, (cursor.turn_start, cursor.offset)))
         return self.footprints[-1]
+
+    def _launched(self, cursor: Cursor, start: int) -> Footprint:
+        """What a subagent does belongs to the turn that asked for it."""
+        if self.footprints and start == cursor.turn_start:
+            return self.footprints[-1]
+        return self._late.setdefault(start, Footprint(start, (start, start + 1), is_work=True, is_late=True))
 
     def _close(self) -> None:
         if not self.footprints:
@@ -116,13 +116,32 @@ class Trail:
                 footprint.times.append(time.timestamp())
         self._latest = None
 
-    def _shows_private(self, block: Block) -> bool:
-        if block.type != "tool_use":
-            text = block.text.encode(errors="replace") + bytes(block.content)
-            return SHOWED_PRIVATE_NOTICE.encode() in text or self._names_private(typed.shell_line(block.text))
-        target = decode(_TARGET, block.input) or _Target()
-        return any(map(self._names_private, (target.command, target.file_path, target.path)))
 
-    def _names_private(self, text: str) -> bool:
-        text = _QUOTING.sub("", text[:_LONGEST_COMMAND])
-        return any(pattern.search(text) for pattern in (*self._private, _FILTERED))
+def _touch(footprint: Footprint, use: shell_paths.Use, path: str) -> None:
+    if path and "\0" not in path and (use == "works" or len(footprint.paths) < _MOST_PATHS):
+        footprint.paths.add((use, os.path.normpath(path)))
+
+
+def _call(footprint: Footprint, used: events.Used) -> None:
+    """Calls count, not results: a command that goes on in the background never gets one."""
+    if used.path and "\0" not in used.path:
+        _touch(footprint, "reads", os.path.join(used.folder, os.path.expanduser(used.path)))
+    if used.command:
+        for use, path in shell_paths.named(used.command, used.folder):
+            _touch(footprint, use, path)
+        footprint.showed_private |= "vaultline" in used.command and _may_hide_notice(used.command)
+
+
+def _may_hide_notice(line: str) -> bool:
+    """A command that shows other projects counts as if it had said so, when its output was filtered."""
+    if "|" not in line and "/dev/null" not in line:
+        return False
+    for program, *words in filter(None, shell_paths.commands(line)):
+        if program.endswith("vaultline") and words:
+            names = [
+                word for word, after in zip(words[1:], [*words[2:], ""], strict=False) if after[:1] != ">"
+            ]
+            is_named = words[0] in ("resume", "info") and names[:1] and names[0][:1].isalnum()
+            if is_named or words[0] in _ABOUT_OTHER_PROJECTS or any(w.startswith("--pri") for w in words):
+                return True
+    return False

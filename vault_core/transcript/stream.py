@@ -21,6 +21,7 @@ from vault_core.transcript.events import (
     Rewound,
     Said,
     Titled,
+    Used,
     UserRan,
     Withheld,
 )
@@ -29,6 +30,7 @@ from vault_core.transcript.records import Record, parse_time, safe_name, string,
 
 _OURS = "vault:"
 _LONGEST_NAME = 4096
+_LONGEST_OUTPUT = 20_000  # that is searched for secrets
 _RECAP_HINTS = (" (disable recaps in /config)", " (turn off recaps in /config)")
 
 
@@ -46,7 +48,7 @@ def events(path: Path, *, off: Sequence[Span] = (), forked_at: datetime | None =
     cursor = Cursor(forked_at=forked_at)
     for event in advance(path, cursor, off):
         turn = event.turn if isinstance(event, Edited | Ran) else cursor.turn
-        if turn not in abandoned and not isinstance(event, Rewound | Briefed | Withheld):
+        if turn not in abandoned and not isinstance(event, Rewound | Briefed | Used | Withheld):
             yield event
 
 
@@ -175,6 +177,8 @@ class _Reader:
                 call = self.calls.add(block, offset)
                 if not record.is_sidechain:
                     yield Called(call.tool, call.subject())
+                if call.tool in tools.EDITORS and call.may_show_secrets():
+                    yield Withheld(tools.written_by(block)[:_LONGEST_OUTPUT])
             elif block.type == "text" and not record.is_sidechain and block.text.strip():
                 ends_turn = message.stop_reason != "tool_use"
                 yield Said("error" if record.is_api_error_message else "text", block.text, ends_turn)
@@ -184,6 +188,8 @@ class _Reader:
         for block in record.blocks():
             if block.type != "tool_result" or (call := self.calls.take(block)) is None:
                 continue
+            if call.tool in ("Bash", "Read", "Grep") and call.may_show_secrets():
+                yield Withheld(text_of(block.content)[:_LONGEST_OUTPUT])
             if call.tool in tools.AGENTS or call.input.run_in_background:
                 remember(cursor.background, block.tool_use_id, cursor.turn, most=64)
             if call.tool in tools.AGENTS:
@@ -215,7 +221,9 @@ class _Reader:
         elif said.kind == "shell":
             cursor.is_ours = "vaultline" in said.text
             yield from self._turn(record)
+            yield Withheld(said.text)
         elif said.kind == "output" and self._is_heard():
+            yield Withheld(said.text[:_LONGEST_OUTPUT])
             asked = lines.record_at(self.file, cursor.turn_start)
             if asked and (command := typed.shell_line(typed.joined(asked.blocks()))):
                 yield UserRan(command, said.text, record.time())

@@ -43,7 +43,8 @@ def start(
 ) -> Iterator[Event]:
     name = tools.agent_of(record) or (result.is_error and _stopped(transcript, result.tool_use_id))
     if name and name not in cursor.subagents and depth < _DEEPEST:
-        remember(cursor.subagents, name, agent := Subagent(turn), _WATCHED)
+        elders = (other.launched_at for other in cursor.subagents.values() if other.turn == turn)
+        remember(cursor.subagents, name, agent := Subagent(turn, next(elders, cursor.turn_start)), _WATCHED)
         yield from _read(transcript, cursor, name, agent, depth)
 
 
@@ -79,8 +80,8 @@ def _read(transcript: Path, cursor: Cursor, name: str, agent: Subagent, depth: i
         for offset, end, record in lines.read(file, agent.offset):
             agent.offset = end
             for block in record.blocks() if record else ():
-                if block.type == "tool_use":
-                    calls.add(block, offset)
+                if record and block.type == "tool_use":
+                    yield calls.add(block, offset).used(string(record.cwd), agent.launched_at)
                 elif record and block.type == "tool_result" and (call := calls.take(block)):
                     if call.tool in tools.AGENTS:
                         yield from start(transcript, cursor, block, record, agent.turn, depth + 1)

@@ -1,25 +1,30 @@
 """Tool calls and their results, as events."""
 
 import os
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.json import Decoder
 
-from vault_core.transcript.events import Edited, Event, Interrupted, Ran, Said, Task, TaskList
+from vault_core.transcript.events import Edited, Event, Interrupted, Ran, Said, Task, TaskList, Used
 from vault_core.transcript.records import Block, Record, decode, safe_name, string, text_of
 
 EDITORS = frozenset({"Edit", "Write", "MultiEdit", "NotebookEdit"})
 AGENTS = frozenset({"Agent", "Task"})
 _REFUSED = ("The user doesn't want to", "[Request interrupted by user")
 _CLARIFYING = "The user wants to clarify"  # the client's words, in the place of the user's
+_HOLDS_SECRETS = re.compile(
+    r"(?i)(?<![a-z])(?:print)?env(?:rc)?\b|secret|credential|passw|token|pgpass|n(?:et|pm)rc"
+)
 _OBJECTION = "the user said:\n"
 
 
 class Input(Struct, gc=False):
     file_path: str = ""
     notebook_path: str = ""
+    path: str = ""
     command: str = ""
     description: str = ""
     run_in_background: Any = None
@@ -46,17 +51,31 @@ class Call(NamedTuple):
     tool: str
     input: Input
 
+    def used(self, folder: str, launched_at: int = 0) -> Used:
+        command = self.input.command if self.tool == "Bash" else ""
+        return Used(command, self.input.file_path or self.input.path, folder, launched_at)
+
+    def may_show_secrets(self) -> bool:
+        """Searching every tool's output would make a read ten times slower."""
+        return bool(_HOLDS_SECRETS.search(self.subject()[:1000]))
+
     def subject(self) -> str:
         given = self.input
         return given.command or given.file_path or given.notebook_path or given.skill or given.description
 
 
 _INPUT = Decoder(Input)
+_ANYTHING: Decoder[Any] = Decoder()
 _OUTCOME = Decoder(Outcome)
 
 
 def call_of(block: Block) -> Call:
     return Call(block.name, decode(_INPUT, block.input) or Input())
+
+
+def written_by(block: Block) -> str:
+    given = decode(_ANYTHING, block.input)
+    return string(given, "content") or string(given, "new_string")
 
 
 def outcome_of(record: Record) -> Outcome:
