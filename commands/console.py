@@ -68,7 +68,7 @@ def has_terminal() -> bool:
 def ask(question: str, flag: str) -> bool:
     """An optional step. With no terminal the answer is no, and the flag that says yes is named."""
     if not has_terminal():
-        print(f"{question} There is no terminal to answer on, so this was not done. Run again with {flag}.")
+        print(f"{question} This was not done. To say yes, run it again and pass {flag}.")
         return False
     try:
         return input(f"{question} [y/N] ").strip().lower() in ("y", "yes")

@@ -101,9 +101,10 @@ def _switch(args: argparse.Namespace, *, shared: bool) -> None:
     if not shared:
         _require_private(chosen.vault, args.own_remote)
     project = core.switch(folder, chosen.vault, chosen.url, shared=shared)
+    sources += _sources(folder)  # a running session may have had its first note only now
     _write_marker(Scope(folder), project, args, shared)
     print(f"New sessions in {project.name} are {args.scope}.")
-    if missing := sharing.missing([source for source in _sources(folder) if source != project], project):
+    if missing := sharing.missing([source for source in sources if source != project], project):
         _offer_copy(missing, folder, project, args.copy, shared)
     key = Scope(folder).key
     if shared and any(s.project == key and not (s.shared or s.ended) for s in owner.live()):

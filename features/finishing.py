@@ -41,6 +41,7 @@ def wait_for(session: Session) -> float | None:
 
 def finish_all(core: Vaultline, patience: float) -> None:
     """One process at a time. A session's own worker waits its turn, as no other may have its provider."""
+    settings()  # reports a broken file, and notices when it is mended
     done: set[todo.Finishing] = set()
     while waiting := [entry for entry in todo.finishing() if entry not in done]:
         is_own = any(entry.session_id == session_files.current() for entry in waiting)

@@ -24,7 +24,7 @@ def _text_withdrawn(project: Project, folder: str) -> None:
     _refresh_native_memory(project, folder)
 
 
-def _before_publishing(vault: Path) -> None:
+def _pages_received(vault: Path) -> None:
     from vault_features import duplicate_projects
 
     duplicate_projects.merge(core, vault)
@@ -35,7 +35,7 @@ core: Vaultline = Vaultline(
         text_withdrawn=_text_withdrawn,
         words_saved=lambda project, folder: _refresh_native_memory(project, folder, create=True),
         scope_changed=_refresh_native_memory,
-        before_publishing=_before_publishing,
+        pages_received=_pages_received,
         wait_for_finishing=finishing.wait_for,
         finish=lambda patience: finishing.finish_all(core, patience),
     )

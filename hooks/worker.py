@@ -20,11 +20,10 @@ def _work() -> None:
         if os.environ.pop(jobs.AT_END, ""):
             patience = 10  # no other worker may have the credentials with which this session is polished
     with locks.held("queue", patience):
-        from vault_features import finishing  # slow, so only once the lock is ours
-        from vault_features.wiring import core
+        from vault_features.wiring import core  # slow, so only once the lock is ours
 
         with core.locked(drain=True, wake=False):
-            finishing.settings()  # reports a broken file, and notices when it is mended
+            pass
     # A hook that came while the lock was held saw its own worker leave.
     if jobs.waiting():
         jobs.wake()

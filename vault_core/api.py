@@ -2,6 +2,7 @@
 
 import time
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -34,6 +35,8 @@ from vault_core.state import registry, todo
 from vault_core.state.problems import Problem
 from vault_core.state.store import DamagedError
 
+_NOT_WITHDRAWN = "it is off the record, but its note is not withdrawn yet"
+
 
 @dataclass
 class Synced:
@@ -64,10 +67,11 @@ class Vaultline(Core):
                 raise VaultlineError("this session is off the record", "type /vault:on first")
             text = seen.hidden.redact(text)
             readings.keep_hidden(own.session.id, seen.hidden)
-            worker.attend(sessions, own)  # which finds out whether the note was deleted
+            with suppress(OSError, VaultlineError):  # the words can wait for the vault
+                own.find_note()  # a note that was deleted starts again
             own.record(events.WordsSaved(text, own.session.read))
             worker.attend(sessions, own, everything=True)
-            status.require_done(own)
+            status.require_done(own, "your words wait in the queue")
             self.features.words_saved(own.session.place.project, own.session.folder)
         return own.session
 
@@ -77,7 +81,7 @@ class Vaultline(Core):
             own = _open(sessions, session_id, folder)
             before = own.session
             recording.turn_off(own)
-        status.require_done(own)
+        status.require_done(own, _NOT_WITHDRAWN)
         status.require_erased()
         return before, own.session
 
@@ -99,7 +103,7 @@ class Vaultline(Core):
         with self.changing() as sessions:
             running, moved = recording.turn_project_off(sessions, folder)
         for own in [*running, *moved]:
-            status.require_done(own)
+            status.require_done(own, _NOT_WITHDRAWN)
         status.require_erased()
         return len(moved)
 

@@ -122,7 +122,7 @@ def test_off_covers_subfolders_and_outlasts_a_new_origin(machine):
     for folder in (machine.home / "taxes", first):
         machine.cli("off", "--project", cwd=folder)
     machine.git(first, "remote", "set-url", "origin", "git@example.com:newco/shop.git")
-    for folder in (machine.home / "taxes/2026", first):
+    for folder in (machine.home / "taxes/2026", machine.repository("shop/vendor/lib"), first):
         salary(begin(machine, folder)).end()
     assert machine.notes() == []
 
@@ -181,6 +181,39 @@ def test_off_holds_by_the_transcript_when_the_prompt_hook_never_ran(machine, sho
     session.transcript.slash("/vault:off", arguments).api_error("Overloaded")
     salary(session).end()
     assert machine.files_with("salary") == []
+
+
+def test_the_word_project_after_off_is_not_the_flag(machine, shop):
+    begin(machine, shop).typed("off", "this is not about the project")
+    assert not machine.json("status", cwd=shop)["off"]
+
+
+def test_off_follows_a_note_that_has_just_been_moved_or_deleted(team):
+    ada = team.member()
+    deleted, moved = work(ada, ada.shop), salary(begin(ada, ada.shop))
+    kept = work(ada, ada.shop, "tax").note(ada.team_vault)
+    deleted.start("resume")
+    deleted.note(ada.team_vault).unlink()
+    moved.note(ada.team_vault).rename(ada.team_vault / "permanent/Pay.md")
+    for session in (deleted, moved):
+        session.typed("off")
+    assert team.notes() == [f"chats/shop/{kept.name}"]
+    assert ada.files_with("salary") + ada.files_with("cart total") == []
+
+
+@pytest.mark.parametrize("command", [["off"], ["forget", "--yes"]])
+def test_what_is_taken_back_while_the_teams_disk_is_away_stays_back(team, command):
+    ada = team.member()
+    team.go_offline()
+    session = salary(begin(ada, ada.shop)).end()
+    away = ada.team_vault.rename(ada.home / "unplugged")
+    session.start("resume")
+    session.slash(*command)
+    away.rename(ada.team_vault)
+    team.come_back()
+    work(ada, ada.shop)
+    assert not team.got("salary")
+    assert ada.files_with("salary") == []
 
 
 def test_a_prompt_that_only_mentions_off_changes_nothing(machine, shop):

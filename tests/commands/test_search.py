@@ -32,7 +32,8 @@ def test_a_shared_project_sees_private_notes_only_on_request_and_is_then_held(te
         assert names(ada, folder, "kafka", "--all", env=session.env) == []
     assert not (ada.state / "holds" / session.id).exists()
     assert names(ada, ada.shop, "kafka", "--all", "--private", env=session.env) == ["secret"]
-    assert (ada.state / "holds" / session.id).exists()
+    ada.settle()
+    assert ada.json("status", cwd=ada.shop, env=session.env)["session"] == "held back"
 
 
 def test_filters_alone_list_the_newest_first(machine, shop):

@@ -28,6 +28,11 @@ WAYS_TO_WORK_THERE = [
     lambda transcript, folder: transcript.edit(folder / "new/pay.py"),
     lambda transcript, folder: transcript.bash(f"cd '{folder}' && make"),
     lambda transcript, folder: transcript.bash("echo 1 >> ~/diary/pay.txt"),
+    lambda transcript, folder: transcript.bash('cd .. && cd "${HOME}" && cd diary && make'),
+    lambda transcript, folder: transcript.bash(f"sed -i s/a/b/ {folder}/app.py"),
+    lambda transcript, folder: transcript.tool(
+        "Bash", {"command": "cd ../../diary; make", "run_in_background": True}
+    ),
     lambda transcript, folder: transcript.subagent("helper").edit(folder / "pay.py"),
 ]
 
@@ -69,9 +74,46 @@ def test_scratch_plan_and_memory_files_and_projects_of_the_same_team_do_not_coun
     session.transcript.prompt("Fix the cart.")
     for path in (tmp_path / "try.py", ada.claude / "plans/a.md", api / "app.py", ada.team_vault / "a.md"):
         session.transcript.edit(path)
-    session.transcript.bash("make > /dev/null").reply("The cart is fixed.")
+    session.transcript.bash("make > /dev/null; cat ../../diary/app.py; vaultline resume 2>&1 | head")
+    session.transcript.commit("abc1234", "Mention ~/vault in the docs").reply("The cart is fixed.")
     session.end()
     assert team.got("The cart is fixed.")
+
+
+def test_a_background_subagents_work_belongs_to_the_turn_that_asked_for_it(team, ada):
+    ada.cli("off", "--project", cwd=ada.diary)
+    session = begin(ada, ada.shop)
+    helper = session.transcript.prompt("Work out my salary.").subagent("helper")
+    session.transcript.reply("It is running.")
+    session.turn("Add tax.", "Tax is added.")
+    helper.edit(ada.diary / "pay.py")
+    session.turn("Add coupons.", "Coupons work.").end()
+    assert team.got("Coupons work.")
+    assert not team.got("salary")
+
+
+def test_claude_cannot_widen_consent_unless_the_user_typed_that_command(team, ada):
+    session = salary(begin(ada, ada.shop))
+    work(ada, ada.diary)
+    session.slash("list")
+    session.transcript.prompt("Carry on.")
+    for command in (["sync", "--release"], ["scope", "shared", "--yes", "--copy"], ["import", "--share"]):
+        assert "only the user" in ada.cli(*command, cwd=ada.shop, env=session.env, check=False).stderr
+    session.slash("sync", "--release")
+    assert team.got("salary")
+
+
+@pytest.mark.parametrize("how", ["read", "written", "typed"])
+def test_a_secret_from_an_env_file_or_the_shell_is_not_repeated(machine, shop, how):
+    line = f"DB_PASS{'WORD'}=" + (value := "Blu" + "eFern42x")
+    transcript = (session := begin(machine, shop)).transcript.prompt("Fix the login.")
+    if how == "read":
+        transcript.bash("cat .env", line)
+    elif how == "written":
+        transcript.tool("Write", {"file_path": f"{shop}/.env", "content": line})
+    else:
+        transcript.user(f"<bash-input>export {line}</bash-input>")
+    assert "[redacted]" in session.turn("Try it.", f"It works with {value} now.").note().read_text()
 
 
 def test_a_turn_that_enters_an_off_project_after_it_was_first_saved_is_taken_out(machine, shop):
@@ -144,7 +186,7 @@ def test_commands_that_show_only_the_teams_notes_hold_nothing_back(team, ada):
     assert team.got("Tax is added.")
 
 
-@pytest.mark.parametrize("how", ["notice", "filtered", "read"])
+@pytest.mark.parametrize("how", ["notice", "filtered", "read", "relative", "subagent"])
 def test_the_transcript_alone_shows_that_private_material_was_seen(team, ada, how):
     note = work(ada, ada.diary, "my diary").note()
     other = begin(ada, ada.shop)
@@ -153,6 +195,12 @@ def test_the_transcript_alone_shows_that_private_material_was_seen(team, ada, ho
     transcript = session.transcript.slash("/vault:info")
     if how == "read":
         transcript.tool("Read", {"file_path": str(note)}, note.read_text())
+    elif how == "relative":
+        transcript.bash("cat ../../vault/chats/diary/*.md", note.read_text())
+    elif how == "subagent":
+        transcript.reply("Done.").prompt("Look it up.").subagent("helper").tool(
+            "Grep", {"path": str(ada.vault)}
+        )
     elif how == "notice":
         transcript.bash("vaultline info diary", shown.stderr + shown.stdout)
     else:

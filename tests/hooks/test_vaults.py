@@ -66,6 +66,16 @@ def test_a_shared_session_returns_to_its_team_when_their_disk_is_back(team):
     assert ada.notes() == []
 
 
+def test_a_note_that_cannot_be_drafted_again_stays_private_when_the_disk_is_back(team):
+    ada = team.member()
+    session = begin(ada, ada.shop)
+    away = ada.team_vault.rename(ada.home / "unplugged")
+    session.turn("Add tax.", "Tax is added.").end().transcript.path.unlink()
+    away.rename(ada.team_vault)
+    ada.cli("sync")
+    assert "Tax is added." in session.note().read_text()
+
+
 def test_a_teams_clone_is_never_the_private_vault_until_it_is_said_to_be_the_users_own(team):
     ada, bo = team.member(), team.member("Bo", join=False)
     work(ada, ada.shop)
@@ -139,7 +149,8 @@ def test_one_broken_vault_does_not_stop_another(team):
     (damaged := ada.vault / ".git/objects" / head[:2] / head[2:]).unlink()
     damaged.touch()
     work(ada, diary, "my diary")
-    begin(ada, ada.shop).turn("Add tax.", "Tax is added.")
+    running = begin(ada, ada.shop).turn("Add tax.", "Tax is added.")
+    running.transcript.path.with_name("dangling.jsonl").symlink_to("nowhere")
     result = ada.cli("sync", check=False)
     assert (result.returncode, result.stderr) == (1, "")
     assert "not committed" in result.stdout

@@ -17,7 +17,7 @@ def test_the_wheel_ships_only_our_own_names(machine, checkout):
     (wheel,) = checkout.glob("dist/*.whl")
     names = zipfile.ZipFile(wheel).namelist()
     packages = {name.split("/")[0] for name in names if ".dist-info/" not in name}
-    assert packages == {"vault_core", "vault_hooks", "vault_installer", "vault_commands"}
+    assert packages == {"vault_core", "vault_features", "vault_hooks", "vault_installer", "vault_commands"}
     assert {"vault_installer/sample.jsonl", "vault_installer/slash/save.md"} <= set(names)
 
 

@@ -14,8 +14,8 @@ class Features:
     text_withdrawn: Callable[[Project, str], None]  # whatever was derived from the notes must go
     words_saved: Callable[[Project, str], None]
     scope_changed: Callable[[Project, str], None]
-    # Under the queue lock, before a vault's files are gathered to be published.
-    before_publishing: Callable[[Path], None]
+    # Under the queue lock, when project pages have come from a vault's remote.
+    pages_received: Callable[[Path], None]
     # How many seconds a session's note should wait for `finish`, or None if there is nothing to finish.
     wait_for_finishing: Callable[[Session], float | None]
     # Outside the queue lock, after all other work, with the seconds that it may wait for another process.

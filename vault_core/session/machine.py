@@ -62,7 +62,7 @@ def _withdrawal(session: Session, *, keep_typed_text: bool) -> Withdraw:
 
 @_rule
 def _announced(session: Session, event: events.Announced) -> Session:
-    if session.bound:
+    if session.bound or session.held_from:
         return session
     return replace(_in(session, event.place), project=event.project, shared=event.shared)
 
@@ -216,8 +216,6 @@ def _held(session: Session, private: Place, reason: HoldReason) -> Session:
         return replace(session, hold_reason=min(reason, session.hold_reason, key=get_args(HoldReason).index))
     if not session.shared:
         return session
-    if not session.bound:
-        return _private(session, private)
     return replace(_private(session, private), held_from=session.vault, hold_reason=reason)
 
 

@@ -48,10 +48,8 @@ class Round:
         from vault_core.sync.run import Batch
 
         vault = self.vault
-        if self.is_pushed:
-            sessions.features.before_publishing(vault)
-            if new := [path for path in unpushed if path not in todo.VaultWork(vault).to_commit]:
-                todo.commit(vault, new)
+        if new := set(unpushed) - todo.VaultWork(vault).to_commit.keys():
+            todo.commit(vault, sorted(new))
         if str(vault) in audience.team_vaults():
             self._take_back_strays(sessions)
         work = todo.VaultWork(vault)
@@ -123,9 +121,9 @@ class Round:
 
         if self._batch and self.is_pushed and audience.may_push(str(self.vault)):
             return run.exchange(self._batch)
-        if self._batch and not self.is_pushed and (self._changes or self._work.to_erase):
+        if self._batch and (self._changes or self._work.to_erase):  # a pushed vault has only erasures here
             return run.commit(self._batch)
-        return run.Outcome(done=not self.is_pushed)
+        return run.Outcome(done=True)
 
     def record(self, sessions: Sessions, outcome: Outcome) -> None:
         """Tick off what is done, unless it has been asked for again meanwhile."""
@@ -146,6 +144,9 @@ class Round:
             problems.tell_once(notice)
         if self.is_pushed:
             unpublished.tidy(self.vault)
+        if any(path.startswith("projects/") for path in outcome.received):
+            sessions.features.pages_received(self.vault)
+            self.has_more = outcome.done  # for whatever that has changed
         changed = [*outcome.published, *outcome.received]
         for name in {path.split("/")[1] for path in changed if path.startswith("chats/")}:
             sessions.changed.add(project := Project(self.vault, name))

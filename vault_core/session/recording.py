@@ -29,7 +29,7 @@ def turn_on(owner: Owner) -> None:
 
 
 def require_human(session: Session, command: str, turns_back: int) -> None:
-    """Claude runs commands only in the middle of a turn, so there the user must have typed the slash command."""
+    """Claude runs commands only in the middle of a turn, so the user must have typed the slash command."""
     trail = Trail()
     for _ in stream.advance(Path(observing.transcript_of(session)), Cursor(), [(0, None)], trail):
         pass

@@ -46,11 +46,11 @@ def open_problems() -> list[Problem]:
     return found
 
 
-def require_done(own: owner.Owner) -> None:
+def require_done(own: owner.Owner, otherwise: str) -> None:
     """For a command whose session's work has failed in the worker's hands, which keep trying."""
     if own.session.owed or own.session.unsaved:
-        problem = problems.about(own.session.id) or Problem("it is not finished", "run `vaultline sync`")
-        raise VaultlineError(f"the work waits in the queue. {problem.message}", problem.hint)
+        problem = problems.about(own.session.id) or Problem("", "run `vaultline sync`")
+        raise VaultlineError(f"{otherwise}. {problem.message}", problem.hint)
 
 
 def require_erased() -> None:

@@ -30,7 +30,7 @@ class Footprint(Struct):
 
 
 class Trail:
-    """Collects the footprints of all that lies past `since`. Paths cost time, so they are found on request."""
+    """Collects the footprints of all that lies past `since`. Paths cost time, so they are optional."""
 
     def __init__(self, since: int = 0, *, with_paths: bool = False) -> None:
         self.footprints: list[Footprint] = []

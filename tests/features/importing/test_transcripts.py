@@ -96,6 +96,7 @@ def test_wikilinks_name_only_notes_in_the_same_vault(team):
     assert (
         "Fix the [[Rounding|rounding]] of the cart total." in imported(ada, "--force", "--share").read_text()
     )
+    ada.settle()
     assert "Fix the rounding of the [[cart total]]." in full_transcripts(ada.team_vault)[0].read_text()
 
 

@@ -87,6 +87,7 @@ def test_a_session_is_shared_only_if_the_user_knew_before_its_first_turn(before,
         ([events.VaultAway(PRIVATE), events.VaultBack(TEAM)], "shared"),
         ([events.VaultAway(PRIVATE), hook("start", 100), events.VaultBack(TEAM)], "private"),
         ([events.VaultAway(PRIVATE), events.ShowedPrivate(PRIVATE), events.VaultBack(TEAM)], "held"),
+        ([hook("end", 100), turn(0, is_late=True)], "shared"),
         # Which turns the hooks saw.
         ([hook("end", 200), turn(100)], "shared"),
         ([hook("end", 100), turn(100)], "held"),
@@ -103,6 +104,12 @@ def test_a_session_is_shared_only_if_the_user_knew_before_its_first_turn(before,
 )
 def test_the_strictest_rule_that_touches_a_turn_wins(happened, expected):
     assert audience(step(running(), *happened)) == expected
+
+
+def test_the_strictest_reason_for_a_hold_is_the_one_that_is_kept():
+    unseen = step(running(), hook("end", 100), turn(100))
+    assert unseen.hold_reason == "not seen"
+    assert step(unseen, events.ShowedPrivate(PRIVATE), turn(200)).hold_reason == "showed private"
 
 
 def test_a_note_is_carried_to_the_private_vault_before_it_is_taken_from_the_team():
