@@ -118,13 +118,13 @@ def hooks(folder, rounds):
         print(f"Hooks, {notes:,} notes")
         bench = Bench(folder, rounds, notes)
         machine, shop = bench.machine, bench.shop
-        bench.start("", 2.2)
+        bench.start("", 1.8)
         bench.hook(
-            "SessionStart, compact", 2.2, "SessionStart", fields={"source": "compact"}, expect="Coupons"
+            "SessionStart, compact", 1.8, "SessionStart", fields={"source": "compact"}, expect="Coupons"
         )
-        bench.hook("UserPromptSubmit", 1.6, "UserPromptSubmit")
+        bench.hook("UserPromptSubmit", 1.4, "UserPromptSubmit")
         for event in ("Stop", "PreCompact", "SessionEnd"):
-            bench.hook(event, 1.6, event)
+            bench.hook(event, 1.4, event)
 
         def commit(machine=machine, shop=shop):
             machine.commit(shop, "app.py", str(uuid.uuid4()))
@@ -135,8 +135,8 @@ def hooks(folder, rounds):
         def touch(note=bench.session.note()):  # noqa: B008
             os.utime(note)
 
-        bench.start(", first after a commit", 3.5, "app.py changed", before=commit)
-        bench.start(", first on a new branch", 3.5, "Now on", before=switch)
+        bench.start(", first after a commit", 2.5, "app.py changed", before=commit)
+        bench.start(", first on a new branch", 2.5, "Now on", before=switch)
         bench.start(", after a note was edited", None, before=touch, rounds=5)
         bench.start(", cold cache", None, before=lambda cache=machine.cache: shutil.rmtree(cache), rounds=3)
 
@@ -192,8 +192,17 @@ def worker(folder, rounds):
                 time.sleep(0.005)
             delays.append(time.perf_counter() - started)
             machine.settle()
-        print(f"  note on disk after Stop: {statistics.median(delays):.2f} s  budget 0.5 s")
-        bench.hook("Stop", 1.6, "Stop")
+        print(f"  note on disk after Stop: {statistics.median(delays):.2f} s  budget 0.25 s")
+        bench.hook("Stop", 1.4, "Stop")
+
+        def queue_a_turn(machine=machine, session=session):
+            session.transcript.prompt("Fix the rounding.").edit("app.py").reply(
+                f"Part {uuid.uuid4()} is fixed."
+            )
+            payload = json.dumps({"session_id": session.id, "cwd": str(session.folder)})
+            (machine.state / "queue/0.Stop").write_text(f"{os.getpid()}\0\0{payload}")
+
+        bench.row("the worker of one turn", 15, argv, before=queue_a_turn, rounds=5)
         shutil.rmtree(machine.home)
 
 
@@ -213,11 +222,11 @@ def repository(folder, rounds):
         machine.git(shop, "fast-import", "--quiet", stdin="".join(script))
 
     grow(50_000)
-    bench.start(", note 50,000 commits behind", 3.5, "100+ commits")
+    bench.start(", note 50,000 commits behind", 2.5, "100+ commits")
     bench.session.turn("Add more coupons.", "Coupons work in the basket too.")
-    bench.start("", 2.2)
+    bench.start("", 1.8)
     grow(30)
-    bench.start(", after a pull of 30 commits", 3.5, "30 commits")
+    bench.start(", after a pull of 30 commits", 2.5, "30 commits")
 
 
 def cycles(folder, _):

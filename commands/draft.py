@@ -65,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
         fields = {name: getattr(draft or Draft(), name) for name in _FIELDS}
         console.print_json(fields | {"brief": _brief(draft, project) if draft else ""})
     elif draft:
-        from vault_core.notes import drafted  # PyYAML and pydantic, which --json has no use for
+        from vault_core.notes import drafted  # PyYAML, which --json has no use for
 
         print(drafted.preview(draft, reading.session_id or path.stem, project), end="")
     else:

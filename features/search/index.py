@@ -145,7 +145,7 @@ def _update(index: sqlite3.Connection, vault: Path, file: str, stamp: str | None
 
 
 def _add(index: sqlite3.Connection, vault: Path, file: str, stamp: str) -> int:
-    from vault_features.search import passages  # needs pydantic, which a warm search does not
+    from vault_features.search import passages  # needs PyYAML, which a warm search does not
 
     source = "INSERT INTO sources VALUES (NULL, ?, ?, ?, ?, ?, ?)"
     try:

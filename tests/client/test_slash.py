@@ -56,14 +56,20 @@ def test_sync_commits_a_hand_edit(machine, shop, worked):
     assert "Checked by hand" in machine.git(machine.vault, "log", "--patch")
 
 
-def test_off_holds_whatever_the_model_does_and_on_ends_it(machine, shop, worked):
+def test_off_holds_when_the_api_fails_and_on_ends_it(machine, shop, worked):
     def say(prompt, reply):
         return realclient.run(machine, prompt, [Turn(reply)], cwd=shop, args=["--resume", worked])
 
-    assert "off the record until" in say("/vault:off", "Noted.").model_text(0)
+    realclient.run(
+        machine, "/vault:off", [Turn("No credit.", status=400)], cwd=shop, args=["--resume", worked]
+    )
+    machine.settle()
+    assert machine.notes() == []
     say("Work out the salary bands", "The salary bands are ready.")
-    assert "on the record" in follow(machine, shop, "/vault:on", f"{CLI} on", args=["--resume", worked])
-    say("Rename the cart module to basket", "The module is now called basket, and its imports are updated.")
+    say("/vault:on", "Noted.")
+    write = Turn(tools=[Tool("Write", {"file_path": str(shop / "basket.py"), "content": "x = 1\n"})])
+    allowed = ["--resume", worked, "--allowedTools", "Write"]
+    realclient.run(machine, "Add a basket module", [write, Turn("It is added.")], cwd=shop, args=allowed)
     machine.settle()
     text = "".join(note.read_text() for note in machine.notes())
     assert "basket" in text

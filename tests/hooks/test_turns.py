@@ -113,7 +113,7 @@ def test_a_secret_from_an_env_file_or_the_shell_is_not_repeated(machine, shop, h
         transcript.tool("Write", {"file_path": f"{shop}/.env", "content": line})
     else:
         transcript.user(f"<bash-input>export {line}</bash-input>")
-    assert "[redacted]" in session.turn("Try it.", f"It works with {value} now.").note().read_text()
+    assert "[redacted]" in session.turn("Try it.", f"The login works with {value} now.").note().read_text()
 
 
 def test_a_turn_that_enters_an_off_project_after_it_was_first_saved_is_taken_out(machine, shop):
@@ -222,7 +222,7 @@ def test_what_was_hidden_once_stays_hidden_in_replies_titles_commits_saves_and_f
     fork.transcript.path.write_text("")  # as after a compaction, it holds nothing of the prompt
     fork.transcript.record("system", subtype="compact_boundary")
     fork.transcript.user("Earlier.", forkedFrom={"sessionId": session.id})
-    fork.turn("Try it again.", f"It still works with {value} there.").end()
+    fork.turn("Try it again.", f"The login still works with {value} there.").end()
     ada.cli("import", "--transcripts")
     assert team.got("still works")
     assert len(full_transcripts(ada.vault)) == 2

@@ -40,7 +40,12 @@ class Session:
         return result.stdout
 
     def start(self, source="startup", **fields):
-        return Opened(self.hook("SessionStart", source=source, **fields))
+        """Repeated if a busy machine may have missed the hook's deadline, so no test of that wait uses it."""
+        opened = Opened(self.hook("SessionStart", source=source, **fields))
+        if "still queued" in opened.message or "not saved yet" in opened.message:
+            self.machine.settle()
+            opened = Opened(self.hook("SessionStart", source=source, **fields))
+        return opened
 
     def turn(self, prompt, reply, *, edit="app.py", settle=True):
         self.transcript.prompt(prompt)
@@ -101,11 +106,9 @@ def salary(session):
 
 
 def opening(machine, folder):
-    """What a new session in this folder is told, once the worker has caught up."""
+    """What a new session in this folder is told."""
     session = begin(machine, folder)
     session.end()
-    if "still queued" in session.opened.message:  # a loaded machine can miss the hook's deadline
-        return begin(machine, folder).end().opened
     return session.opened
 
 

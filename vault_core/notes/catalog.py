@@ -79,10 +79,7 @@ class Catalog:
         self._copies = json.dumps(copies)
 
     def _row(self, path: str) -> tuple[tuple[object, ...], tuple[str, str, str]]:
-        from vault_core.notes import (
-            document,  # these need pydantic, which a warm read does not
-            summarise,
-        )
+        from vault_core.notes import document, summarise  # these need PyYAML, which a warm read does not
 
         key = (self.project.name, path, self.stamps[path])
         try:

@@ -1,10 +1,8 @@
-"""What a note's front matter says, validated. A value that cannot be understood counts as absent."""
+"""What a note's front matter says. A value that cannot be understood counts as absent."""
 
 import re
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Annotated
-
-from pydantic import AliasChoices, BaseModel, BeforeValidator, Field
 
 from vault_core.notes import dates, front_matter
 from vault_core.notes.front_matter import Value
@@ -23,26 +21,35 @@ def _format(value: Value) -> int:
     return int(value) if isinstance(value, str) and re.fullmatch(r"[0-9]{1,4}", value) else 1
 
 
-Text = Annotated[str, BeforeValidator(_text)]
-Texts = Annotated[list[str], BeforeValidator(_list)]
-Moment = Annotated[datetime | None, BeforeValidator(lambda value: dates.parse(_text(value)))]
+_TEXTS = ("session_id", "project", "title", "author", "author_id", "branch", "commit", "status")
 
 
-class Properties(BaseModel):
-    format: Annotated[int, BeforeValidator(_format)] = 1
-    session_id: Text = ""
-    project: Text = ""
-    title: Text = ""
-    author: Text = ""
-    author_id: Text = ""
-    branch: Text = ""
-    commit: Text = ""
-    started: Moment = Field(None, validation_alias=AliasChoices("started", "date", "created"))
-    updated: Moment = None
-    status: Text = ""
-    tags: Texts = []
-    drafted: Texts = []
+@dataclass
+class Properties:
+    format: int = 1
+    session_id: str = ""
+    project: str = ""
+    title: str = ""
+    author: str = ""
+    author_id: str = ""
+    branch: str = ""
+    commit: str = ""
+    status: str = ""
+    started: datetime | None = None
+    updated: datetime | None = None
+    tags: list[str] = field(default_factory=list)
+    drafted: list[str] = field(default_factory=list)
 
 
 def read(front: str) -> Properties:
-    return Properties.model_validate(front_matter.read(front))
+    """By hand, as every turn reads a note and importing pydantic would take a third of its time."""
+    values = front_matter.read(front)
+    started = next((values[key] for key in ("started", "date", "created") if key in values), "")
+    return Properties(
+        format=_format(values.get("format", "")),
+        started=dates.parse(_text(started)),
+        updated=dates.parse(_text(values.get("updated", ""))),
+        tags=_list(values.get("tags", "")),
+        drafted=_list(values.get("drafted", "")),
+        **{key: _text(values.get(key, "")) for key in _TEXTS},
+    )
