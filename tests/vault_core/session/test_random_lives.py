@@ -84,6 +84,7 @@ class World:
             life.session.transcript.path, life.session.id
         )
         self.turn(life)
+        self.work()  # a fork inherits its parent's `off` when its first turn is read
 
     def resume(self, life):
         if not life.is_running:
