@@ -18,7 +18,7 @@ from vault_core.notes.layout import Project
 from vault_core.scope import checkout
 from vault_core.session import forgetting
 from vault_core.session.forgetting import Selection
-from vault_core.state import registry
+from vault_core.state import registry, session_files
 from vault_features.wiring import core
 
 
@@ -57,6 +57,8 @@ def run(args: argparse.Namespace) -> int:
     print(f"Removed {console.count(len(paths), 'file')}, from Vaultline's caches too.")
     if chosen.teammates_files:
         print(f"Kept {console.count(chosen.teammates_files, 'note')} by teammates; --everyone removes them.")
+    if session_files.current() and session_files.peek(session_files.current()).get("forgotten"):
+        print("This session's later turns are not recorded either. /vault:on starts a new note.")
     console.print_all(_what_remains(project, is_whole=chosen.is_whole))
     console.print_notices()
     return 0

@@ -29,9 +29,13 @@ def _turn_off(payload: bytes, *, whole_project: bool) -> str:
             "Vaultline could not record that yet. It will from the transcript; `vaultline status` says why."
         )
     if whole_project:
-        return "This project is off the record until /vault:on --project."
+        return (
+            "This project is off the record until /vault:on --project. "
+            "What its open sessions have not published is erased."
+        )
     return (
-        "This session is off the record until /vault:on. All of it that has not left this machine is erased."
+        "This session is off the record until /vault:on or /clear. "
+        "All of it that has not left this machine is erased."
     )
 
 

@@ -35,6 +35,7 @@ from vault_core.state import registry, todo
 from vault_core.state.problems import Problem
 from vault_core.state.store import DamagedError
 
+_WITH_QUESTIONS = ("scope", "import", "migrate")
 _NOT_WITHDRAWN = "it is off the record, but its note is not withdrawn yet"
 
 
@@ -86,10 +87,10 @@ class Vaultline(Core):
         return before, own.session
 
     def require_human(self, session_id: str, command: str) -> None:
-        """Before anything that widens consent. Its questions may take a few turns to answer, but for `on`."""
+        """Before anything that widens consent. A command that asks questions may take a few turns."""
         if session_id:
             session = owner.load(session_id) or Session(session_id)
-            recording.require_human(session, command, turns_back=1 if command == "on" else 4)
+            recording.require_human(session, command, turns_back=4 if command in _WITH_QUESTIONS else 1)
 
     def turn_on(self, session_id: str, folder: str) -> None:
         with self.changing() as sessions:

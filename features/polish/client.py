@@ -41,6 +41,10 @@ class TemporaryError(CallError):
     """The same call may work later: a rate limit, an overload, a timeout or a lost connection."""
 
 
+class UnusableError(CallError):
+    """An answer was paid for, and is of no use."""
+
+
 class _Report(BaseModel):
     is_error: bool = False
     api_error_status: int | None = None
@@ -132,9 +136,9 @@ def _failure(report: _Report) -> CallError:
     if status:
         return CallError(f"the provider refused the request (HTTP {status})")
     if report.subtype == "error_max_budget_usd":
-        return CallError(f"the call cost more than ${MAX_DOLLARS}", "set a smaller polish_model")
+        return UnusableError(f"the call cost more than ${MAX_DOLLARS}", "set a smaller polish_model")
     if not report.is_error or report.subtype.startswith("error_max_"):
-        return CallError("the model's answer did not have the form of a note")
+        return UnusableError("the model's answer did not have the form of a note")
     if any(word in words for word in _CONNECTION_WORDS):
         return TemporaryError("the provider could not be reached")
     return CallError("Claude Code reported an error")

@@ -10,6 +10,7 @@ from vault_core import locks
 from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
 
+_UNANSWERED = "it has not answered"
 _LOCK, _LOCK_SECONDS = "polish-ledger", 10
 
 
@@ -28,6 +29,8 @@ class Ledger:
 
     def __str__(self) -> str:
         failure = self.last_failure and f" The last one failed: {self.last_failure}."
+        if self.last_failure == _UNANSWERED:
+            failure = " The last one has not answered yet."
         today = f"{self.calls_today} today for ${self.dollars_today:.3f}"
         return f"{today}, {self.calls} in all for ${self.dollars:.3f}.{failure}"
 
@@ -51,7 +54,7 @@ def count_call(limit: int) -> None:
             raise LimitError(f"polish has reached its daily limit of {limit}", hint)
         ledger.calls_today += 1
         ledger.calls += 1
-        ledger.last_failure = "it has not answered"
+        ledger.last_failure = _UNANSWERED
         files.write(_path(), msgspec.json.encode(ledger))
 
 

@@ -36,8 +36,8 @@ def _current(own: Owner | None) -> Draft | None:
 
 
 def _still_fits(own: Owner | None, request: Request) -> bool:
-    """The user may have gone on with the session, turned it off or forgotten it meanwhile."""
-    if _current(own) != request.draft or own is None:
+    """The user may have turned the session off or forgotten it meanwhile. If it has only gone on, it fits."""
+    if _current(own) is None or own is None:
         return False
     return (own.session.off, own.session.tried) == (request.session.off, request.session.tried)
 
@@ -69,17 +69,21 @@ def send(core: Vaultline, request: Request, config: Config) -> bool:
     with core.locked() as sessions:
         if not _still_fits(sessions.get(session_id), request):
             return False
-    raw = client.ask(request.digest, config)
+    note = None
+    try:
+        raw = client.ask(request.digest, config)
+        if not (
+            note := answer.check(raw, request.digest, request.draft, readings.hidden_by(session_id)).note
+        ):
+            ledger.record(failure="no sentence of the model's note passed the check")
+    except client.UnusableError:
+        pass  # the ledger has the reason
     with core.locked() as sessions:
-        is_wanted = _still_fits(own := sessions.get(session_id), request)
-        if not (own and is_wanted):
+        if not _still_fits(own := sessions.get(session_id), request) or own is None:
             return False
         own.record(events.Noted(tried=writing.fingerprint(request.draft)))
-        note = answer.check(raw, request.digest, request.draft, readings.hidden_by(session_id)).note
         if note:
             _write(own, note, request)
-    if not note:
-        ledger.record(failure="no sentence of the model's note passed the check")
     return note is not None
 
 
@@ -102,10 +106,12 @@ def _write(own: Owner, note: Draft, request: Request) -> None:
     # Where a person took over, new wording would bring back the items that they replaced or deleted.
     kept = request.draft if own.session.written is None else own.session.written.note
     note = dataclasses.replace(note, **{key: getattr(kept, key) for key in own.session.seen.dismissed})
-    written = Written(note, request.digest.last_turn, own.session.read, writing.fingerprint(request.draft))
+    written = Written(
+        note, request.digest.last_turn, request.session.read, writing.fingerprint(request.draft)
+    )
     own.record(events.ModelWrote(written))
-    writing.write(own, writing.read(own))
-    writing.settle(own)
+    if _current(own) == request.draft:  # a session that has gone on is published when it ends
+        writing.settle(own)
     own.record(events.WorkEnded(drafted=True))
     _tell_successor(own.session)
 

@@ -183,6 +183,30 @@ def test_off_holds_by_the_transcript_when_the_prompt_hook_never_ran(machine, sho
     assert machine.files_with("salary") == []
 
 
+def test_off_holds_when_it_was_typed_in_mid_turn_and_the_terminal_is_closed(team):
+    ada = team.member()
+    work(ada, ada.shop)
+    session = salary(begin(ada, ada.shop))
+    session.transcript.prompt("Go on.").raw(
+        {"type": "queue-operation", "operation": "enqueue", "content": "/vault:off"}
+    )
+    session.end()
+    assert not team.got("salary")
+
+
+def test_what_was_published_outlasts_off_and_on_after_a_teammate_edited_it(team):
+    ada, bo = team.member(), team.member("Bo")
+    session = work(ada, ada.shop)
+    bo.cli("sync")
+    session.note(bo.team_vault).write_text(session.note(bo.team_vault).read_text() + "\nSeen by Bo.\n")
+    bo.git(bo.team_vault, "commit", "-qam", "Seen")
+    bo.git(bo.team_vault, "push", "-q")
+    session.start("resume")
+    session.typed("off"), session.typed("on")
+    note = session.turn("Add tax.", "Tax is added.").end().note(ada.team_vault).read_text()
+    assert "cart total" in note.partition("## Goal")[2] and "Seen by Bo." in note
+
+
 def test_the_word_project_after_off_is_not_the_flag(machine, shop):
     begin(machine, shop).typed("off", "this is not about the project")
     assert not machine.json("status", cwd=shop)["off"]

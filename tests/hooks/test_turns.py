@@ -33,6 +33,8 @@ WAYS_TO_WORK_THERE = [
     lambda transcript, folder: transcript.tool(
         "Bash", {"command": "cd ../../diary; make", "run_in_background": True}
     ),
+    lambda transcript, folder: transcript.bash("cd ../.. && git -C diary commit -am Pay"),
+    lambda transcript, folder: transcript.bash("python3 - <<E\nopen('../../diary/a.py', 'w')\nE"),
     lambda transcript, folder: transcript.subagent("helper").edit(folder / "pay.py"),
 ]
 
@@ -74,10 +76,18 @@ def test_scratch_plan_and_memory_files_and_projects_of_the_same_team_do_not_coun
     session.transcript.prompt("Fix the cart.")
     for path in (tmp_path / "try.py", ada.claude / "plans/a.md", api / "app.py", ada.team_vault / "a.md"):
         session.transcript.edit(path)
-    session.transcript.bash("make > /dev/null; cat ../../diary/app.py; vaultline resume 2>&1 | head")
+    session.transcript.bash("make > /dev/null; sed -n 1p ../../diary/app.py; vaultline resume 2>&1 | head")
     session.transcript.commit("abc1234", "Mention ~/vault in the docs").reply("The cart is fixed.")
     session.end()
     assert team.got("The cart is fixed.")
+
+
+def test_a_command_that_may_change_another_of_the_users_projects_holds_the_session_back(team, ada):
+    work(ada, ada.diary), work(ada, ada.shop)
+    salary_turn(
+        begin(ada, ada.shop), lambda turn, folder: turn.bash(f"ruff format {folder}/a.py"), ada.diary
+    ).end()
+    assert not team.got("salary")
 
 
 def test_a_background_subagents_work_belongs_to_the_turn_that_asked_for_it(team, ada):
@@ -96,6 +106,7 @@ def test_claude_cannot_widen_consent_unless_the_user_typed_that_command(team, ad
     session = salary(begin(ada, ada.shop))
     work(ada, ada.diary)
     session.slash("list")
+    session.slash("sync", check=False)
     session.transcript.prompt("Carry on.")
     for command in (["sync", "--release"], ["scope", "shared", "--yes", "--copy"], ["import", "--share"]):
         assert "only the user" in ada.cli(*command, cwd=ada.shop, env=session.env, check=False).stderr

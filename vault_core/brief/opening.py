@@ -125,8 +125,10 @@ class Opening:
 
     def _destination(self) -> str:
         scope, record = self.scope, self.record
+        if scope.off:
+            return "Vaultline is off for this project; /vault:on --project resumes."
         if self._is_off():
-            return f"Vaultline is off for this {'project' if scope.off else 'session'}; /vault:on resumes."
+            return "Vaultline is off for this session; /vault:on resumes."
         if record.get("deleted"):
             return "This session's note was deleted, so it is not recorded; /vault:on starts a new one."
         if not scope.shared or record.get("held_from"):

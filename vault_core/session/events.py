@@ -166,6 +166,7 @@ class Noted(Event):
     folder: str | None = None
     dirty: bool | None = None
     tried: str | None = None
+    pushed: int | None = None
 
 
 # From the worker

@@ -168,7 +168,9 @@ def _in(session: Session, place: Place) -> Session:
 
 def _moved(session: Session, place: Place, *, shared: bool) -> Session:
     """With no note there yet. A deletion holds wherever the session goes."""
-    return replace(_in(session, place), shared=shared, note="", former=[], goals=[], versions={}, dirty=True)
+    return replace(
+        _in(session, place), shared=shared, note="", former=[], goals=[], versions={}, pushed=0, dirty=True
+    )
 
 
 def _without_hold(session: Session) -> Session:

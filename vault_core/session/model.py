@@ -135,6 +135,7 @@ class Session(Struct, frozen=True, omit_defaults=True):
     seen: Seen = field(default_factory=Seen)
     absent: list[str] = []  # the note's files that the session itself removed
     versions: dict[str, int] = {}  # for each version of the note that was handed on, the bytes that it covers
+    pushed: int = 0  # the bytes covered by the last of those that reached a remote
     imported: dict[str, int] = {}  # bytes covered by its full transcript in each vault, the private first
     written: Written | None = None
     tried: str = ""  # the fingerprint of the last draft for which a model was paid

@@ -93,7 +93,8 @@ def turned_off(session: Session, at: int, *, stays_off: bool = True) -> events.T
         places = places_of(session)
         for path in filter(None, reversed([*session.former, session.note])):
             if version := notefile.version_of(history.published(Path(session.vault), path)):
-                return events.TurnedOff(at, places, path, session.versions.get(version, 0), stays_off)
+                until = session.versions.get(version, session.pushed)  # a teammate may have edited it
+                return events.TurnedOff(at, places, path, until, stays_off)
     except (OSError, VaultlineError):
         pass  # its effects will meet the same error, and report it
     return events.TurnedOff(at, places, stays_off=stays_off)
@@ -176,18 +177,19 @@ class Observation:
         """Returns where to read again from: what follows an `on` was passed over as off the record."""
         for footprint in footprints:
             self._judge(footprint)
-            if footprint.switch == "on" and footprint is not footprints[-1]:
+            if footprint.switch.startswith("on") and footprint is not footprints[-1]:
                 return footprint.span[1]
         return None
 
     def _judge(self, footprint: Footprint) -> None:
         times = footprint.times or [time.time()]
-        changed = [
-            scope for use, path in footprint.paths if use != "reads" and (scope := self._scope_at(path))
+        uses = [
+            (use, scope)
+            for use, path in footprint.paths
+            if use != "reads" and (scope := self._scope_at(path))
         ]
-        worked = [
-            scope for use, path in footprint.paths if use == "works" and (scope := self._scope_at(path))
-        ]
+        # In doubt, only a known project counts: many tools are installed as git repositories.
+        changed = [scope for use, scope in uses if use == "works" or scope.entry]
         turn = events.TurnRead(
             footprint.start,
             footprint.span,
@@ -195,8 +197,8 @@ class Observation:
             footprint.is_work,
             footprint.finished,
             footprint.is_late,
-            in_off_project=self._touches_off_project(changed, times[0], times[-1]),
-            vaults=frozenset(filter(None, map(self._audience, worked))),
+            in_off_project=self._touches_off_project([scope for _, scope in uses], times[0], times[-1]),
+            vaults=frozenset(filter(None, map(self._audience, changed))),
         )
         if footprint.showed_private or self._opens_another_vault(footprint):
             self._add(events.ShowedPrivate(self._private))
@@ -207,7 +209,7 @@ class Observation:
         if switch == "off":
             stays_off = not (for_project and self._touches_off_project([], times[0], times[0]))
             self._add(turned_off(self.session, footprint.span[1], stays_off=stays_off))
-        elif footprint.switch == "on":
+        elif switch == "on":  # with --project too, as the user means this session as well
             self.typed_on = True
             self._add(events.TurnedOn(footprint.span[1]))
 
@@ -269,6 +271,13 @@ class Observation:
         if scope.key == self.session.project or folders.is_same(scope.checkout.root, self._team):
             return self._team
         is_chosen = scope.marker or (scope.entry and scope.entry["choice"])
+        own = self._scope_at(self.session.folder)
+        if (
+            own
+            and not is_chosen
+            and folders.is_within(scope.checkout.git_dir, f"{own.checkout.git_dir}/modules")
+        ):
+            return self._team  # its own submodule
         is_repository = scope.checkout.git_dir and (scope.entry or not _is_temporary(scope.folder))
         return scope.vault if (is_chosen or is_repository) and not scope.is_no_project() else ""
 

@@ -134,6 +134,10 @@ class Round:
             problems.clear(str(self.vault / path))
             if work.to_commit.get(path) == self._work.to_commit[path]:
                 del work.to_commit[path]
+        for path in self._changes.keys() & set(outcome.published):
+            own = sessions.get(notefile.session_of(self.vault, path))
+            if own and (covered := own.session.versions.get(notefile.version_of(self._changes[path]))):
+                own.record(events.Noted(pushed=covered))
         if outcome.done:
             work.to_erase = {p: at for p, at in work.to_erase.items() if self._work.to_erase.get(p) != at}
         self.has_more &= outcome.done

@@ -34,7 +34,9 @@ def require_human(session: Session, command: str, turns_back: int) -> None:
     for _ in stream.advance(Path(observing.transcript_of(session)), Cursor(), [(0, None)], trail):
         pass
     turns = trail.footprints[-turns_back:]
-    if turns and not turns[-1].finished and command not in (turn.command for turn in turns):
+    name, *flags = command.split()
+    is_typed = any(turn.command[:1] == [name] and set(flags) <= set(turn.command) for turn in turns)
+    if turns and not (turns[-1].finished or turns[-1].interrupted or is_typed):
         raise VaultlineError("only the user can ask for this", f"they can type /vault:{command}")
 
 

@@ -56,7 +56,9 @@ def check() -> list[Problem]:
     """The stored problems, after those that stop everything and so could not have been stored."""
     try:
         registry.load()
-        if files.stamp(folders.state()):
+        # Claude Code's sandbox keeps a command from writing there, but not the hooks.
+        is_sandboxed = os.environ.get("CLAUDECODE") and not os.access(folders.state(), os.W_OK)
+        if files.stamp(folders.state()) and not is_sandboxed:
             files.write(probe := folders.state(f"probe-{os.getpid()}"), bytes(1 << 14), durable=False)
             files.remove(probe)
     except (OSError, VaultlineError) as error:

@@ -24,8 +24,9 @@ class Footprint(Struct):
     is_work: bool = False  # as against one of our commands
     is_late: bool = False  # only what a subagent did after the turn was over
     finished: bool = False
+    interrupted: bool = False
     showed_private: bool = False
-    command: str = ""  # such as `sync`, if a human began it with that /vault: command
+    command: list[str] = []  # the name and arguments of a /vault: command that a human typed
     switch: str = ""  # such as `off --project`. An `on` counts only if a human typed it
 
 
@@ -71,11 +72,10 @@ class Trail:
     def typed(self, cursor: Cursor, text: str, *, by_human: bool) -> None:
         if cursor.offset <= self._since or not text.startswith("/vault:"):
             return
-        footprint, switch = self._current(cursor), switch_in(text)
         if by_human:
-            footprint.command = text.split()[0].removeprefix("/vault:")
-        if switch and (by_human or switch.startswith("off")):
-            footprint.switch = switch
+            self._current(cursor).command = text[:200].removeprefix("/vault:").split()
+        if (switch := switch_in(text)) and (by_human or switch.startswith("off")):
+            self._current(cursor).switch = switch
 
     def see(self, cursor: Cursor, event: events.Event) -> None:
         """A subagent can go on while the transcript does not, so this looks at `since` itself too."""
@@ -112,6 +112,7 @@ class Trail:
         if latest and latest.message:
             is_reply = latest.type == "assistant" and all(b.type == "text" for b in latest.blocks())
             footprint.finished = is_reply and latest.message.stop_reason != "tool_use"
+            footprint.interrupted = latest.type == "user" and typed.classify(latest).kind == "interruption"
             if time := latest.time():
                 footprint.times.append(time.timestamp())
         self._latest = None

@@ -1,6 +1,7 @@
 """The paths that a shell command names, and whether it runs or writes there. It is read, never run."""
 
 import os
+import re
 import shlex
 from collections.abc import Iterator
 from typing import Literal
@@ -12,22 +13,12 @@ Use = Literal["works", "may change", "reads"]
 _LONGEST = 4000
 _READERS = frozenset(
     (
-        "cat",
-        "less",
-        "head",
-        "tail",
-        "ls",
-        "grep",
-        "rg",
-        "wc",
-        "diff",
-        "find",
-        "echo",
-        "printf",
-        "stat",
-        "file",
+        "cat", "less", "head", "tail", "ls", "tree", "grep", "rg", "wc", "diff", "cmp", "find", "du", "stat",
+        "file", "echo", "printf", "sed", "awk", "jq", "sort", "cut", "test", "[", "cp", "rsync",
     )
-)
+)  # fmt: skip
+_INTERPRETERS = ("python", "node", "ruby")
+_PATH_IN_CODE = re.compile(r"""(?<=["'])(?:\.\.|~)?/[^"'\n]{1,300}(?=["'])""")
 _WRITERS = frozenset(("rm", "touch", "mkdir", "tee", "mv", "truncate"))
 _COPIERS = frozenset(("cp", "rsync", "ln", "install"))  # they write to their last argument
 _IN_PLACE = frozenset(("sed", "perl"))
@@ -64,6 +55,8 @@ def named(line: str, folder: str) -> Iterator[tuple[Use, str]]:
         elif name in ("sh", "bash", "zsh") and arguments[:1] in (["-c"], ["-lc"]) and arguments[1:]:
             yield from named(arguments[1], folder)
         else:
+            for word in _PATH_IN_CODE.findall(line[:_LONGEST]) if name.startswith(_INTERPRETERS) else ():
+                yield "may change", _resolved(word, folder)
             yield from ((use, _resolved(word, folder)) for use, word in _uses(name, arguments))
 
 
@@ -75,14 +68,12 @@ def _uses(program: str, arguments: list[str]) -> Iterator[tuple[Use, str]]:
     for number, argument in enumerate(arguments, 1):
         option, _, word = argument.rpartition("=") if argument.startswith("--") else (before, "", argument)
         before = argument
-        if "/" not in word and word not in ("..", "~"):
-            continue
         is_target = (
             program in _WRITERS or edits_in_place or (program in _COPIERS and number == len(arguments))
         )
         if is_target or option in _BEFORE_A_FOLDER or option.endswith(">"):
             yield "works", word
-        else:
+        elif "/" in word or word in ("..", "~"):
             yield ("reads" if program in _READERS else "may change"), word
 
 

@@ -166,6 +166,9 @@ class _Reader:
         message = record.message
         if message is None or self.cursor.is_hidden:
             return
+        if self.cursor.is_ours and any(block.name in tools.EDITORS for block in record.blocks()):
+            self.cursor.is_ours = False  # real work follows our command
+            yield from self._turn(record)
         if self.cursor.is_ours:
             remember(self.cursor.said, checksum(typed.joined(message.content)), 0, most=8)
             return
@@ -297,6 +300,10 @@ class _Reader:
             if is_typed and is_human:
                 self._notice_switch(record, text := typed.joined(attachment.prompt))
                 return Withheld(text) if cursor.is_hidden else self._aside(record, text)
+        elif record.type == "queue-operation":
+            # Typed in mid-turn, it waits for the turn's end, which a closed terminal never reaches.
+            if self.trail:
+                self.trail.typed(cursor, text_of(record.content).strip(), by_human=False)
         elif record.pr_url:
             # The link is repeated for the rest of the session, so it may come from a turn that was off.
             return PullRequest(record.pr_url) if self._is_heard() and not self.off else None

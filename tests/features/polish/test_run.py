@@ -102,6 +102,20 @@ def test_only_a_passing_failure_is_tried_again_and_each_try_counts(team, status,
     assert team.got("All is well" if status == 429 else "cart total is fixed")
 
 
+def test_the_same_turns_are_never_paid_for_twice(machine, shop):
+    (machine.home / "answers").write_text(json.dumps({"result": "Only prose."}) + "\n")
+    unusable = work(machine, shop)
+    unusable.start("resume")
+    unusable.end()
+    assert len(calls(machine)) == 1
+    (machine.home / "sent").unlink()
+    end_slowly(session := begin(machine, shop).turn("Fix the cart.", "The cart is fixed now."))
+    session.hook("SessionStart", source="resume", settle=False)
+    session.turn("Add coupons.", "Coupons work at checkout.", settle=False)
+    answer(machine)
+    assert "All is well in the shop.\n\n### Later\n\nCoupons work" in session.note().read_text()
+
+
 def test_a_crashed_session_waits_for_a_worker_with_its_own_provider(machine, shop):
     ours, theirs = ({"ANTHROPIC_BASE_URL": f"http://127.0.0.1/{name}"} for name in ("ours", "theirs"))
     with subprocess.Popen(["sleep", "60"]) as client:
