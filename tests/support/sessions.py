@@ -61,7 +61,7 @@ class Session:
 
     def slash(self, command, *args, **options):
         """A /vault: command: its turn in the transcript, and the command line that it runs."""
-        self.transcript.slash(f"/vault:{command}")
+        self.transcript.slash(f"/vault:{command}", " ".join(map(str, args)))
         result = self.machine.cli(command, *args, cwd=self.folder, env=self.env, **options)
         self.transcript.reply("I ran it.")
         self.hook("Stop", last_assistant_message="I ran it.", prompt_id=self.transcript.prompt_id)
