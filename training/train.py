@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, vstack
 from sklearn.linear_model import LogisticRegression
 
 from vault_core.draft import paths, scorer
@@ -47,6 +47,14 @@ class Session:
         line = words(text)
         return any(len(line & good) >= max(0.7 * len(good), 0.5 * len(line)) for good in self.good[kind])
 
+    def goodness(self, text: str, kind: str) -> float:
+        """From 0 to 1. A line that is much like a labelled one is no example of a bad line."""
+        if self.is_good(text, kind):
+            return 1
+        line = words(text)
+        likeness = max((len(line & good) / len(line | good) for good in self.good[kind] if good), default=0)
+        return min(max(2 * (likeness - 0.2), 0), 0.7)
+
 
 def words(text: str) -> set[str]:
     return set(WORD.findall(text.lower()))
@@ -65,11 +73,14 @@ def fit(sessions: list[Session], kind: str) -> "array[int]":
                 columns += facts + hashes
                 values += [1.0] * len(facts) + [scorer.word_value(hashes)] * len(hashes)
                 starts.append(len(columns))
-                answers.append(session.is_good(line.text, kind))
+                answers.append(session.goodness(line.text, kind))
     table = csr_matrix((values, columns, starts), shape=(len(answers), scorer.BUCKETS))
     table.sum_duplicates()
     model = LogisticRegression(C=STRENGTH, solver="liblinear", fit_intercept=False, random_state=0)
-    weights = model.fit(table, answers).coef_[0]
+    # Each line is given twice, as a good one and as a bad one, and each counts as far as it is true.
+    good = numpy.array(answers)
+    model.fit(vstack([table, table]), numpy.repeat([1, 0], len(good)), numpy.concatenate([good, 1 - good]))
+    weights = model.coef_[0]
     return array("b", numpy.clip(numpy.round(weights / scorer.UNIT), -127, 127).astype(int))
 
 

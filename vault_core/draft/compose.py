@@ -3,7 +3,7 @@
 from collections import Counter
 
 from vault_core.brief.text import shorten
-from vault_core.draft import done, facts, goal, picking, prose, reasons, scorer, standing, steps, title
+from vault_core.draft import done, facts, goal, picking, prose, reasons, scorer, standing, steps
 from vault_core.draft.story import Story
 from vault_core.notes.draft import Draft
 from vault_core.transcript.turns import Reading
@@ -25,7 +25,7 @@ def compose(reading: Reading, root: str, weights: scorer.Weights | None = None) 
     work = done.done(story, left_off)
     dead_ends = reasons.dead_ends(story, work, above)
     return Draft(
-        title=title.title(story, purpose),
+        title=goal.title(story, purpose),
         goal=purpose,
         left_off=left_off,
         next_steps=next_steps,

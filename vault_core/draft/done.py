@@ -6,31 +6,39 @@ from vault_core.draft import phrases, picking, prose, wording
 from vault_core.draft.story import Line, Story
 
 # The least chance for a name, for a report of work that has no name, and for a detail of named work.
-_NAME, _REPORT, _DETAIL = 0.3, 0.32, 0.4
-_MOST_NAMES, _MOST_WITH_REPORTS, _MOST_SHORT_REPORTS = 5, 4, 8
+_NAME, _REPORT, _DETAIL = 0.3, 0.4, 0.4
+_ONLY_REPORT = 0.25  # and for the one best report, when there is nothing else
+_MOST_NAMES, _MOST_WITH_REPORTS, _MOST_SHORT_REPORTS = 6, 4, 8
+_FEW_CALLS = 4
 _CODE_NAME = re.compile(r"`[^`]{3,}`")
 
 
 def done(story: Story, left_off: str) -> list[Line]:
     names = picking.distinct(picking.likely(story.names(), "done", _NAME), [], _MOST_NAMES)
-    reports = [line for line in _likely_reports(story, names) if _holds(story, line, left_off)]
-    kept = names + picking.distinct(reports, names, _MOST_WITH_REPORTS - len(names))
+    reports = picking.likely(story.of("reply", "commit"), "done", _ONLY_REPORT)
+    reports = [line for line in reports if _holds(story, line, left_off)]
+    likely = [line for line in reports if _is_likely(line, names)]
+    kept = picking.distinct(likely, names, _MOST_WITH_REPORTS - len(names))
     if names:
-        return kept
+        return picking.in_order(names) + picking.in_order(kept)
     short = [line for line in _short_reports(story) if line not in kept and _holds(story, line, left_off)]
-    return kept + short[-_MOST_SHORT_REPORTS:]
+    return picking.in_order(kept + short[-_MOST_SHORT_REPORTS:] or reports[:1])
 
 
-def _likely_reports(story: Story, names: list[Line]) -> list[Line]:
-    last_named = max((line.turn for line in names), default=-1)
-    unnamed = picking.likely(story.of("reply", "commit", since=last_named + 1), "done", _REPORT)
-    details = picking.likely(story.of("reply", "commit"), "done", _DETAIL)
-    return [line for line in unnamed + details if not _restates_commit(line, names)]
+def _is_likely(line: Line, names: list[Line]) -> bool:
+    """Work that has a name is told again by replies, and often by the opening of the commit's body."""
+    if all(name.turn < line.turn for name in names):
+        return line.scores["done"] >= _REPORT
+    is_opening = line.place == 0 and line.sentence.form == "paragraph"
+    if is_opening and any(prose.share(name.terms, line.terms) >= 0.4 for name in names):
+        return False
+    return line.source == "commit" and line.scores["done"] >= _DETAIL
 
 
 def _short_reports(story: Story) -> list[Line]:
-    """A turn that was answered in a sentence or two needs no picking."""
-    short = [line for line in story.of("reply") if line.opens_short_text and line.is_whole]
+    """A small turn that was answered in a sentence or two needs no picking."""
+    short = [line for line in story.of("reply") if line.opens_short_text and len(line.terms) >= 2]
+    short = [line for line in short if story.exchanges[line.turn].turn.calls <= _FEW_CALLS]
     return list({line.text: line for line in short if not line.sentence.is_question}.values())
 
 
@@ -43,9 +51,9 @@ def _holds(story: Story, line: Line, left_off: str) -> bool:
 
 def _tells_of_work(line: Line) -> bool:
     """As against the fault that the work put right, advice to the user, or word of a commit."""
-    if wording.tells_cause(line.sentence) or line.scores["lesson"] >= 0.25:
+    if wording.tells_cause(line.sentence) or line.scores["lesson"] >= 0.25 or line.sentence.is_lead_in:
         return False
-    return not phrases.TO_THE_USER.search(line.text) and not phrases.GIT.search(line.text)
+    return not phrases.INSTRUCTION.match(line.text) and not phrases.GIT.search(line.text)
 
 
 def _is_in_passing(story: Story, line: Line) -> bool:
@@ -59,10 +67,3 @@ def _was_undone(story: Story, line: Line) -> bool:
     names = _CODE_NAME.findall(line.text)
     later = (other.text for other in story.of("reply", since=line.turn + 1))
     return any(any(name in text for name in names) and phrases.REMOVAL.search(text) for text in later)
-
-
-def _restates_commit(line: Line, names: list[Line]) -> bool:
-    """A commit's body often opens by saying its subject again at length."""
-    if line.source != "commit" or line.place > 0 or line.sentence.form != "paragraph":
-        return False
-    return any(name.turn == line.turn and prose.share(name.terms, line.terms) >= 0.4 for name in names)

@@ -42,42 +42,43 @@ def api_error(story: Story) -> list[str]:
     return [prose.joined("The last request failed", start[:200], message[1] if message else "")]
 
 
-def shipped(story: Story, said: str) -> list[str]:
-    """The latest commit and pull request. A name is given only if `said` does not tell of it already."""
+def shipped(story: Story, said: str = "", purpose: str = "") -> str:
+    """The latest pull request and commit, named unless the closing statement or the goal has done so."""
     opened, merged, committed = _last(story, "pull_request"), _last(story, "merge"), _last_commit(story)
     numbers = [e.turn.pull_request.rpartition("/")[2] for e in story.exchanges if e.turn.pull_request]
     if merged and merged >= max(opened, committed):
         number = next((e.turn.merged for e in reversed(story.exchanges) if "merge" in e.turn.deeds), "")
-        return (
-            []
-            if "merged" in said.lower()
-            else [f"Merged PR #{number}" if number else "Merged a pull request"]
-        )
-    if numbers and opened and opened >= committed:
-        titles = story.of("pull_request")
-        return [f"Opened PR #{numbers[-1]}{_name_unless_told(titles[-1].text if titles else '', said)}"]
-    earlier = f"PR #{numbers[-1]} was opened earlier" if numbers and opened > merged else ""
-    return [_committed(story, said), earlier] if story.commits else []
+        merge = f"Merged PR #{number}." if number else "Merged a pull request."
+        return "" if "merged" in said.lower() else merge
+    is_open = bool(numbers) and opened > merged
+    is_last = bool(story.commits) and not (is_open and opened >= committed)
+    commit = _committed(story, said, purpose) if is_last else ""
+    if not is_open or f"#{numbers[-1]}" in said:
+        return prose.joined(commit)
+    titles = story.of("pull_request")
+    name = (_name_unless_told(titles[-1].text, said, purpose) or " for the work") if titles else ""
+    return prose.joined(f"Opened PR #{numbers[-1]}{name}", commit)
 
 
-def _committed(story: Story, said: str) -> str:
+def _committed(story: Story, said: str, purpose: str) -> str:
     turn, commit = story.commits[-1]
     subject = prose.without_commit_type(story.exchanges[turn].local(commit.message.text).partition("\n")[0])
+    name = f"`{commit.sha}`{_name_unless_told(subject, said, purpose)}" if commit.sha else f"“{subject}”"
     is_pushed = _last(story, "push") >= commit.time > 0
     if len(story.commits) > 1:
-        text = "Last commit, pushed:" if is_pushed else "Last commit:"
-    else:
-        text = "Committed and pushed" if is_pushed else "Committed"
-    return f"{text} `{commit.sha}`{_name_unless_told(subject, said)}" if commit.sha else f"{text} “{subject}”"
+        return f"{'Pushed' if is_pushed else 'Made'} {len(story.commits)} commits, the last {name}"
+    verb = "Committed and pushed" if is_pushed else "Committed"
+    return f"{verb} {name}" if said or "“" in name else f"{verb} the work as {name}"
 
 
-def _name_unless_told(name: str, said: str) -> str:
-    is_told = prose.share(prose.terms(name), prose.terms(said)) >= 0.7
+def _name_unless_told(name: str, said: str, purpose: str) -> str:
+    is_whole_goal = purpose.startswith(name) and "Then: " not in purpose
+    is_told = is_whole_goal or prose.share(prose.terms(name), prose.terms(said)) >= 0.7
     return f" “{name}”" if 0 < len(name) <= 140 and not is_told else ""
 
 
 def uncommitted(story: Story) -> str:
-    """Not said if anyone spoke of a commit since, as one can be made where the transcript does not show."""
+    """If anyone spoke of a commit since, it may have been made where the transcript does not show."""
     since = max(_last_commit(story), *(_last(story, deed) for deed in ("commit", "push", "discard")))
     files = {path: edits for e in story.exchanges for path, edits in e.files if edits.time > since}
     if not files:
@@ -86,7 +87,7 @@ def uncommitted(story: Story) -> str:
     spoken = [line.text for line in story.of("reply", since=turn) if not line.sentence.is_question]
     spoken += [f"{exchange.turn.command} {exchange.prompt}" for exchange in story.exchanges[turn + 1 :]]
     if any(map(_SPEAKS_OF_COMMITS.search, spoken)):
-        return ""
+        return "" if story.commits else f"Edited {_named(files)}"
     return f"Not committed in this session: {_named(files)}"
 
 

@@ -1,50 +1,66 @@
-"""What the session was for."""
+"""Goal and title: what the session was for, and why."""
 
 import re
 
+from vault_core.brief.text import shorten
 from vault_core.draft import phrases, prose, wording
 from vault_core.draft.story import Line, Story
 
-_LONGEST = 420
+_LONGEST, _LONGEST_TITLE = 420, 80
 _WITH_NEIGHBOUR = 185  # characters. Of a longer pair, the brief might show only the neighbour
 _PLAN = re.compile(r"^(?:(?:implementation )?plan(?: to| for)?:? |計畫：)|:? (?:implementation )?plan$", re.I)
 _GOAL_LABEL = re.compile(r"^(?:the )?goal(?::| was| is)(?: to)? |^(?:you|we)(?:'re| are| were) ", re.I)
-_LIKELY, _POSSIBLE, _UNLIKELY = 0.3, 0.2, 0.08  # chances that a line states the goal
+_CLAUSE_END = re.compile(r"`[^`]*+`|(, | so | because | but | and then | — | - |; | \(|，|。)")
+_SIDE_CLAUSE = ("Before ", "After ", "While ", "When ", "If ", "Since ", "To ")
+_LIKELY, _POSSIBLE, _UNLIKELY = 0.3, 0.15, 0.08  # chances that a line states the goal
 
 
 def goal(story: Story) -> str:
     """The first piece of work, then later ones that are about something else."""
-    first = _from_plan(story) or _from_recap(story) or _from_name_and_request(story) or _as_typed(story)
+    first = _from_plan(story) or _from_retelling(story) or _from_name_and_request(story) or _as_typed(story)
     later = _later_work(story, prose.terms(first))
     whole = prose.joined(first, f"Then: {'; '.join(later)}") if later else prose.joined(first)
     return whole if len(whole) <= _LONGEST else prose.joined(first)
+
+
+def title(story: Story, purpose: str) -> str:
+    asked, planned = next(prose.split(purpose), ""), plan_heading(_first_plan(story))
+    given = (story.title("user"), story.title("client"))
+    edited = [(edits.count, path) for exchange in story.exchanges for path, edits in exchange.files]
+    work = _name_of_work(story)
+    is_one_piece = len(story.of("pull_request")) == 1 or len(story.commits) <= 2
+    is_short_order = len(asked) <= _LONGEST_TITLE and phrases.ORDER.search(asked)
+    names = (
+        *(name for name in given if " " in name or not planned),  # a plan's session may be named-like-this
+        planned,
+        work.text if work and (is_one_piece or not is_short_order) else asked,
+        f"Work on {max(edited)[1]}" if edited else "Session",
+    )
+    return shorten(_first_clauses(next(filter(None, names))), _LONGEST_TITLE).rstrip(".。") or "Session"
+
+
+def _first_clauses(text: str) -> str:
+    if len(text) <= _LONGEST_TITLE or text.startswith(_SIDE_CLAUSE):
+        return text
+    ends = [found.start() for found in _CLAUSE_END.finditer(text) if found[1]]
+    return text[: max((end for end in ends if 25 <= end <= _LONGEST_TITLE), default=len(text))]
 
 
 def _chance(line: Line) -> float:
     return line.scores["goal"]
 
 
-def name_of_work(story: Story) -> str:
-    """The pull request or commit that best names the first piece of work. Code counts before docs."""
+def _name_of_work(story: Story) -> Line | None:
+    """The pull request or commit that best names the first piece of work."""
     names = story.names()
-    files = [path for exchange in story.exchanges for path, _ in exchange.files]
-    if sum(path.endswith(".md") for path in files) * 2 < len(files):
-        names = [line for line in names if line.sentence.heading != "docs"]
-    names = [line for line in names if line.sentence.heading not in ("docs", "chore", "test")] or names
     first = next((line.turn for line in names if line.source == "pull_request"), len(story.exchanges))
     names = [line for line in names if line.turn <= first]
-    return max(names, key=lambda line: _chance(line) + line.scores["done"] / 4).text if names else ""
+    return max(names, key=lambda line: _chance(line) + line.scores["done"] / 4, default=None)
 
 
-def _first_work(story: Story) -> int:
-    """The first turn that changed something. What was asked up to then is what the session set out to do."""
-    turns = (turn for turn, exchange in enumerate(story.exchanges) if exchange.edited)
-    return next(turns, len(story.exchanges))
-
-
-def first_plan(story: Story) -> list[Line]:
+def _first_plan(story: Story) -> list[Line]:
     """The last one before the work began, as it replaced any others."""
-    early = [line for line in story.of("plan") if line.turn <= _first_work(story)]
+    early = [line for line in story.of("plan") if line.turn <= story.first_edited]
     return [line for line in early if line.turn == early[-1].turn]
 
 
@@ -55,46 +71,48 @@ def plan_heading(plan: list[Line]) -> str:
 
 
 def _from_plan(story: Story) -> str:
-    """Its heading says what, and its first paragraph says why."""
-    plan = first_plan(story)
+    """Its heading says what, and its first paragraph says why: best with what is wrong today."""
+    plan = _first_plan(story)
     why = [line for line in plan if line.sentence.form == "paragraph" and is_clear(line) and line.place <= 7]
     why = [line for line in why if _chance(line) >= _UNLIKELY or line.sentence.heading == "Context"]
     heading = plan_heading(plan)
-    return heading and prose.joined(heading, max(why, key=_chance).text if why else "")
+    return heading and prose.joined(heading, _first_fault(why) or (max(why, key=_chance).text if why else ""))
 
 
-def _from_recap(story: Story) -> str:
-    """A recap opens with what the session is about."""
+def _first_fault(lines: list[Line]) -> str:
+    return next((line.text for line in lines if line.tells_fault and line.sentence.form == "paragraph"), "")
+
+
+def _from_retelling(story: Story) -> str:
+    """A recap opens with what the session is about, as does the summary that a transcript may start at."""
     openings = [line for line in story.of("recap") if line.place == 0 and line.following]
+    openings += [line for line in story.of("summary") if line.is_whole and len(line.terms) >= 3]
     text = _GOAL_LABEL.sub("", openings[0].text) if openings else ""
     return re.split("; |；", text)[0]
 
 
 def _from_name_and_request(story: Story) -> str:
-    """A name is better worded than most requests, but a request may say more, or why."""
-    name = story.title("client") or name_of_work(story)
-    asked = [line for line in story.of("prompt") if line.turn <= _first_work(story) and is_clear(line)]
+    """A name is better worded than most requests. The request, or else the commit, may say why."""
+    work = _name_of_work(story)
+    name = story.title("client") or (work.text if work else "")
+    asked = [line for line in story.of("prompt") if line.turn <= story.first_edited and is_clear(line)]
     best = max(asked, key=_chance, default=None)
     if not name:
         is_goal = best and (_chance(best) >= _UNLIKELY or phrases.ORDER.match(best.text))
         return _with_neighbour(best, asked) if best and is_goal else ""
+    why = _first_fault(story.body(work)[:2]) if work else ""
     if not best or phrases.LOOSE_END.search(best.text):
-        return name
+        return prose.joined(name, why)
     shared = prose.share(wording.specifics(name), best.terms)
-    if _can_replace_name(story, best, shared):
+    if shared >= 0.8 or (shared >= 0.5 and len(best.text) <= 60 and phrases.ORDER.search(best.text)):
         return _with_neighbour(best, asked)
-    adds_something = shared < 0.8 and len(best.terms - prose.terms(name)) >= 4
-    return prose.joined(name, best.text) if adds_something and _chance(best) >= _POSSIBLE else name
-
-
-def _can_replace_name(story: Story, request: Line, shared: float) -> bool:
-    """An order that says what the name does, or says enough by itself. `shared` is of the name's terms."""
-    if not phrases.ORDER.search(request.text):
-        return False
-    if shared >= (0.5 if len(request.text) <= 60 else 0.8):
-        return True
-    is_full = _chance(request) >= _LIKELY and len(request.terms) >= 4
-    return is_full and not story.title("client") and not 0 < shared < 0.5
+    is_other_work = not shared and best.text.isascii() and not story.title("client")
+    if is_other_work and _chance(best) >= _LIKELY and len(best.terms) >= 4:
+        return _with_neighbour(best, asked)
+    is_about_it = _chance(best) >= (_POSSIBLE if shared else _LIKELY)
+    if not why and is_about_it and len(best.terms - prose.terms(name)) >= 3:
+        why = f"Asked: “{_with_neighbour(best, asked)}”"
+    return prose.joined(name, why)
 
 
 def _with_neighbour(best: Line, asked: list[Line]) -> str:
@@ -126,7 +144,7 @@ def _as_typed(story: Story) -> str:
 
 def _later_work(story: Story, said: frozenset[str]) -> list[str]:
     found: list[Line] = []
-    later = story.of("prompt", "plan", "pull_request", since=_first_work(story) + 1)
+    later = story.of("prompt", "plan", "pull_request", since=story.first_edited + 1)
     for line in sorted(later, key=_chance, reverse=True):
         is_work = line.source != "prompt" or story.exchanges[line.turn].edited
         is_new = prose.share(line.terms, said) < 0.4 and all(line.turn != other.turn for other in found)

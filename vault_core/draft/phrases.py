@@ -33,15 +33,17 @@ _POLITE = """ok, okay, now, so, then, also, please, pls, let'?s, help me to, hel
     I think we (?:should|need to), we (?:need|want) to"""
 POLITENESS = re.compile(rf"(?:{_any(_POLITE)},? )++", re.IGNORECASE)
 STEP_LABEL = re.compile(
-    r"(?:the )?next(?: steps?| action| up)?(?: when you're ready)?(?:[:,]| is to| is) "
+    r"(?:the )?next(?: \w+ step| steps?| action| up)?(?: when you're ready)?(?:[:,]| is to| is) "
     r"|下一步[：是]|次のステップは ?|次は",
     re.IGNORECASE,
 )
+STEPS_HEADING = re.compile(r"(?:\w+ )?(?:next(?: steps?| up)?|follow-ups?|still open|下一步)\W*$", re.IGNORECASE)
 POINTS_BACK = _words(
     r"""this, that, these, those, it, its, they, their, both(?! `| \S+ and ), neither, either, same,
     the same, such, otherwise, instead, then, which, or, if so, if not, the (?:former|latter|other|rest)""",
     "これ, それ, この, その, 這, 这, 它",
 )
+INSTRUCTION = _words("(?:now )?(?:run|try|reload|restart), you can, let me know, to \\w+ your", "[运運]行")
 NARRATION = _words("(?:(?:now|first),? )?(?:let me|let's|I'll|I will|I need to|I'm going to)")
 CAUSE = _words(
     "(?:the )?root cause, (?:the )?(?:problem|issue|bug|cause)(?=:| was| is)", "根因, 原因, [問问][題题]"
@@ -59,22 +61,29 @@ LOOSE_END = _words(
     "(?:fix|do|address|handle|apply) (?:this|that|it|them|these|those)(?= and| then| issues|[,.]|$)"
 )
 OPEN = _words(
-    """next, still, remaining, yet, pending, deferred, waiting, awaiting, want me, you(?:'ll)? need,
-    (?:if|whenever) you want, say the word, ready (?:to|for), needs? (?:an?|to)""",
+    r"""next(?! \S+ (?:run|time)), still, remaining, yet, pending, deferred, waiting, awaiting, want me,
+    would you like (?:me )?to, you(?:'ll)? need, need you to, (?:if|whenever) you want, ready (?:to|for),
+    needs? (?:an?|to), once \S+(?: \S+)? (?:merges|lands)""",
     "下一步, 次の, 尚未, 待",
 )
-SETTLED = _words("intentionally, as intended, by design, indefinitely, unaffected")
+SETTLED = _words("intentionally, as intended, by design, indefinitely, unaffected, pre-existing, ^say the word and, ^just say")
 ANNOUNCES_LIST = _words(
-    """here, following, follows, below,
+    """here, following, follows, below, summary, what, these,
     (?:to|by|with|that|it|now|is|are|was|because|so|as|when|will|includes?)(?=:$)"""
 )
-REASON = _words(
-    """cause[ds]?, causing, because, (?:issue|problem|bug|fix) (?:was|is), turns out, culprit, silently,
-    gotcha, instead, rather than, deliberately, intentional(?:ly)?, on purpose, by design, chose, decided,
-    decision, since, so""",
-    "根因, 原因, [問问][題题], [導导]致, 因[為为], 避免, 而非, 而不, [決决]定, ため, ので, ではなく",
+FAULT = _words(
+    r"""cause[ds]?, causing, (?:issue|problem|bug) (?:was|is), turns out, culprit, silently, gotcha,
+    fail(?:s|ed)?, lost, crash(?:e[sd])?, broke, previously, currently, cannot,
+    (?:was|were|did|does|could|ca|is|had)(?:n't| not| no)""",
+    "根因, 原因, [問问][題题], [導导]致, 造成, [無无]法, 失[敗败], 目前",
 )
-TO_THE_USER = _words("your?, ^(?:now )?(?:run|try|reload|restart)")
+CHANGE = _words("now(?! is), must, ^(?:add|remov|updat|releas|chang|switch)e?d", "已, 改[為为用]")
+CHOICE = _words(
+    """instead of, rather than, deliberate(?:ly)?, intentional(?:ly)?, on purpose, by design, chose, decided,
+    because, since, to avoid""",
+    "因[為为], 避免, 而非, 而不, [決决]定, ため, ので, ではなく",
+)
+PASSING = _words(r"^(?:all|build|\d+)\b[^:]*\b(?:pass(?:es|ed|ing)?|green)", "測試全?數?通過, 测试全?部?通过")
 REMOVAL = _words("removed?, revert(?:ed)?, dropped, deleted, replaced, undid", "移除, 削除")
 GIT = _words(
     r"commit(?:ted|s)?, push(?:ed)?, merged, (?=[a-f]*\d)[0-9a-f]{7,10}, pull/\d+, ^PR",
@@ -101,3 +110,7 @@ ROUTINE = prose.terms(
     全部完成 所有修改 測試通過 测试通过 類型檢查 类型检查 任務 更新完了 已完成 都通過 都通过
     個測試 个测试 全部修好 成功 都完成"""
 )
+
+
+def gives_reason(text: str) -> bool:
+    return bool(FAULT.search(text) or CHOICE.search(text))

@@ -29,5 +29,9 @@ def is_in(line: Line, text: str) -> bool:
     return next(prose.split(line.text)).rstrip(".:。!")[1:] in text
 
 
+def in_order(lines: list[Line]) -> list[Line]:
+    return sorted(lines, key=lambda line: (line.turn, line.place))
+
+
 def worded(lines: list[Line]) -> list[str]:
-    return [prose.finished(line.text) for line in sorted(lines, key=lambda line: line.turn)]
+    return [prose.finished(line.text) for line in lines]

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Literal
 
 Form = Literal["heading", "paragraph", "item", "subitem", "code"]
 
 _MARKER = re.compile(r"(#{1,6}) ++|(?:[-*+•・]|\d{1,2}[.)])\s++(?:\[[ xX]\] )?")
 _BOLD_LINE = re.compile(r"\*\*[^*]{1,90}(?<![.!。！])\*\*(?: ?\([^()]{0,80}\))?[:：]?")
+_BOLD_START = re.compile(r"\*\*([^*]{12,90}?)[:：]?\*\*")
 _NOT_PROSE = re.compile(r"[|>│├└┌─━═<{]|[-*_= ]+$|(?:Co-Authored-By|Signed-off-by|🤖 Generated)", re.I)
 _BOX = re.compile(r"^`?★[^\n]*+\n.{0,3000}?^`?─{5,}+`?", re.MULTILINE | re.DOTALL)  # of an output style
 _PASTE = re.compile(r"<pasted_content.*?(?:</pasted_content>|\Z)|\[Image #\d+\]", re.DOTALL)
@@ -65,7 +67,7 @@ def sentences(markdown: str, *, wrapped: bool = False) -> list[Sentence]:
         before = None
         for part in [text] if block.form == "heading" else split(text):
             if part.endswith(_COLONS) and block.form != "heading":
-                part = _completed(part, block, blocks[index + 1 : index + 8])
+                part = _completed(part, block, blocks[index + 1 : index + 30])
             before = Sentence(part, block.form, lead_in or heading, before)
             found.append(before)
         if block.form == "heading":
@@ -119,19 +121,28 @@ def _block(line: str, is_indented: bool) -> _Block:
 
 
 def _completed(lead_in: str, block: _Block, following: list[_Block]) -> str:
-    """A sentence that ends in a colon takes in the line of code or the short list that it announces."""
+    """A sentence that ends in a colon takes in the line of code or the list that it announces.
+
+    Of a long list it takes the bold words that open each item.
+    """
     if following and following[0].form == "code":
         code = following[0].text.strip()
         is_short = 0 < len(code) <= 90 and code.isprintable() and "`" not in code
         return f"{lead_in} `{code}`" if is_short else lead_in
-    items = []
-    for other in following:
-        if other.form != ("item" if block.form == "paragraph" else "subitem") or other.form == block.form:
-            break
-        items.append(plain(other.text).rstrip(".。"))
-    whole = f"{lead_in} {'; '.join(items)}"
-    is_flat = not any(item.endswith(_COLONS) for item in items)
-    return whole if 0 < len(items) < 7 and is_flat and len(whole) <= _LONGEST_LIST else lead_in
+    if block.form != "paragraph":
+        listed = list(takewhile(lambda other: other.form == "subitem", following))
+        items = [other.text for other in listed if block.form == "item"]
+    else:
+        listed = list(takewhile(lambda other: other.form in ("item", "subitem"), following))
+        items = [other.text for other in listed if other.form == "item"]
+    labels = [found[1] for found in map(_BOLD_START.match, items) if found]
+    for parts in (items, labels):
+        texts = [plain(part).rstrip(".。") for part in parts]
+        whole = f"{lead_in} {'; '.join(texts)}"
+        is_flat = not any(text.endswith(_COLONS) for text in texts)
+        if 0 < len(texts) == len(items) < 7 and is_flat and len(whole) <= _LONGEST_LIST:
+            return whole
+    return lead_in
 
 
 def plain(markdown: str) -> str:
@@ -171,10 +182,6 @@ def share(part: frozenset[str], whole: frozenset[str]) -> float:
 def length(text: str) -> int:
     """In words. Two characters count as one where words are not spaced."""
     return len(text.split()) + (0 if text.isascii() else len(_UNSPACED.findall(text)) // 2)
-
-
-def is_unspaced(text: str) -> bool:
-    return bool(_UNSPACED.search(text))
 
 
 def capitalised(text: str) -> str:

@@ -1,20 +1,23 @@
-"""Decisions and Dead ends. The scorer is least sure of these, so a line must also give a reason."""
+"""Decisions and Dead ends. The scorer is least sure of these, so a line must also sound like one."""
 
 from vault_core.draft import phrases, picking
 from vault_core.draft.scorer import SOURCES
 from vault_core.draft.story import Line, Story
 
-_DECISION, _LESSON, _IN_MID_TURN = 0.38, 0.32, 0.7  # least chances
+_DECISION, _LESSON, _STATED_CAUSE, _IN_MID_TURN = 0.33, 0.4, 0.2, 0.7  # least chances
 _MOST = 2
 
 
 def decisions(story: Story, said: list[Line], above: str) -> list[Line]:
     stated = [line for line in story.of("reply", "commit") if phrases.STATED_CHOICE.match(line.text)]
-    return _new(_likely(story, "decision", _DECISION) + stated, said, above)
+    likely = [line for line in _likely(story, "decision", _DECISION) if _is_choice(line)]
+    return _new(likely + stated, said, above)
 
 
 def dead_ends(story: Story, said: list[Line], above: str) -> list[Line]:
-    return _new(_likely(story, "lesson", _LESSON), said, above)
+    lines = [line for line in _likely(story, "lesson", _STATED_CAUSE) if line.tells_fault]
+    sure = [line for line in lines if line.scores["lesson"] >= _LESSON or phrases.CAUSE.match(line.text)]
+    return _new(sure, said, above)
 
 
 def _likely(story: Story, kind: str, least: float) -> list[Line]:
@@ -23,12 +26,14 @@ def _likely(story: Story, kind: str, least: float) -> list[Line]:
     return [line for line in lines if line.source != "text" or line.scores[kind] >= _IN_MID_TURN]
 
 
+def _is_choice(line: Line) -> bool:
+    """An answer about how to commit is of no lasting use, and "because" may also give a fault's cause."""
+    if line.source == "answer":
+        return not phrases.GIT.search(line.text) and "branch" not in line.text
+    is_lesson = line.scores["lesson"] >= line.scores["decision"] / 2
+    return bool(phrases.CHOICE.search(line.text)) and not is_lesson and len(line.terms) >= 8
+
+
 def _new(lines: list[Line], said: list[Line], above: str) -> list[Line]:
-    kept = [line for line in lines if _gives_reason(line) and not picking.is_in(line, above)]
-    return picking.distinct(kept, said, _MOST)
-
-
-def _gives_reason(line: Line) -> bool:
-    if line.sentence.is_question or phrases.GIT.search(line.text[:40]):
-        return False
-    return line.source == "answer" or bool(phrases.REASON.search(line.text))
+    kept = [line for line in lines if not line.sentence.is_question and not picking.is_in(line, above)]
+    return picking.in_order(picking.distinct(kept, said, _MOST))

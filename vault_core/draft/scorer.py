@@ -21,7 +21,7 @@ Weights = Mapping[str, "array[int]"]
 
 KINDS = ("goal", "left_off", "next", "done", "decision", "lesson")
 SOURCES = {
-    "goal": ("prompt", "plan", "recap", "title", "subject", "pull_request"),
+    "goal": ("prompt", "plan", "recap", "summary", "title", "subject", "pull_request"),
     "left_off": ("reply",),
     "next": ("reply", "recap"),
     "done": ("reply", "commit", "subject", "pull_request"),
@@ -80,10 +80,18 @@ def features(story: Story) -> list[tuple[list[int], list[int]]]:
     asked = frozenset().union(*(line.terms for line in story.of("prompt", "plan")))
     turns = [_about_turn(story, turn) for turn in range(len(story.exchanges))]
     has_code = any(line.sentence.heading in ("feat", "fix", "refactor") for line in names)
+    types = {line.turn: line.sentence.heading for line in story.of("subject")}
+    firsts: dict[tuple[str, int], Line] = {}
     found = []
     for line in story.lines:
-        words, above = _words(line.text), _words(line.sentence.heading)
+        # How a request was put, as in "can you", tells that it is one.
+        words = _words(line.sentence.text[:400] if line.source == "prompt" else line.text)
+        above = _words(line.sentence.heading)
         facts = _about_line(line, named, asked) + [f"{line.source} {fact}" for fact in turns[line.turn]]
+        first = firsts.setdefault((line.source, line.turn), line) if len(line.terms) >= 3 else None
+        very_first = firsts.setdefault((line.source, -1), line) if first else None
+        facts.append(f"{line.source} first {first is line} {very_first is line}")
+        facts.append(f"{line.source} {line.sentence.form} {min(line.place, 2)} in {types.get(line.turn)}")
         if line in names:
             facts += [
                 f"type {line.sentence.heading} {has_code}",
@@ -105,6 +113,8 @@ def _about_turn(story: Story, turn: int) -> list[str]:
         f"turns later {_rough(len(later))}",
         f"edits later {_rough(sum(other.edited for other in later))}",
         f"work {exchange.edited} {bool(exchange.turn.commits)} {any(other.worked for other in later)}",
+        f"before edits {turn <= story.first_edited}",
+        f"share of edits {4 * len(exchange.files) // (1 + max(len(e.files) for e in story.exchanges))}",
         f"calls {_rough(exchange.turn.calls // 4)}",
         f"commits {_rough(len(story.commits))}",
         f"command {bool(exchange.turn.command)}",
@@ -124,6 +134,10 @@ def _about_line(line: Line, named: frozenset[str], asked: frozenset[str]) -> lis
         f"ends {sentence.is_question} {sentence.is_lead_in}",
         f"specifics {_rough(len(line.terms))}",
         f"order {line.source == 'prompt' and bool(phrases.ORDER.search(line.text))}",
+        f"opens with {opening.lower()}",
+        f"fault {min(len(phrases.FAULT.findall(line.text)), 2)}",
+        f"choice {min(len(phrases.CHOICE.findall(line.text)), 2)}",
+        f"past {min(line.text.count(' was ') + line.text.count(' were '), 2)}",
         f"opens with -{opening[-2:]}",
         f"{line.source} {sentence.form} past {opening.endswith('ed')} now {' now ' in line.text}",
         f"{line.source} path {'/' in opening or '.' in opening}",

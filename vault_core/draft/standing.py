@@ -1,6 +1,6 @@
 """Left off: a closing statement or the turn that was under way, and the facts about the work."""
 
-from vault_core.draft import facts, goal, prose, statement, wording
+from vault_core.draft import facts, goal, phrases, prose, statement, wording
 from vault_core.draft.story import Story
 
 _LEAVES_ROOM = 140  # after a longer statement, the brief would have no room to say what was committed
@@ -11,14 +11,25 @@ def left_off(story: Story, purpose: str, steps: list[str]) -> str:
     uncommitted = facts.uncommitted(story)
     if under_way := _waiting_plan(story) or _unfinished_turn(story):
         before = f"Before that: {said}" if said and len(story.exchanges) > 1 and not story.commits else ""
-        return prose.joined(under_way, *facts.shipped(story, ""), uncommitted, before)
-    if not said:
-        is_committed = story.commits and story.commits[-1][0] >= story.last_edited
-        lead = "" if is_committed else _last_request(story, purpose) or _short_reply(story)
-        return prose.joined(lead, *facts.shipped(story, ""), uncommitted)
-    if len(said) > _LEAVES_ROOM and not uncommitted:
-        return prose.joined(*facts.shipped(story, said), said)
-    return prose.joined(said, *facts.shipped(story, f"{purpose} {said}"), uncommitted)
+        return prose.joined(under_way, facts.shipped(story), uncommitted, before)
+    said = said or _without_statement(story, purpose)
+    if uncommitted:
+        earlier = facts.shipped(story)
+        return prose.joined(said, uncommitted, earlier and f"Earlier: {earlier}")
+    shipped = facts.shipped(story, said, purpose)
+    return prose.joined(shipped, said) if len(said) > _LEAVES_ROOM else prose.joined(said, shipped)
+
+
+def _without_statement(story: Story, purpose: str) -> str:
+    """What the last edits were for, unless a commit says so. Failing that, a reply as short as "Done."."""
+    checked = statement.checked(story)
+    if story.commits and story.commits[-1][0] >= story.last_edited:
+        return checked
+    turn = story.last_edited if story.exchanges[story.last_edited].edited else len(story.exchanges) - 1
+    if (request := _request(story, turn)) and request[1:] not in purpose:
+        return prose.joined(f"Last worked on “{request}”", checked)
+    said = story.of("reply", since=turn)
+    return checked or (said[0].text if said and said[0].opens_short_text and said[0].is_whole else "")
 
 
 def _waiting_plan(story: Story) -> str:
@@ -34,17 +45,18 @@ def _unfinished_turn(story: Story) -> str:
     last = story.exchanges[-1]
     if last.ending == "replied":
         return ""
-    asked = goal.plan_heading(story.of("plan", since=len(story.exchanges) - 1)) or _request(story)
+    turn = len(story.exchanges) - 1
+    asked = goal.plan_heading(story.of("plan", since=turn)) or _request(story, turn)
     asked = f"“{asked}”" if asked else last.turn.command and f"`/{last.turn.command}`"
     if not last.turn.calls:
         return asked and f"No answer yet to {asked}"
     return prose.joined(f"In mid-turn on {asked}" if asked else "In mid-turn", _last_remark(story))
 
 
-def _request(story: Story) -> str:
-    """Of the last turn, if it can be understood alone."""
-    asked = [line for line in story.of("prompt", since=len(story.exchanges) - 1) if goal.is_clear(line)]
-    asked = [line for line in asked if len(line.terms) >= 3 or line.following + line.place == 0]
+def _request(story: Story, turn: int) -> str:
+    """If it can be understood alone."""
+    asked = [line for line in story.of("prompt") if line.turn == turn and goal.is_clear(line)]
+    asked = [line for line in asked if len(line.terms) >= 3 or phrases.ORDER.search(line.text)]
     best = max(asked, key=lambda line: line.scores["goal"]).text.rstrip(".。") if asked else ""
     return best if len(best) <= 170 else ""
 
@@ -55,15 +67,3 @@ def _last_remark(story: Story) -> str:
     remark = prose.joined(*(sentence.text for sentence in sentences))
     is_telling = len(remark) <= 220 and len(wording.specifics(remark)) >= 4 and wording.is_quotable(remark)
     return f"Last said: “{remark}”" if is_telling else ""
-
-
-def _last_request(story: Story, purpose: str) -> str:
-    """For when the reply says nothing of what it answered."""
-    request = _request(story)
-    return f"Last request: “{request}”" if request and request[1:] not in purpose else ""
-
-
-def _short_reply(story: Story) -> str:
-    """A reply as short as "Done." is all there is to say."""
-    said = story.of("reply", since=len(story.exchanges) - 1)
-    return said[0].text if said and said[0].opens_short_text and said[0].is_whole else ""

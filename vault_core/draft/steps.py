@@ -3,7 +3,7 @@
 from vault_core.draft import phrases, picking, prose
 from vault_core.draft.story import Line, Story
 
-_LEAST_CHANCE, _MOST = 0.12, 3
+_LEAST_CHANCE, _MOST = 0.15, 3
 
 
 def next_steps(story: Story) -> list[str]:
@@ -12,9 +12,15 @@ def next_steps(story: Story) -> list[str]:
     stated = [line for line in story.of("reply", "recap") if _is_stated(story, line)]
     closing = story.of("reply", "recap", since=len(story.exchanges) - 1)
     likely = [line for line in picking.likely(closing, "next", _LEAST_CHANCE) if _sounds_open(line)]
-    return [_as_step(line) for line in picking.distinct(stated[-1:] + likely, [], _MOST)] or _open_tasks(
-        story
-    )
+    listed = [line for line in closing if _is_listed(line)]
+    steps = picking.distinct(stated[-1:] + listed + likely, [], _MOST)
+    return [_as_step(line) for line in steps] or _open_tasks(story)
+
+
+def _is_listed(line: Line) -> bool:
+    """An item under a heading such as "Next steps"."""
+    is_item = line.sentence.form == "item" and not line.sentence.before and line.is_whole
+    return is_item and len(line.terms) >= 3 and bool(phrases.STEPS_HEADING.match(line.sentence.heading))
 
 
 def _is_stated(story: Story, line: Line) -> bool:

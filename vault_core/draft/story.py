@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from vault_core.draft import paths, phrases, prose, wording
 from vault_core.draft.prose import Sentence
@@ -13,7 +14,7 @@ from vault_core.transcript.turns import Commit, Reading, Turn
 
 _HOME = re.compile(r"(?<![\w.~/])/(?:home|Users)/[\w.-]++/")
 _WORK = frozenset({"push", "merge", "pull_request", "publish", "write"})
-_MOST_OF_A_TEXT = {"prompt": 10, "plan": 10, "text": 6, "commit": 12, "reply": 48}  # sentences
+_MOST_OF_A_TEXT = {"prompt": 10, "plan": 14, "text": 6, "commit": 12, "reply": 48}  # sentences
 _PROSE_READ = 12_000  # characters of replies and remarks, the latest first. Older turns give only a start
 
 
@@ -52,7 +53,7 @@ class Line:
     """A sentence with the context that it needs, and where it came from."""
 
     text: str
-    source: str  # prompt, plan, text, reply, recap, answer, commit, subject, pull_request or title
+    source: str  # a kind of `Words`, or `subject` for the first line of a commit
     turn: int  # its place in Story.exchanges
     sentence: Sentence
     place: int = 0  # among the sentences of its text
@@ -62,7 +63,16 @@ class Line:
 
     @property
     def is_whole(self) -> bool:
-        return self.sentence.form != "heading" and not self.sentence.is_lead_in
+        """A lead-in such as "Added a cache for prices:" is whole without its list."""
+        if self.sentence.is_lead_in:
+            return len(self.text.split()) >= 6 and not phrases.ANNOUNCES_LIST.search(self.text)
+        return self.sentence.form != "heading"
+
+    @property
+    def tells_fault(self) -> bool:
+        """What was wrong, as against the change that put it right."""
+        is_change = phrases.ORDER.match(self.text) or phrases.CHANGE.search(self.text)
+        return self.is_whole and not is_change and bool(phrases.FAULT.search(self.text))
 
     @property
     def opens_short_text(self) -> bool:
@@ -75,7 +85,10 @@ class Story:
         turns = [*reading.turns[:FIRST_TURNS], reading.earlier, *reading.turns[FIRST_TURNS:]]
         exchanges = (Exchange(turn, root) for turn in turns if _has_content(turn))
         self.exchanges = [exchange for exchange in exchanges if not exchange.retells]
-        self.last_edited = max((n for n, exchange in enumerate(self.exchanges) if exchange.edited), default=0)
+        edited = [turn for turn, exchange in enumerate(self.exchanges) if exchange.edited]
+        self.last_edited = max(edited, default=0)
+        # What was asked up to the first edit is what the session set out to do.
+        self.first_edited = min(edited, default=len(self.exchanges))
         self.commits = self._commits()
         self.lines = [line for line in self._lines() if wording.is_quotable(line.text)]
         for line in self.lines:
@@ -85,9 +98,17 @@ class Story:
         return [line for line in self.lines if line.source in sources and line.turn >= since]
 
     def names(self) -> list[Line]:
-        """Commit subjects and the titles of pull requests, without chores."""
+        """Commit subjects and the titles of pull requests, without chores, or docs that go with code."""
         named = self.of("subject", "pull_request")
-        return [line for line in named if not phrases.CHORE.search(line.sentence.text)]
+        named = [line for line in named if not phrases.CHORE.search(line.sentence.text)]
+        code = [line for line in named if line.sentence.heading not in ("docs", "chore", "test")]
+        return [line for line in named if line in code or line.source == "pull_request" or not code]
+
+    def body(self, name: Line) -> list[Line]:
+        """Of the commit that has this subject, or that gave a pull request its title."""
+        subject = next((line for line in self.of("subject") if line.text == name.text), None)
+        after = self.lines[self.lines.index(subject) + 1 :] if subject else []
+        return list(takewhile(lambda line: line.source == "commit", after))
 
     def title(self, source: str) -> str:
         """One that came along from a fork's parent or a cleared session is no title."""
@@ -125,11 +146,13 @@ class Story:
         yield from self._of_text(exchange.prompt[:2500], "plan" if is_plan else "prompt", turn)
         for plan in exchange.texts("plan") or exchange.texts("proposal"):
             yield from self._of_text(plan[:2000], "plan", turn)
+        for summary in exchange.texts("summary"):
+            yield from self._of_text(wording.request_in(summary), "summary", turn)
         for answer in exchange.texts("answer"):
             yield _name(wording.as_choice(answer), "answer", turn)
         if in_full:
             for remark in exchange.texts("text") + exchange.replies[:-1]:
-                if remark not in exchange.replies[-1:] and phrases.REASON.search(remark):
+                if remark not in exchange.replies[-1:] and phrases.gives_reason(remark):
                     yield from self._of_text(remark, "text", turn)
         for reply in exchange.replies[-1:]:
             yield from self._of_text(
@@ -164,7 +187,7 @@ def _could_last(said: str, source: str) -> bool:
     """Not Claude's word on what it is about to do. Of its remarks in mid-turn, only reasons."""
     if source in ("prompt", "plan"):
         return True
-    return not phrases.NARRATION.match(said) and (source != "text" or bool(phrases.REASON.search(said)))
+    return not phrases.NARRATION.match(said) and (source != "text" or phrases.gives_reason(said))
 
 
 def _name(text: str, source: str, turn: int) -> Line:

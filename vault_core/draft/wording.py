@@ -9,6 +9,9 @@ from vault_core.draft.prose import Sentence
 _LONGEST, _LONGEST_REQUEST = 330, 280
 _FORGE_LINK = re.compile(r"https://\S+?/(pull|issues)/(\d+)[\w/#-]*")
 _MENTION = re.compile(r"(?<!\S)@(?=[\w./-]+(?:\.\w+|/)(?:[\s,.)]|$))")
+_DRAWING = re.compile("[\u2500-\u25ff]")  # of a terminal's screen that was pasted
+_INTENT = re.compile(r"Primary Request and Intent\W*+(.+?)(?:\n\W*2\. \W*Key|\Z)", re.DOTALL)
+_THE_USER_ASKED = re.compile(r"^The user(?:'s| has| is)?(?: \w+){1,4}? to (?=[a-z])")
 _RECOMMENDED = re.compile(r" ?[(（](?:Recommended|推薦|推奨|推荐)[)）]")
 
 
@@ -19,7 +22,8 @@ def is_request(prompt: str) -> bool:
 def is_quotable(text: str) -> bool:
     """Remarks about people are not, and neither is a text that was cut, or would have to be."""
     is_whole = text.count("`") % 2 == 0 and text.count("(") <= text.count(")")
-    return is_whole and 0 < len(text) <= _LONGEST and not phrases.PEOPLE.search(text)
+    is_drawing = not text.isascii() and bool(_DRAWING.search(text))
+    return is_whole and not is_drawing and 0 < len(text) <= _LONGEST and not phrases.PEOPLE.search(text)
 
 
 def standing_alone(sentence: Sentence) -> str:
@@ -45,6 +49,12 @@ def as_request(sentence: Sentence) -> str:
 def as_choice(answer: str) -> str:
     question, _, chosen = answer.partition("\n")
     return f"{question} → {_RECOMMENDED.sub('', next(prose.split(prose.plain(chosen)), ''))}"
+
+
+def request_in(summary: str) -> str:
+    """A compaction summary has a section on what the user asked for."""
+    found = _INTENT.search(summary)
+    return _THE_USER_ASKED.sub("", found[1].replace("**", "")) if found else ""
 
 
 def tells_cause(sentence: Sentence) -> bool:

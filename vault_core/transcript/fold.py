@@ -11,14 +11,14 @@ from vault_core.transcript.turns import Check, Commit, Edits, Reading, Task, Tur
 FIRST_TURNS, LATEST_TURNS = 6, 42
 _TURNS_WITH_REMARKS = 16
 MOST_FILES, MOST_COMMITS, MOST_TASKS, MOST_CHECKS = 200, 40, 60, 12
-_NOT_KEPT = ("aside", "objection", "summary")  # a draft never quotes these
+_NOT_KEPT = ("aside", "objection")  # a draft never quotes these
 _MOST_OF_A_KIND = {"text": 24, "answer": 8, "pull_request": 8, "reply": 3}
-_LONGEST = {"prompt": 5000, "reply": 8000, "plan": 3000, "proposal": 3000, "commit": 3000}
+_LONGEST = {"prompt": 5000, "reply": 8000, "plan": 3000, "proposal": 3000, "commit": 3000, "summary": 12_000}
 _LONGEST_OTHER = 1800
 _LONGEST_RAW, _LONGEST_RAW_PROMPT = 40_000, 200_000  # longer texts are redacted and cut at once
 _LONGEST_REDACTED, _MARGIN = 1_000_000, 50_000
 _LONGEST_NAME = 1000
-RETELLINGS = ("recap",)
+RETELLINGS = ("recap", "summary")
 _LASTING = ("answer", "pull_request")
 
 
@@ -26,6 +26,10 @@ def apply(reading: Reading, event: events.Event) -> None:
     match event:
         case events.Called():
             _called(_current(reading), event)
+        case events.Said(kind="summary"):
+            # Only at the start, where nothing else tells what was asked. A fork's is of its parent's work.
+            if not reading.turns and not reading.forked:
+                _said(_current(reading), event)
         case events.Said() if event.kind not in _NOT_KEPT:
             _said(_current(reading), event)
         case events.Ran():

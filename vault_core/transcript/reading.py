@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
 from pathlib import Path
 
 import msgspec
 
 from vault_core import __version__
+from vault_core.redact import take_out
 from vault_core.redact.hidden import Hidden
 from vault_core.transcript import events, fold, stream
 from vault_core.transcript.cursor import Cursor, Span, within
@@ -17,9 +17,10 @@ from vault_core.transcript.turns import Reading, Turn
 
 __all__ = ["Reading", "Reply", "catch_up", "dumps", "learn", "loads"]
 
-_VERSION = f"{__version__}/4"
+_VERSION = f"{__version__}/5"
 _LONGEST_LEARNED = 1_000_000  # the fold keeps no more of a text than this
-_LONGEST_CACHED = 2000
+_BATCH = 4000  # characters
+_BETWEEN_TEXTS = "\n\n"
 _WITH_TEXT = (events.Prompt, events.Said, events.Withheld)
 _NOT_TEXT = ("version", "cursor", "kind", "ending", "status", "at", "prompt_id")
 _BY_TEXT = ("files", "checks")  # tables whose keys come from the session
@@ -31,6 +32,34 @@ class Reply:
 
     prompt_id: str
     text: str
+
+
+class _Learner:
+    """Few texts hold a secret, and a search of many short ones costs less than many searches.
+
+    A batch only shows whether there is something to learn. If so, each text is learned from by itself.
+    """
+
+    def __init__(self, hidden: Hidden) -> None:
+        self._hidden = hidden
+        self._texts: dict[str, None] = {}  # in order, and without repeats
+        self._size = 0
+
+    def add(self, text: str) -> None:
+        # Whether a tag is real depends on the code spans before it, which another text could open.
+        if len(text) > _BATCH or "<" in text:
+            self._hidden.learn(text)
+        elif text not in self._texts:
+            self._texts[text] = None
+            self._size += len(text)
+            if self._size > _BATCH:
+                self.finish()
+
+    def finish(self) -> None:
+        if take_out(_BETWEEN_TEXTS.join(self._texts))[1]:
+            for text in self._texts:
+                self._hidden.learn(text)
+        self._texts, self._size = {}, 0
 
 
 def catch_up(
@@ -51,13 +80,12 @@ def catch_up(
     reading = reading or Reading(_VERSION, Cursor(forked_at=forked_at))
     if off:
         _forget_retellings(reading)
-    learn_once = lru_cache(maxsize=256)(hidden.learn)  # the same paths and commands come again and again
+    learner = _Learner(hidden)
     for event in stream.advance(transcript, reading.cursor, off, trail):
-        if len(text := _text_to_learn(event)) < _LONGEST_CACHED:
-            learn_once(text)
-        else:
-            hidden.learn(text)
+        if text := _text_to_learn(event):
+            learner.add(text)
         fold.apply(reading, event)
+    learner.finish()
     fold.seal(reading)
     if reply and reply.text.strip() and (turn := _turn_of(reply, reading, off)):
         turn.late_reply = fold.clip("reply", fold.without_thinking(reply.text))
