@@ -47,6 +47,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if (args.share or args.polish) and not args.dry_run:
+        place.require_human("import")
     with console.quiet_if(args.json):
         vault = _other_vault(args) if args.vault_dir else ""
         options = Options(args.transcripts, args.dry_run, args.force, not args.no_wikilinks, vault)
@@ -145,8 +147,8 @@ def _polish(sessions: list[Past], args: argparse.Namespace) -> tuple[list[str], 
         print("No note is left to polish today.")
         return [], ""
     print(
-        f"Polish would send {console.count(len(plan.requests), 'redacted session')} through your own Claude Code: "
-        f"about {plan.tokens_in():,} tokens, at an estimated cost of ${max(plan.dollars(), 0.01):.2f} with Haiku."
+        f"Polish would send {console.count(len(plan.requests), 'redacted session')} to your provider: "
+        f"about {plan.tokens_in():,} tokens, estimated to cost ${max(plan.dollars(), 0.01):.2f} with Haiku."
     )
     console.confirm("Send them?", args.yes)
     written, stopped = polishing.carry_out(core, console.with_progress(plan.requests, "Polishing"), settings)
