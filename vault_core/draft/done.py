@@ -6,7 +6,7 @@ from vault_core.draft import phrases, picking, prose, wording
 from vault_core.draft.story import Line, Story
 
 # The least chance for a name, for a report of work that has no name, and for a detail of named work.
-_NAME, _REPORT, _DETAIL = 0.3, 0.4, 0.4
+_NAME, _REPORT, _DETAIL = 0.3, 0.4, 0.36
 _ONLY_REPORT = 0.25  # and for the one best report, when there is nothing else
 _MOST_NAMES, _MOST_WITH_REPORTS, _MOST_SHORT_REPORTS = 6, 4, 8
 _FEW_CALLS = 4

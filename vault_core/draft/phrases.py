@@ -37,7 +37,9 @@ STEP_LABEL = re.compile(
     r"|下一步[：是]|次のステップは ?|次は",
     re.IGNORECASE,
 )
-STEPS_HEADING = re.compile(r"(?:\w+ )?(?:next(?: steps?| up)?|follow-ups?|still open|下一步)\W*$", re.IGNORECASE)
+STEPS_HEADING = re.compile(
+    r"(?:\w+ )?(?:next(?: steps?| up)?|follow-ups?|still open|下一步)\W*$", re.IGNORECASE
+)
 POINTS_BACK = _words(
     r"""this, that, these, those, it, its, they, their, both(?! `| \S+ and ), neither, either, same,
     the same, such, otherwise, instead, then, which, or, if so, if not, the (?:former|latter|other|rest)""",
@@ -57,16 +59,16 @@ ORDER = _words(
     ^analy[sz]e, ^explain, ^look""",
     "[幫帮]我, [請请], して, 使用, 改",
 )
-LOOSE_END = _words(
-    "(?:fix|do|address|handle|apply) (?:this|that|it|them|these|those)(?= and| then| issues|[,.]|$)"
-)
+LOOSE_END = _words("(?:fix|do|address|handle|apply) (?:this|that|it|them|these|those)(?= and| then|[,.]|$)")
 OPEN = _words(
-    r"""next(?! \S+ (?:run|time)), still, remaining, yet, pending, deferred, waiting, awaiting, want me,
+    r"""next(?!-), still, remaining, yet, pending, deferred, waiting, awaiting, want me,
     would you like (?:me )?to, you(?:'ll)? need, need you to, (?:if|whenever) you want, ready (?:to|for),
     needs? (?:an?|to), once \S+(?: \S+)? (?:merges|lands)""",
     "下一步, 次の, 尚未, 待",
 )
-SETTLED = _words("intentionally, as intended, by design, indefinitely, unaffected, pre-existing, ^say the word and, ^just say")
+SETTLED = _words(
+    "intentionally, as intended, by design, indefinitely, unaffected, pre-existing, ^say the word and, ^just say"
+)
 ANNOUNCES_LIST = _words(
     """here, following, follows, below, summary, what, these,
     (?:to|by|with|that|it|now|is|are|was|because|so|as|when|will|includes?)(?=:$)"""

@@ -25,8 +25,9 @@ def _repeats(line: Line, other: Line) -> bool:
 
 
 def is_in(line: Line, text: str) -> bool:
-    """Whether its first sentence is, apart from the capital and the full stop."""
-    return next(prose.split(line.text)).rstrip(".:。!")[1:] in text
+    """Whether its first sentence is, apart from the capital and the full stop, or most of its terms are."""
+    is_retold = len(line.terms) >= 6 and prose.share(line.terms, prose.terms(text)) >= _SAME
+    return is_retold or next(prose.split(line.text)).rstrip(".:。!")[1:] in text
 
 
 def in_order(lines: list[Line]) -> list[Line]:

@@ -10,7 +10,7 @@ Form = Literal["heading", "paragraph", "item", "subitem", "code"]
 
 _MARKER = re.compile(r"(#{1,6}) ++|(?:[-*+•・]|\d{1,2}[.)])\s++(?:\[[ xX]\] )?")
 _BOLD_LINE = re.compile(r"\*\*[^*]{1,90}(?<![.!。！])\*\*(?: ?\([^()]{0,80}\))?[:：]?")
-_BOLD_START = re.compile(r"\*\*([^*]{12,90}?)[:：]?\*\*")
+_BOLD_START = re.compile(r"\*\*(?!`)([^*]{12,90}?)[:：]?\*\*")
 _NOT_PROSE = re.compile(r"[|>│├└┌─━═<{]|[-*_= ]+$|(?:Co-Authored-By|Signed-off-by|🤖 Generated)", re.I)
 _BOX = re.compile(r"^`?★[^\n]*+\n.{0,3000}?^`?─{5,}+`?", re.MULTILINE | re.DOTALL)  # of an output style
 _PASTE = re.compile(r"<pasted_content.*?(?:</pasted_content>|\Z)|\[Image #\d+\]", re.DOTALL)

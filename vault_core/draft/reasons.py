@@ -4,7 +4,7 @@ from vault_core.draft import phrases, picking
 from vault_core.draft.scorer import SOURCES
 from vault_core.draft.story import Line, Story
 
-_DECISION, _LESSON, _STATED_CAUSE, _IN_MID_TURN = 0.33, 0.4, 0.2, 0.7  # least chances
+_DECISION, _LESSON, _STATED_CAUSE, _IN_MID_TURN = 0.35, 0.36, 0.2, 0.7  # least chances
 _MOST = 2
 
 
@@ -30,7 +30,7 @@ def _is_choice(line: Line) -> bool:
     """An answer about how to commit is of no lasting use, and "because" may also give a fault's cause."""
     if line.source == "answer":
         return not phrases.GIT.search(line.text) and "branch" not in line.text
-    is_lesson = line.scores["lesson"] >= line.scores["decision"] / 2
+    is_lesson = line.scores["lesson"] >= line.scores["decision"] / 2 or line.tells_fault
     return bool(phrases.CHOICE.search(line.text)) and not is_lesson and len(line.terms) >= 8
 
 

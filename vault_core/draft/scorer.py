@@ -37,19 +37,7 @@ _MASKED = re.compile(r"(`[^`]*+`)|(https?://\S++)|(\b(?=[a-f]*\d)[0-9a-f]{7,40}\
 _MASKS = ("", " CODE ", " LINK ", " HASH ", " 0 ")
 _WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|[^\W\u3040-\u9fff\uac00-\ud7af]++(?:'\w++)?|[?:;—→(=？：]")
 # Ways of saying one thing share a weight, as each alone is too rare in the labels to be learned.
-_CUES = {
-    "cause": "root cause|the cause|issue was|issue is|problem was|problem is|bug was|caused|causing|turns out"
-    "|culprit|根 因|原 因|題 是|题 是|導 致|导 致",
-    "reason": "because|since|so|to avoid|otherwise|因 為|因 为|所 以|避 免|た め|の で",
-    "choice": "instead|rather than|deliberately|intentionally|intentional|on purpose|chose|decided|decision"
-    "|kept|keep|stays|by design|而 非|而 不|決 定|决 定|で は",
-    "limit": "doesn't|don't|can't|cannot|never|silently|isn't|wasn't|didn't|does not|only|fails|無 法|无 法",
-    "open": "next|still|remaining|follow up|yet|pending|deferred|todo|you'll need|waiting|awaiting"
-    "|下 一|次 の",
-    "offer": "want me|shall i|should i|would you|let me|if you",
-    "aim": "want|need|goal|problem|currently|目 標|目 标|問 題|问 题|目 的",
-}
-_CUE_OF = {phrase: cue for cue, phrases in _CUES.items() for phrase in phrases.split("|")}
+_CUES = (phrases.OPEN, phrases.CAUSE, phrases.FAULT, phrases.CHOICE, phrases.GIT)
 _KINDS_OF = {
     source: [kind for kind in KINDS if source in SOURCES[kind]] for row in SOURCES.values() for source in row
 }
@@ -77,7 +65,6 @@ def features(story: Story) -> list[tuple[list[int], list[int]]]:
     """For each line, the hashes of the facts about it, and of its words."""
     names = story.of("title", "subject", "pull_request")
     named = frozenset().union(*(line.terms for line in names))
-    asked = frozenset().union(*(line.terms for line in story.of("prompt", "plan")))
     turns = [_about_turn(story, turn) for turn in range(len(story.exchanges))]
     has_code = any(line.sentence.heading in ("feat", "fix", "refactor") for line in names)
     types = {line.turn: line.sentence.heading for line in story.of("subject")}
@@ -87,7 +74,7 @@ def features(story: Story) -> list[tuple[list[int], list[int]]]:
         # How a request was put, as in "can you", tells that it is one.
         words = _words(line.sentence.text[:400] if line.source == "prompt" else line.text)
         above = _words(line.sentence.heading)
-        facts = _about_line(line, named, asked) + [f"{line.source} {fact}" for fact in turns[line.turn]]
+        facts = _about_line(line, named) + [f"{line.source} {fact}" for fact in turns[line.turn]]
         first = firsts.setdefault((line.source, line.turn), line) if len(line.terms) >= 3 else None
         very_first = firsts.setdefault((line.source, -1), line) if first else None
         facts.append(f"{line.source} first {first is line} {very_first is line}")
@@ -100,8 +87,10 @@ def features(story: Story) -> list[tuple[list[int], list[int]]]:
         else:
             closest = max((prose.share(name.terms, line.terms) for name in names), default=-1)
             facts.append(f"{line.source} restates {int(closest * 4)}")
-        facts += [f"cue {_CUE_OF[word]}" for word in _CUE_OF.keys() & words]
-        facts += [f"under cue {_CUE_OF[word]}" for word in _CUE_OF.keys() & above]
+        for kind, cue in enumerate(_CUES):
+            facts.append(
+                f"cue {kind} {bool(cue.search(line.text))} {bool(cue.search(line.sentence.heading))}"
+            )
         found.append((_hashed(facts), _hashed(words + [f"under {word}" for word in above[:8]])))
     return found
 
@@ -114,14 +103,10 @@ def _about_turn(story: Story, turn: int) -> list[str]:
         f"edits later {_rough(sum(other.edited for other in later))}",
         f"work {exchange.edited} {bool(exchange.turn.commits)} {any(other.worked for other in later)}",
         f"before edits {turn <= story.first_edited}",
-        f"share of edits {4 * len(exchange.files) // (1 + max(len(e.files) for e in story.exchanges))}",
-        f"calls {_rough(exchange.turn.calls // 4)}",
-        f"commits {_rough(len(story.commits))}",
-        f"command {bool(exchange.turn.command)}",
     ]
 
 
-def _about_line(line: Line, named: frozenset[str], asked: frozenset[str]) -> list[str]:
+def _about_line(line: Line, named: frozenset[str]) -> list[str]:
     sentence, length = line.sentence, prose.length(line.text)
     opening = line.text.partition(" ")[0]
     return [
@@ -135,8 +120,6 @@ def _about_line(line: Line, named: frozenset[str], asked: frozenset[str]) -> lis
         f"specifics {_rough(len(line.terms))}",
         f"order {line.source == 'prompt' and bool(phrases.ORDER.search(line.text))}",
         f"opens with {opening.lower()}",
-        f"fault {min(len(phrases.FAULT.findall(line.text)), 2)}",
-        f"choice {min(len(phrases.CHOICE.findall(line.text)), 2)}",
         f"past {min(line.text.count(' was ') + line.text.count(' were '), 2)}",
         f"opens with -{opening[-2:]}",
         f"{line.source} {sentence.form} past {opening.endswith('ed')} now {' now ' in line.text}",
@@ -144,7 +127,6 @@ def _about_line(line: Line, named: frozenset[str], asked: frozenset[str]) -> lis
         f"form {sentence.form} {bool(sentence.heading)}",
         f"code {min(line.text.count('`') // 2, 4)} {line.text[0] == '`'}",
         f"{line.source} named {int(prose.share(line.terms, named) * 4)}",
-        f"{line.source} asked {int(prose.share(line.terms, asked) * 4)}",
     ]
 
 

@@ -49,7 +49,9 @@ def _is_statement(story: Story, line: Line, steps: list[str]) -> bool:
     is_cause = wording.tells_cause(line.sentence) or (line.tells_fault and " because" in line.text)
     if is_cause and story.exchanges[line.turn].edited:
         return False
-    if phrases.STEP_LABEL.match(line.text) or phrases.INSTRUCTION.match(line.text):
+    if any(
+        kind.match(line.text) for kind in (phrases.STEP_LABEL, phrases.INSTRUCTION, phrases.STATED_CHOICE)
+    ):
         return False
     if line.scores["next"] > max(0.1, line.scores["left_off"]):
         return False

@@ -36,7 +36,9 @@ def _sounds_open(line: Line) -> bool:
     """Not a quoted example, a matter that is settled, or as empty as "What next?"."""
     if line.text.startswith(('"', "“")) or phrases.SETTLED.search(line.text):
         return False
-    return bool(phrases.OPEN.search(line.text)) and len(line.terms) >= 3
+    # An item is mostly of a list of changes, where a late "still" or "yet" is only an aside.
+    said = line.text if line.sentence.form == "paragraph" else f"{line.sentence.heading} {line.text[:50]}"
+    return bool(phrases.OPEN.search(said)) and len(line.terms) >= 3
 
 
 def _as_step(line: Line) -> str:

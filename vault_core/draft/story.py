@@ -100,7 +100,7 @@ class Story:
     def names(self) -> list[Line]:
         """Commit subjects and the titles of pull requests, without chores, or docs that go with code."""
         named = self.of("subject", "pull_request")
-        named = [line for line in named if not phrases.CHORE.search(line.sentence.text)]
+        named = [line for line in named if line.terms and not phrases.CHORE.search(line.sentence.text)]
         code = [line for line in named if line.sentence.heading not in ("docs", "chore", "test")]
         return [line for line in named if line in code or line.source == "pull_request" or not code]
 

@@ -17,9 +17,10 @@ from vault_core.transcript.turns import Reading, Turn
 
 __all__ = ["Reading", "Reply", "catch_up", "dumps", "learn", "loads"]
 
-_VERSION = f"{__version__}/5"
+_VERSION = f"{__version__}/6"
 _LONGEST_LEARNED = 1_000_000  # the fold keeps no more of a text than this
 _BATCH = 4000  # characters
+_MOST_SEEN = 1000
 _BETWEEN_TEXTS = "\n\n"
 _WITH_TEXT = (events.Prompt, events.Said, events.Withheld)
 _NOT_TEXT = ("version", "cursor", "kind", "ending", "status", "at", "prompt_id")
@@ -42,15 +43,17 @@ class _Learner:
 
     def __init__(self, hidden: Hidden) -> None:
         self._hidden = hidden
-        self._texts: dict[str, None] = {}  # in order, and without repeats
+        self._texts: list[str] = []
+        self._seen: set[str] = set()  # the same paths and commands come again and again
         self._size = 0
 
     def add(self, text: str) -> None:
         # Whether a tag is real depends on the code spans before it, which another text could open.
         if len(text) > _BATCH or "<" in text:
             self._hidden.learn(text)
-        elif text not in self._texts:
-            self._texts[text] = None
+        elif text not in self._seen:
+            self._seen.add(text)
+            self._texts.append(text)
             self._size += len(text)
             if self._size > _BATCH:
                 self.finish()
@@ -59,7 +62,9 @@ class _Learner:
         if take_out(_BETWEEN_TEXTS.join(self._texts))[1]:
             for text in self._texts:
                 self._hidden.learn(text)
-        self._texts, self._size = {}, 0
+        self._texts, self._size = [], 0
+        if len(self._seen) > _MOST_SEEN:
+            self._seen.clear()
 
 
 def catch_up(

@@ -15,8 +15,8 @@ EDITORS = frozenset({"Edit", "Write", "MultiEdit", "NotebookEdit"})
 AGENTS = frozenset({"Agent", "Task"})
 _REFUSED = ("The user doesn't want to", "[Request interrupted by user")
 _CLARIFYING = "The user wants to clarify"  # the client's words, in the place of the user's
-_HOLDS_SECRETS = re.compile(
-    r"(?i)(?<![a-z])(?:print)?env(?:rc)?\b|secret|credential|passw|token|pgpass|n(?:et|pm)rc"
+_HOLDS_SECRETS = re.compile(  # in lower case, and each choice starts with a letter, which is much faster
+    r"env(?<![a-z]env)(?:rc)?\b|printenv\b|secret|credential|passw|token|pgpass|n(?:et|pm)rc"
 )
 _OBJECTION = "the user said:\n"
 
@@ -57,7 +57,7 @@ class Call(NamedTuple):
 
     def may_show_secrets(self) -> bool:
         """Searching every tool's output would make a read ten times slower."""
-        return bool(_HOLDS_SECRETS.search(self.subject()[:1000]))
+        return bool(_HOLDS_SECRETS.search(self.subject()[:1000].lower()))
 
     def subject(self) -> str:
         given = self.input

@@ -29,6 +29,11 @@ def test_a_report_must_tell_of_work_that_left_off_does_not(work, scored, line, i
     assert scored(done=0.9).done == ([line] if is_done else [])
 
 
+def test_docs_that_go_with_code_are_not_listed(work, scored):
+    work.commit("abc1234", "feat: sell gift cards").commit("abc1235", "docs: mark phase three as complete")
+    assert scored(done=0.9).done == ["Sell gift cards."]
+
+
 def test_work_that_was_undone_is_not_done(work, scored):
     work.reply("Added `poll_loop` to the till.").prompt("no").edit("a.py").reply("Removed `poll_loop`.")
     assert scored(done=0.9).done == []

@@ -6,31 +6,37 @@ LINK = "https://example.com/acme/shop/pull/7"
 @pytest.mark.parametrize(
     ("output", "text"),
     [
-        ("main -> main", "Committed and pushed `abc1234`"),
-        (" ! [rejected] main -> main", "Committed `abc1234`"),
+        ("main -> main", "Committed and pushed"),
+        (" ! [rejected] main -> main", "Committed"),
     ],
 )
 def test_a_push_counts_unless_it_was_refused(work, output, text):
     work.commit("abc1234", "Escape codes").bash("git push 2>&1 | tail", output).reply("Done.")
-    assert work.draft().left_off == f"{text} “Escape codes”."
+    assert work.draft().left_off == f"{text} the work as `abc1234`."
 
 
 def test_a_commit_after_the_push_is_not_pushed(work):
     work.commit("abc1234", "One").bash("git push").commit("abc1235", "Two").reply("Done.")
-    assert work.draft().left_off == "Last commit: `abc1235` “Two”."
+    assert work.draft().left_off == "Made 2 commits, the last `abc1235` “Two”."
 
 
 def test_a_pull_request_is_opened_then_added_to_then_merged(work):
-    work.commit("abc1234", "One").bash("gh pr create --title 'Escape codes'", LINK).reply("Done.")
+    work.title("Coupons at the till").commit("abc1234", "One").bash(
+        "gh pr create --title 'Escape codes'", LINK
+    ).reply("Done.")
     assert work.draft().left_off == "Opened PR #7 “Escape codes”."
-    assert work.commit("abc1235", "Two").reply("Done.").draft().left_off.endswith("PR #7 was opened earlier.")
+    later = work.commit("abc1235", "Two").reply("Done.").draft().left_off
+    assert later == "Opened PR #7 “Escape codes”. Made 2 commits, the last `abc1235` “Two”."
     assert "Merged" not in work.bash("gh pr merge 7 --auto").reply("Done.").draft().left_off
     assert work.bash("gh pr merge 7 --squash").reply("Done.").draft().left_off == "Merged PR #7."
 
 
 def test_only_edits_after_the_last_commit_are_not_committed(work):
     work.commit("abc1234", "One").edit("tax.py").edit("/tmp/try.py").reply("Done.")
-    assert work.draft().left_off.endswith("Not committed in this session: `tax.py`.")
+    assert (
+        work.draft().left_off
+        == "Not committed in this session: `tax.py`. Earlier: Committed `abc1234` “One”."
+    )
 
 
 @pytest.mark.parametrize(
@@ -59,6 +65,10 @@ def test_a_commit_counts_however_it_was_made(work, commit):
     assert (draft.commits, "Not committed" in draft.left_off) == (["abc1234 Round tax"], False)
 
 
+def test_edits_are_named_even_if_they_may_be_committed(work):
+    assert work.reply("A helper committed everything.").draft().left_off.endswith("Edited `coupon.py`.")
+
+
 def test_the_users_own_commit_is_no_unfinished_turn(work):
     assert work.reply("Done.").user_shell("git commit", "[main abc1234] Tax").draft().status == "finished"
 
@@ -66,7 +76,7 @@ def test_the_users_own_commit_is_no_unfinished_turn(work):
 @pytest.mark.parametrize(("pipe", "is_counted"), [("", True), (" | tail -1", False)])
 def test_a_commit_that_shows_no_hash_counts_by_its_exit_status(work, pipe, is_counted):
     work.bash(f"git commit -m 'Round tax'{pipe}", "hooks ran").reply("Done.")
-    assert ("Committed “Round tax”" in work.draft().left_off) == is_counted
+    assert ("Committed" in work.draft().left_off) == is_counted
 
 
 def test_an_api_error_is_a_blocker_in_plain_words(work):

@@ -45,6 +45,33 @@ def test_a_plan_says_what_and_why(t):
     assert draft.goal == "Offline mode. The till stops selling when the network drops."
 
 
+def test_a_commit_that_names_the_work_also_says_what_was_wrong(t):
+    why = "Markup in a code was printed as it came, which broke the receipt."
+    draft = (
+        t.prompt("go").edit("a.py").commit("abc1234", f"Escape coupon codes\n\n{why}").reply("Done.").draft()
+    )
+    assert (draft.goal, draft.left_off) == (f"Escape coupon codes. {why}", "Committed the work as `abc1234`.")
+
+
+def test_a_request_is_quoted_after_the_name_if_it_says_more(t, scored):
+    built(t, "the receipts look awful when a coupon has brackets").title("Escape coupon codes")
+    asked = "Asked: “The receipts look awful when a coupon has brackets.”"
+    assert (scored(goal=0.2).goal, scored().goal) == (f"Escape coupon codes. {asked}", "Escape coupon codes.")
+
+
+SUMMARY = "1. Primary Request and Intent:\n   The user asked me to move the invoice totals to cents."
+SUMMARY += "\n\n2. Key Technical Concepts:\n   - Rounding of zebra prices"
+
+
+def test_a_transcript_that_starts_at_a_compaction_takes_its_goal_from_the_summary(t):
+    draft = t.compact(SUMMARY).edit("a.py").reply("Done.").draft()
+    assert (draft.goal, "zebra" in str(draft)) == ("Move the invoice totals to cents.", False)
+
+
+def test_a_later_summary_is_not_quoted(t):
+    assert "invoice" not in str(built(t, "Add a size chart").compact(SUMMARY).reply("Done.").draft())
+
+
 def test_a_recap_beats_the_request(t):
     built(t, "Look at the totals").recap("Goal: move invoices to cents. Half is done. Next: the export.")
     assert t.draft().goal == "Move invoices to cents."

@@ -17,6 +17,16 @@ def test_what_claude_is_about_to_do_is_no_lesson(work, scored):
     assert scored(lesson=0.9).dead_ends == []
 
 
+def test_the_change_that_put_a_fault_right_is_no_dead_end(work, scored):
+    work.reply(f"{OPENING}- Blank codes are now refused instead of silently accepted.")
+    assert scored(lesson=0.9).dead_ends == []
+
+
+def test_an_answer_about_how_to_commit_is_no_decision(work, scored):
+    work.tool("AskUserQuestion", {}, result={"answers": {"Which commit message?": "The short one"}})
+    assert scored(decision=0.9).decisions == []
+
+
 def test_a_line_is_filed_once(work, scored):
     work.reply(f"{OPENING}- {REASON}")
     assert scored(lesson=0.5, decision=0.5).decisions == []

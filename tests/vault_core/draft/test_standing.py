@@ -10,7 +10,7 @@ def test_a_very_short_reply_is_the_left_off(work, reply):
 
 def test_a_reply_that_says_nothing_gives_way_to_its_request(work):
     work.reply("Coupons work.").prompt("Add refunds").edit("coupon.py").reply("Ok.")
-    assert work.draft().left_off == f"Last request: “Add refunds”. {UNCOMMITTED}"
+    assert work.draft().left_off == f"Last worked on “Add refunds”. {UNCOMMITTED}"
 
 
 def test_the_opening_summary_beats_routine_checks_items_and_offers(work):
@@ -18,6 +18,19 @@ def test_the_opening_summary_beats_routine_checks_items_and_offers(work):
         "All 12 tests pass.\n\nCoupons now expire after a week.\n\n- `a.py`: the expiry job\n\nShall I push?"
     )
     assert work.reply(reply).draft().left_off == f"Coupons now expire after a week. {UNCOMMITTED}"
+
+
+def test_word_that_the_checks_pass_beats_one_item_of_a_list(work, scored):
+    work.reply("## Changes\n\n- Added the `uuid` package for voucher codes\n\nAll 12 tests pass.")
+    assert scored(done=0.9).left_off == f"All 12 tests pass. {UNCOMMITTED}"
+
+
+def test_a_long_list_is_summed_up_by_its_bold_words(work):
+    detail = " - with a long account" + " of this and that" * 8
+    work.reply(
+        f"Coupons now:\n\n1. **Expire after a week**{detail}\n   - Daily\n2. **Stack with sales**{detail}"
+    )
+    assert work.draft().left_off.startswith("Coupons now: Expire after a week; Stack with sales.")
 
 
 def test_a_cause_is_not_the_state_of_the_work(work):
@@ -46,12 +59,12 @@ def test_a_bare_last_word_comes_with_the_work_before_it(work):
 
 def test_a_commits_subject_beats_a_remark_about_something_else(work):
     work.commit("abc1234", "Escape codes").reply("The editor warnings are old.\n\nOne.\n\nTwo.")
-    assert work.draft().left_off == "Committed `abc1234` “Escape codes”."
+    assert work.draft().left_off == "Committed the work as `abc1234`."
 
 
 def test_the_commit_comes_before_a_statement_that_would_fill_the_brief(work):
     work.commit("abc1234", "Escape codes").reply("Coupons are safe" + " and sound" * 15)
-    assert work.draft().left_off.startswith("Committed `abc1234` “Escape codes”. Coupons are safe")
+    assert work.draft().left_off.startswith("Committed `abc1234`. Coupons are safe")
 
 
 def test_a_long_answer_in_passing_does_not_displace_the_work(work, scored):

@@ -225,3 +225,10 @@ class TestOurOwnOutput:
             header = text.header("shop", "main", "2027-01-02", n + 1)
             brief = text.compose(header, draft.goal, draft.left_off, draft.next_steps, draft.status, [])
         assert "Next: Style widget19x" in brief
+
+
+@pytest.mark.parametrize("before", ["An open fence: ```", "Nothing much", "word " * 790])
+@pytest.mark.parametrize("text", ["DB_PASSWORD=quokka7391zz", "See <private>quokka7391zz</private>"])
+def test_a_short_text_is_learned_from_whatever_comes_before_it(t, before, text):
+    t.prompt("Fix the login").remark(before).bash(f"echo {text}").reply("It was quokka7391zz all along.")
+    assert b"quokka7391zz" not in dumps(catch_up(t.path))
