@@ -1,16 +1,13 @@
 """Done: commits and pull requests first, then what replies and commit bodies report."""
 
-import re
-
-from vault_core.draft import phrases, picking, prose, wording
+from vault_core.draft import phrases, picking, prose
 from vault_core.draft.story import Line, Story
 
 # The least chance for a name, for a report of work that has no name, and for a detail of named work.
-_NAME, _REPORT, _DETAIL = 0.3, 0.4, 0.36
+_NAME, _REPORT, _DETAIL = 0.3, 0.35, 0.35
 _ONLY_REPORT = 0.25  # and for the one best report, when there is nothing else
 _MOST_NAMES, _MOST_WITH_REPORTS, _MOST_SHORT_REPORTS = 6, 4, 8
 _FEW_CALLS = 4
-_CODE_NAME = re.compile(r"`[^`]{3,}`")
 
 
 def done(story: Story, left_off: str) -> list[Line]:
@@ -44,14 +41,12 @@ def _short_reports(story: Story) -> list[Line]:
 
 def _holds(story: Story, line: Line, left_off: str) -> bool:
     is_new = bool(line.terms) and not picking.is_in(line, left_off)
-    return (
-        is_new and _tells_of_work(line) and not _is_in_passing(story, line) and not _was_undone(story, line)
-    )
+    return is_new and _tells_of_work(line) and not _is_in_passing(story, line)
 
 
 def _tells_of_work(line: Line) -> bool:
     """As against the fault that the work put right, advice to the user, or word of a commit."""
-    if wording.tells_cause(line.sentence) or line.scores["lesson"] >= 0.25 or line.sentence.is_lead_in:
+    if line.tells_cause or line.scores["lesson"] >= 0.25 or line.sentence.is_lead_in:
         return False
     return not phrases.INSTRUCTION.match(line.text) and not phrases.GIT.search(line.text)
 
@@ -61,9 +56,3 @@ def _is_in_passing(story: Story, line: Line) -> bool:
     if story.exchanges[line.turn].worked:
         return False
     return line.sentence.form != "paragraph" or any(exchange.edited for exchange in story.exchanges)
-
-
-def _was_undone(story: Story, line: Line) -> bool:
-    names = _CODE_NAME.findall(line.text)
-    later = (other.text for other in story.of("reply", since=line.turn + 1))
-    return any(any(name in text for name in names) and phrases.REMOVAL.search(text) for text in later)

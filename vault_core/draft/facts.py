@@ -22,7 +22,8 @@ def status(story: Story) -> Status:
 
 def failing_checks(story: Story) -> list[str]:
     """A failure stands until that check passes, or the code changes and its result is no longer known."""
-    changed = max([_last_edit(story), _last_commit(story), _last(story, "write"), _last(story, "discard")])
+    edits = (edits.time for exchange in story.exchanges for _, edits in exchange.files)
+    changed = max([*edits, _last_commit(story), _last(story, "write"), _last(story, "discard")])
     failing: dict[str, str] = {}
     for exchange in story.exchanges[-4:]:
         for name, check in exchange.turn.checks.items():
@@ -102,10 +103,6 @@ def _named(files: dict[str, Edits]) -> str:
 
 def _last(story: Story, deed: str) -> float:
     return max(exchange.turn.deeds.get(deed, 0) for exchange in story.exchanges)
-
-
-def _last_edit(story: Story) -> float:
-    return max((edits.time for e in story.exchanges for _, edits in e.files), default=0)
 
 
 def _last_commit(story: Story) -> float:

@@ -10,8 +10,6 @@ _LONGEST, _LONGEST_TITLE = 420, 80
 _WITH_NEIGHBOUR = 185  # characters. Of a longer pair, the brief might show only the neighbour
 _PLAN = re.compile(r"^(?:(?:implementation )?plan(?: to| for)?:? |計畫：)|:? (?:implementation )?plan$", re.I)
 _GOAL_LABEL = re.compile(r"^(?:the )?goal(?::| was| is)(?: to)? |^(?:you|we)(?:'re| are| were) ", re.I)
-_CLAUSE_END = re.compile(r"`[^`]*+`|(, | so | because | but | and then | — | - |; | \(|，|。)")
-_SIDE_CLAUSE = ("Before ", "After ", "While ", "When ", "If ", "Since ", "To ")
 _LIKELY, _POSSIBLE, _UNLIKELY = 0.3, 0.15, 0.08  # chances that a line states the goal
 
 
@@ -36,14 +34,7 @@ def title(story: Story, purpose: str) -> str:
         work.text if work and (is_one_piece or not is_short_order) else asked,
         f"Work on {max(edited)[1]}" if edited else "Session",
     )
-    return shorten(_first_clauses(next(filter(None, names))), _LONGEST_TITLE).rstrip(".。") or "Session"
-
-
-def _first_clauses(text: str) -> str:
-    if len(text) <= _LONGEST_TITLE or text.startswith(_SIDE_CLAUSE):
-        return text
-    ends = [found.start() for found in _CLAUSE_END.finditer(text) if found[1]]
-    return text[: max((end for end in ends if 25 <= end <= _LONGEST_TITLE), default=len(text))]
+    return shorten(next(filter(None, names)), _LONGEST_TITLE).rstrip(".。") or "Session"
 
 
 def _chance(line: Line) -> float:
@@ -104,10 +95,9 @@ def _from_name_and_request(story: Story) -> str:
     if not best or phrases.LOOSE_END.search(best.text):
         return prose.joined(name, why)
     shared = prose.share(wording.specifics(name), best.terms)
-    if shared >= 0.8 or (shared >= 0.5 and len(best.text) <= 60 and phrases.ORDER.search(best.text)):
-        return _with_neighbour(best, asked)
+    says_the_same = shared >= (0.5 if len(best.text) <= 60 and phrases.ORDER.search(best.text) else 0.8)
     is_other_work = not shared and best.text.isascii() and not story.title("client")
-    if is_other_work and _chance(best) >= _LIKELY and len(best.terms) >= 4:
+    if says_the_same or (is_other_work and _chance(best) >= _LIKELY and len(best.terms) >= 4):
         return _with_neighbour(best, asked)
     is_about_it = _chance(best) >= (_POSSIBLE if shared else _LIKELY)
     if not why and is_about_it and len(best.terms - prose.terms(name)) >= 3:

@@ -37,9 +37,6 @@ STEP_LABEL = re.compile(
     r"|下一步[：是]|次のステップは ?|次は",
     re.IGNORECASE,
 )
-STEPS_HEADING = re.compile(
-    r"(?:\w+ )?(?:next(?: steps?| up)?|follow-ups?|still open|下一步)\W*$", re.IGNORECASE
-)
 POINTS_BACK = _words(
     r"""this, that, these, those, it, its, they, their, both(?! `| \S+ and ), neither, either, same,
     the same, such, otherwise, instead, then, which, or, if so, if not, the (?:former|latter|other|rest)""",
@@ -66,9 +63,7 @@ OPEN = _words(
     needs? (?:an?|to), once \S+(?: \S+)? (?:merges|lands)""",
     "下一步, 次の, 尚未, 待",
 )
-SETTLED = _words(
-    "intentionally, as intended, by design, indefinitely, unaffected, pre-existing, ^say the word and, ^just say"
-)
+SETTLED = _words("intentionally, as intended, by design, indefinitely, unaffected, ^say the word and")
 ANNOUNCES_LIST = _words(
     """here, following, follows, below, summary, what, these,
     (?:to|by|with|that|it|now|is|are|was|because|so|as|when|will|includes?)(?=:$)"""
@@ -85,8 +80,8 @@ CHOICE = _words(
     because, since, to avoid""",
     "因[為为], 避免, 而非, 而不, [決决]定, ため, ので, ではなく",
 )
+REASON = re.compile(f"{FAULT.pattern}|{CHOICE.pattern}", re.IGNORECASE)
 PASSING = _words(r"^(?:all|build|\d+)\b[^:]*\b(?:pass(?:es|ed|ing)?|green)", "測試全?數?通過, 测试全?部?通过")
-REMOVAL = _words("removed?, revert(?:ed)?, dropped, deleted, replaced, undid", "移除, 削除")
 GIT = _words(
     r"commit(?:ted|s)?, push(?:ed)?, merged, (?=[a-f]*\d)[0-9a-f]{7,10}, pull/\d+, ^PR",
     "コミット, プッシュ, 提交, 推送",
@@ -112,7 +107,3 @@ ROUTINE = prose.terms(
     全部完成 所有修改 測試通過 测试通过 類型檢查 类型检查 任務 更新完了 已完成 都通過 都通过
     個測試 个测试 全部修好 成功 都完成"""
 )
-
-
-def gives_reason(text: str) -> bool:
-    return bool(FAULT.search(text) or CHOICE.search(text))

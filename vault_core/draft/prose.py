@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
 
+from vault_core.base.plaintext import visible
+
 Form = Literal["heading", "paragraph", "item", "subitem", "code"]
 
 _MARKER = re.compile(r"(#{1,6}) ++|(?:[-*+•・]|\d{1,2}[.)])\s++(?:\[[ xX]\] )?")
@@ -17,9 +19,6 @@ _PASTE = re.compile(r"<pasted_content.*?(?:</pasted_content>|\Z)|\[Image #\d+\]"
 _LINK = re.compile(r"!?\[([^\[\]]{1,200})\]\([^()\s]{1,500}\)")
 _EMPHASIS = re.compile(r"(`[^`]*+`)|\*\*|(?<![\w*/.])\*(?=[\w\"])([^*`]{1,160})(?<=\S)\*(?![\w*])")
 _PICTURES = re.compile("[\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]")
-_CONTROL = re.compile(
-    "\x1b\\[[0-9;?]*+[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069]"
-)
 _BOUNDARY = re.compile(
     r"`[^`]*+`|\([^()]{0,200}+\)|「[^「」]{0,200}+」|\"[^\"]{0,200}+\"|([.!?।](?= )|[。！？])"
 )
@@ -147,8 +146,7 @@ def _completed(lead_in: str, block: _Block, following: list[_Block]) -> str:
 
 def plain(markdown: str) -> str:
     """One line without links, emphasis and pictures. Code spans stay."""
-    if not markdown.isprintable():
-        markdown = _CONTROL.sub("", markdown)
+    markdown = visible(markdown)
     if "](" in markdown:
         markdown = _LINK.sub(r"\1", markdown)
     if "*" in markdown:

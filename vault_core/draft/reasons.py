@@ -4,7 +4,7 @@ from vault_core.draft import phrases, picking
 from vault_core.draft.scorer import SOURCES
 from vault_core.draft.story import Line, Story
 
-_DECISION, _LESSON, _STATED_CAUSE, _IN_MID_TURN = 0.35, 0.36, 0.2, 0.7  # least chances
+_DECISION, _LESSON, _IN_MID_TURN = 0.35, 0.3, 0.7  # least chances
 _MOST = 2
 
 
@@ -15,9 +15,7 @@ def decisions(story: Story, said: list[Line], above: str) -> list[Line]:
 
 
 def dead_ends(story: Story, said: list[Line], above: str) -> list[Line]:
-    lines = [line for line in _likely(story, "lesson", _STATED_CAUSE) if line.tells_fault]
-    sure = [line for line in lines if line.scores["lesson"] >= _LESSON or phrases.CAUSE.match(line.text)]
-    return _new(sure, said, above)
+    return _new([line for line in _likely(story, "lesson", _LESSON) if line.tells_fault], said, above)
 
 
 def _likely(story: Story, kind: str, least: float) -> list[Line]:

@@ -38,9 +38,6 @@ _MASKS = ("", " CODE ", " LINK ", " HASH ", " 0 ")
 _WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|[^\W\u3040-\u9fff\uac00-\ud7af]++(?:'\w++)?|[?:;—→(=？：]")
 # Ways of saying one thing share a weight, as each alone is too rare in the labels to be learned.
 _CUES = (phrases.OPEN, phrases.CAUSE, phrases.FAULT, phrases.CHOICE, phrases.GIT)
-_KINDS_OF = {
-    source: [kind for kind in KINDS if source in SOURCES[kind]] for row in SOURCES.values() for source in row
-}
 
 
 @cache
@@ -52,7 +49,7 @@ def shipped_weights() -> Weights:
 def score(story: Story, weights: Weights) -> None:
     for line, (facts, words) in zip(story.lines, features(story), strict=True):
         of_facts, of_words = itemgetter(*facts), itemgetter(*words)
-        for kind in _KINDS_OF[line.source]:
+        for kind in (kind for kind in KINDS if line.source in SOURCES[kind]):
             total = sum(of_facts(weights[kind])) + sum(of_words(weights[kind])) * word_value(words)
             line.scores[kind] = 1 / (1 + math.exp(-total * UNIT))
 
@@ -66,7 +63,6 @@ def features(story: Story) -> list[tuple[list[int], list[int]]]:
     names = story.of("title", "subject", "pull_request")
     named = frozenset().union(*(line.terms for line in names))
     turns = [_about_turn(story, turn) for turn in range(len(story.exchanges))]
-    has_code = any(line.sentence.heading in ("feat", "fix", "refactor") for line in names)
     types = {line.turn: line.sentence.heading for line in story.of("subject")}
     firsts: dict[tuple[str, int], Line] = {}
     found = []
@@ -80,17 +76,11 @@ def features(story: Story) -> list[tuple[list[int], list[int]]]:
         facts.append(f"{line.source} first {first is line} {very_first is line}")
         facts.append(f"{line.source} {line.sentence.form} {min(line.place, 2)} in {types.get(line.turn)}")
         if line in names:
-            facts += [
-                f"type {line.sentence.heading} {has_code}",
-                f"chore {bool(phrases.CHORE.search(line.sentence.text))}",
-            ]
+            facts.append(f"chore {bool(phrases.CHORE.search(line.sentence.text))}")
         else:
             closest = max((prose.share(name.terms, line.terms) for name in names), default=-1)
             facts.append(f"{line.source} restates {int(closest * 4)}")
-        for kind, cue in enumerate(_CUES):
-            facts.append(
-                f"cue {kind} {bool(cue.search(line.text))} {bool(cue.search(line.sentence.heading))}"
-            )
+        facts += _cues(line.text) + [f"under {cue}" for cue in _cues(line.sentence.heading)]
         found.append((_hashed(facts), _hashed(words + [f"under {word}" for word in above[:8]])))
     return found
 
@@ -117,10 +107,8 @@ def _about_line(line: Line, named: frozenset[str]) -> list[str]:
         f"{line.source} length {_rough(length // 3)}",
         f"length {min(length // 4, 10)}",
         f"ends {sentence.is_question} {sentence.is_lead_in}",
-        f"specifics {_rough(len(line.terms))}",
         f"order {line.source == 'prompt' and bool(phrases.ORDER.search(line.text))}",
         f"opens with {opening.lower()}",
-        f"past {min(line.text.count(' was ') + line.text.count(' were '), 2)}",
         f"opens with -{opening[-2:]}",
         f"{line.source} {sentence.form} past {opening.endswith('ed')} now {' now ' in line.text}",
         f"{line.source} path {'/' in opening or '.' in opening}",
@@ -128,6 +116,10 @@ def _about_line(line: Line, named: frozenset[str]) -> list[str]:
         f"code {min(line.text.count('`') // 2, 4)} {line.text[0] == '`'}",
         f"{line.source} named {int(prose.share(line.terms, named) * 4)}",
     ]
+
+
+def _cues(text: str) -> list[str]:
+    return [f"cue {kind}" for kind, cue in enumerate(_CUES) if text and cue.search(text)]
 
 
 def _words(text: str) -> list[str]:

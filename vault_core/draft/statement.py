@@ -1,6 +1,6 @@
 """Claude's closing statement: the sentence or two that best say what was achieved or found."""
 
-from vault_core.draft import facts, phrases, picking, prose, wording
+from vault_core.draft import facts, phrases, picking, prose
 from vault_core.draft.story import Line, Story
 
 _LONGEST = 240
@@ -25,7 +25,7 @@ def closing(story: Story, purpose: str, steps: list[str]) -> str:
     for turn in sorted({line.turn for line in lines}, reverse=True):
         said = [line for line in lines if line.turn == turn]
         if best := max((line for line in said if _is_news(story, line, purpose)), key=_worth, default=None):
-            return _with_neighbour(best, said)
+            return _with_next(best, said)
     return ""
 
 
@@ -46,7 +46,7 @@ def _is_statement(story: Story, line: Line, steps: list[str]) -> bool:
     """An item is only a part of what was done. A cause alone reads as if the fault were still there."""
     if line.sentence.form != "paragraph" or line.sentence.is_question or not line.is_whole:
         return False
-    is_cause = wording.tells_cause(line.sentence) or (line.tells_fault and " because" in line.text)
+    is_cause = line.tells_cause or (line.tells_fault and " because" in line.text)
     if is_cause and story.exchanges[line.turn].edited:
         return False
     if any(
@@ -83,12 +83,7 @@ def _is_news(story: Story, line: Line, purpose: str) -> bool:
     return len(line.terms) >= 2 and _worth(line) >= _ANY
 
 
-def _with_neighbour(best: Line, said: list[Line]) -> str:
-    """With the sentence before it in its paragraph, which gives its context, or else the one after it."""
-    pairs = [(line, best) for line in said if best.sentence.before is line.sentence and len(line.terms) >= 2]
-    pairs += [(best, line) for line in said if line.sentence.before is best.sentence]
-    for first, second in pairs:
-        both = second.text if picking.is_in(first, second.text) else prose.joined(first.text, second.text)
-        if len(both) <= _LONGEST:
-            return both
-    return best.text
+def _with_next(best: Line, said: list[Line]) -> str:
+    after = next((line.text for line in said if line.sentence.before is best.sentence), "")
+    both = after if picking.is_in(best, after) else prose.joined(best.text, after)
+    return both if len(both) <= _LONGEST else best.text

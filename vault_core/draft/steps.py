@@ -12,15 +12,8 @@ def next_steps(story: Story) -> list[str]:
     stated = [line for line in story.of("reply", "recap") if _is_stated(story, line)]
     closing = story.of("reply", "recap", since=len(story.exchanges) - 1)
     likely = [line for line in picking.likely(closing, "next", _LEAST_CHANCE) if _sounds_open(line)]
-    listed = [line for line in closing if _is_listed(line)]
-    steps = picking.distinct(stated[-1:] + listed + likely, [], _MOST)
+    steps = picking.distinct(stated[-1:] + likely, [], _MOST)
     return [_as_step(line) for line in steps] or _open_tasks(story)
-
-
-def _is_listed(line: Line) -> bool:
-    """An item under a heading such as "Next steps"."""
-    is_item = line.sentence.form == "item" and not line.sentence.before and line.is_whole
-    return is_item and len(line.terms) >= 3 and bool(phrases.STEPS_HEADING.match(line.sentence.heading))
 
 
 def _is_stated(story: Story, line: Line) -> bool:

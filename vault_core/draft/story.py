@@ -69,6 +69,13 @@ class Line:
         return self.sentence.form != "heading"
 
     @property
+    def tells_cause(self) -> bool:
+        """It opens with a label such as "Root cause:", or follows one."""
+        before = self.sentence.before.text if self.sentence.before else ""
+        label = before if ":" in before[:20] else ""
+        return any(map(phrases.CAUSE.match, (self.text, self.sentence.heading, label)))
+
+    @property
     def tells_fault(self) -> bool:
         """What was wrong, as against the change that put it right."""
         is_change = phrases.ORDER.match(self.text) or phrases.CHANGE.search(self.text)
@@ -152,7 +159,7 @@ class Story:
             yield _name(wording.as_choice(answer), "answer", turn)
         if in_full:
             for remark in exchange.texts("text") + exchange.replies[:-1]:
-                if remark not in exchange.replies[-1:] and phrases.gives_reason(remark):
+                if remark not in exchange.replies[-1:] and phrases.REASON.search(remark):
                     yield from self._of_text(remark, "text", turn)
         for reply in exchange.replies[-1:]:
             yield from self._of_text(
@@ -187,7 +194,7 @@ def _could_last(said: str, source: str) -> bool:
     """Not Claude's word on what it is about to do. Of its remarks in mid-turn, only reasons."""
     if source in ("prompt", "plan"):
         return True
-    return not phrases.NARRATION.match(said) and (source != "text" or phrases.gives_reason(said))
+    return not phrases.NARRATION.match(said) and (source != "text" or bool(phrases.REASON.search(said)))
 
 
 def _name(text: str, source: str, turn: int) -> Line:

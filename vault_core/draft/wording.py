@@ -57,14 +57,6 @@ def request_in(summary: str) -> str:
     return _THE_USER_ASKED.sub("", found[1].replace("**", "")) if found else ""
 
 
-def tells_cause(sentence: Sentence) -> bool:
-    """It says what was wrong, or goes on from a label such as "Root cause:"."""
-    earlier = sentence.before
-    while earlier and not (":" in earlier.text[:20] and phrases.CAUSE.match(earlier.text)):
-        earlier = earlier.before
-    return bool(earlier or phrases.CAUSE.match(sentence.text) or phrases.CAUSE.match(sentence.heading))
-
-
 def specifics(text: str) -> frozenset[str]:
     """Its terms, less those that would leave "All 12 tests pass." looking like news."""
     return frozenset(term for term in prose.terms(text) - phrases.ROUTINE if not term.isdigit())

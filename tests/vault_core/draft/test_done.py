@@ -34,11 +34,6 @@ def test_docs_that_go_with_code_are_not_listed(work, scored):
     assert scored(done=0.9).done == ["Sell gift cards."]
 
 
-def test_work_that_was_undone_is_not_done(work, scored):
-    work.reply("Added `poll_loop` to the till.").prompt("no").edit("a.py").reply("Removed `poll_loop`.")
-    assert scored(done=0.9).done == []
-
-
 def test_answers_are_what_was_done_only_if_nothing_was_edited(t):
     t.prompt("Why is checkout slow?").reply("Each cart row makes its own tax query.")
     assert t.prompt("And search?").reply("Search lacks an index.").draft().done == [

@@ -27,11 +27,10 @@ def test_a_likely_step_must_sound_open(work, scored, line, is_step):
     assert scored(next=0.9).next_steps == ([line.rstrip(".")] if is_step else [])
 
 
-def test_the_items_under_a_heading_for_next_steps_need_no_score(work, scored):
-    work.reply(
-        "Added coupons.\n\n## Next steps\n\n1. Write the refund guide\n\n## Notes\n\n- Codes use capitals"
-    )
-    assert scored().next_steps == ["Write the refund guide"]
+def test_an_item_sounds_open_by_its_heading(work, scored):
+    aside = "Codes use capitals throughout the till and the shop, though old ones still work"
+    work.reply(f"Added coupons.\n\n## Next steps\n\n1. Write the refund guide\n\n## Notes\n\n- {aside}")
+    assert scored(next=0.9).next_steps == ["Write the refund guide"]
 
 
 def test_open_tasks_are_steps_until_edits_pass_them_by(work):

@@ -5,14 +5,11 @@ def built(t, prompt):
     return t.prompt(prompt).edit("billing/totals.py")
 
 
-def test_a_long_request_is_cut_to_its_first_clause(t):
+def test_a_long_request_is_cut_between_words(t):
     built(t, "Move the invoice totals to cents, because finance keeps finding rounding errors in the export")
-    assert t.draft().title == "Move the invoice totals to cents"
-
-
-def test_a_side_clause_is_no_title(t):
-    built(t, "Before we ship the spring release, review the invoice totals for rounding errors in the export")
-    assert "review the invoice" in t.draft().title
+    assert (
+        t.draft().title == "Move the invoice totals to cents, because finance keeps finding rounding errors…"
+    )
 
 
 @pytest.mark.parametrize(("failed", "title"), [(False, "Exact invoice totals"), (True, "Look at invoices")])
