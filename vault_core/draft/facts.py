@@ -64,15 +64,12 @@ def shipped(story: Story, said: str = "", purpose: str = "") -> str:
 def _committed(story: Story, said: str, purpose: str) -> str:
     turn, commit = story.commits[-1]
     subject = prose.without_commit_type(story.exchanges[turn].local(commit.message.text).partition("\n")[0])
-    name = (f"`{commit.sha}`" if commit.sha else "") + _name_unless_told(subject, said, purpose)
+    name = f"`{commit.sha}`{_name_unless_told(subject, said, purpose)}" if commit.sha else f"“{subject}”"
     is_pushed = _last(story, "push") >= commit.time > 0
     if len(story.commits) > 1:
-        made = f"{'Pushed' if is_pushed else 'Made'} {len(story.commits)} commits"
-        return f"{made}, the last {name.strip()}" if name else made
+        return f"{'Pushed' if is_pushed else 'Made'} {len(story.commits)} commits, the last {name}"
     verb = "Committed and pushed" if is_pushed else "Committed"
-    if "“" in name or (said and name):
-        return f"{verb} {name.strip()}"
-    return f"{verb} the work as {name}" if name else f"{verb} the work"
+    return f"{verb} {name}" if said or "“" in name else f"{verb} the work as {name}"
 
 
 def _name_unless_told(name: str, said: str, purpose: str) -> str:

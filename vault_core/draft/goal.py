@@ -95,8 +95,9 @@ def _from_name_and_request(story: Story) -> str:
     if not best or phrases.LOOSE_END.search(best.text):
         return prose.joined(name, why)
     shared = prose.share(wording.specifics(name), best.terms)
-    says_the_same = shared >= (0.5 if len(best.text) <= 60 and phrases.ORDER.search(best.text) else 0.8)
-    is_other_work = not shared and best.text.isascii() and not story.title("client")
+    is_order = bool(phrases.ORDER.search(best.text))
+    says_the_same = shared >= (0.5 if is_order and len(best.text) <= 60 else 0.8)
+    is_other_work = is_order and not shared and best.text.isascii() and not story.title("client")
     if says_the_same or (is_other_work and _chance(best) >= _LIKELY and len(best.terms) >= 4):
         return _with_neighbour(best, asked)
     is_about_it = _chance(best) >= (_POSSIBLE if shared else _LIKELY)

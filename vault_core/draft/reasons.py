@@ -15,7 +15,8 @@ def decisions(story: Story, said: list[Line], above: str) -> list[Line]:
 
 
 def dead_ends(story: Story, said: list[Line], above: str) -> list[Line]:
-    return _new([line for line in _likely(story, "lesson", _LESSON) if line.tells_fault], said, above)
+    faults = [line for line in _likely(story, "lesson", _LESSON) if line.tells_fault]
+    return _new([line for line in faults if line.scores["lesson"] > line.scores.get("done", 0)], said, above)
 
 
 def _likely(story: Story, kind: str, least: float) -> list[Line]:

@@ -25,7 +25,7 @@ def closing(story: Story, purpose: str, steps: list[str]) -> str:
     for turn in sorted({line.turn for line in lines}, reverse=True):
         said = [line for line in lines if line.turn == turn]
         if best := max((line for line in said if _is_news(story, line, purpose)), key=_worth, default=None):
-            return _with_next(best, said)
+            return _with_neighbour(best, said)
     return ""
 
 
@@ -83,7 +83,9 @@ def _is_news(story: Story, line: Line, purpose: str) -> bool:
     return len(line.terms) >= 2 and _worth(line) >= _ANY
 
 
-def _with_next(best: Line, said: list[Line]) -> str:
-    after = next((line.text for line in said if line.sentence.before is best.sentence), "")
-    both = after if picking.is_in(best, after) else prose.joined(best.text, after)
-    return both if len(both) <= _LONGEST else best.text
+def _with_neighbour(best: Line, said: list[Line]) -> str:
+    """With the sentence before it in its paragraph, which gives its context, or else the one after it."""
+    pairs = [(line, best) for line in said if best.sentence.before is line.sentence and len(line.terms) >= 2]
+    pairs += [(best, line) for line in said if line.sentence.before is best.sentence]
+    texts = (b.text if picking.is_in(a, b.text) else prose.joined(a.text, b.text) for a, b in pairs)
+    return next((text for text in texts if len(text) <= _LONGEST), best.text)

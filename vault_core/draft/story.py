@@ -64,9 +64,10 @@ class Line:
     @property
     def is_whole(self) -> bool:
         """A lead-in such as "Added a cache for prices:" is whole without its list."""
-        if self.sentence.is_lead_in:
-            return len(self.text.split()) >= 6 and not phrases.ANNOUNCES_LIST.search(self.text)
-        return self.sentence.form != "heading"
+        sentence = self.sentence
+        if sentence.is_lead_in:
+            return len(sentence.text.split()) >= 6 and not phrases.ANNOUNCES_LIST.search(sentence.text)
+        return sentence.form != "heading"
 
     @property
     def tells_cause(self) -> bool:

@@ -76,7 +76,7 @@ def test_the_users_own_commit_is_no_unfinished_turn(work):
 @pytest.mark.parametrize(("pipe", "is_counted"), [("", True), (" | tail -1", False)])
 def test_a_commit_that_shows_no_hash_counts_by_its_exit_status(work, pipe, is_counted):
     work.bash(f"git commit -m 'Round tax'{pipe}", "hooks ran").reply("Done.")
-    assert ("Committed" in work.draft().left_off) == is_counted
+    assert ("Committed “Round tax”" in work.draft().left_off) == is_counted
 
 
 def test_an_api_error_is_a_blocker_in_plain_words(work):
