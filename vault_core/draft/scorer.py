@@ -21,7 +21,7 @@ Weights = Mapping[str, "array[int]"]
 
 KINDS = ("goal", "left_off", "next", "done", "decision", "lesson")
 SOURCES = {
-    "goal": ("prompt", "plan", "recap", "title", "subject", "pull_request"),
+    "goal": ("prompt", "plan", "recap", "summary", "title", "subject", "pull_request"),
     "left_off": ("reply",),
     "next": ("reply", "recap"),
     "done": ("reply", "commit", "subject", "pull_request"),
@@ -37,22 +37,7 @@ _MASKED = re.compile(r"(`[^`]*+`)|(https?://\S++)|(\b(?=[a-f]*\d)[0-9a-f]{7,40}\
 _MASKS = ("", " CODE ", " LINK ", " HASH ", " 0 ")
 _WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|[^\W\u3040-\u9fff\uac00-\ud7af]++(?:'\w++)?|[?:;—→(=？：]")
 # Ways of saying one thing share a weight, as each alone is too rare in the labels to be learned.
-_CUES = {
-    "cause": "root cause|the cause|issue was|issue is|problem was|problem is|bug was|caused|causing|turns out"
-    "|culprit|根 因|原 因|題 是|题 是|導 致|导 致",
-    "reason": "because|since|so|to avoid|otherwise|因 為|因 为|所 以|避 免|た め|の で",
-    "choice": "instead|rather than|deliberately|intentionally|intentional|on purpose|chose|decided|decision"
-    "|kept|keep|stays|by design|而 非|而 不|決 定|决 定|で は",
-    "limit": "doesn't|don't|can't|cannot|never|silently|isn't|wasn't|didn't|does not|only|fails|無 法|无 法",
-    "open": "next|still|remaining|follow up|yet|pending|deferred|todo|you'll need|waiting|awaiting"
-    "|下 一|次 の",
-    "offer": "want me|shall i|should i|would you|let me|if you",
-    "aim": "want|need|goal|problem|currently|目 標|目 标|問 題|问 题|目 的",
-}
-_CUE_OF = {phrase: cue for cue, phrases in _CUES.items() for phrase in phrases.split("|")}
-_KINDS_OF = {
-    source: [kind for kind in KINDS if source in SOURCES[kind]] for row in SOURCES.values() for source in row
-}
+_CUES = (phrases.OPEN, phrases.CAUSE, phrases.FAULT, phrases.CHOICE, phrases.GIT)
 
 
 @cache
@@ -64,7 +49,7 @@ def shipped_weights() -> Weights:
 def score(story: Story, weights: Weights) -> None:
     for line, (facts, words) in zip(story.lines, features(story), strict=True):
         of_facts, of_words = itemgetter(*facts), itemgetter(*words)
-        for kind in _KINDS_OF[line.source]:
+        for kind in (kind for kind in KINDS if line.source in SOURCES[kind]):
             total = sum(of_facts(weights[kind])) + sum(of_words(weights[kind])) * word_value(words)
             line.scores[kind] = 1 / (1 + math.exp(-total * UNIT))
 
@@ -77,23 +62,25 @@ def features(story: Story) -> list[tuple[list[int], list[int]]]:
     """For each line, the hashes of the facts about it, and of its words."""
     names = story.of("title", "subject", "pull_request")
     named = frozenset().union(*(line.terms for line in names))
-    asked = frozenset().union(*(line.terms for line in story.of("prompt", "plan")))
     turns = [_about_turn(story, turn) for turn in range(len(story.exchanges))]
-    has_code = any(line.sentence.heading in ("feat", "fix", "refactor") for line in names)
+    types = {line.turn: line.sentence.heading for line in story.of("subject")}
+    firsts: dict[tuple[str, int], Line] = {}
     found = []
     for line in story.lines:
-        words, above = _words(line.text), _words(line.sentence.heading)
-        facts = _about_line(line, named, asked) + [f"{line.source} {fact}" for fact in turns[line.turn]]
+        # How a request was put, as in "can you", tells that it is one.
+        words = _words(line.sentence.text[:400] if line.source == "prompt" else line.text)
+        above = _words(line.sentence.heading)
+        facts = _about_line(line, named) + [f"{line.source} {fact}" for fact in turns[line.turn]]
+        first = firsts.setdefault((line.source, line.turn), line) if len(line.terms) >= 3 else None
+        very_first = firsts.setdefault((line.source, -1), line) if first else None
+        facts.append(f"{line.source} first {first is line} {very_first is line}")
+        facts.append(f"{line.source} {line.sentence.form} {min(line.place, 2)} in {types.get(line.turn)}")
         if line in names:
-            facts += [
-                f"type {line.sentence.heading} {has_code}",
-                f"chore {bool(phrases.CHORE.search(line.sentence.text))}",
-            ]
+            facts.append(f"chore {bool(phrases.CHORE.search(line.sentence.text))}")
         else:
             closest = max((prose.share(name.terms, line.terms) for name in names), default=-1)
             facts.append(f"{line.source} restates {int(closest * 4)}")
-        facts += [f"cue {_CUE_OF[word]}" for word in _CUE_OF.keys() & words]
-        facts += [f"under cue {_CUE_OF[word]}" for word in _CUE_OF.keys() & above]
+        facts += _cues(line.text) + [f"under {cue}" for cue in _cues(line.sentence.heading)]
         found.append((_hashed(facts), _hashed(words + [f"under {word}" for word in above[:8]])))
     return found
 
@@ -105,13 +92,11 @@ def _about_turn(story: Story, turn: int) -> list[str]:
         f"turns later {_rough(len(later))}",
         f"edits later {_rough(sum(other.edited for other in later))}",
         f"work {exchange.edited} {bool(exchange.turn.commits)} {any(other.worked for other in later)}",
-        f"calls {_rough(exchange.turn.calls // 4)}",
-        f"commits {_rough(len(story.commits))}",
-        f"command {bool(exchange.turn.command)}",
+        f"before edits {turn <= story.first_edited}",
     ]
 
 
-def _about_line(line: Line, named: frozenset[str], asked: frozenset[str]) -> list[str]:
+def _about_line(line: Line, named: frozenset[str]) -> list[str]:
     sentence, length = line.sentence, prose.length(line.text)
     opening = line.text.partition(" ")[0]
     return [
@@ -122,16 +107,19 @@ def _about_line(line: Line, named: frozenset[str], asked: frozenset[str]) -> lis
         f"{line.source} length {_rough(length // 3)}",
         f"length {min(length // 4, 10)}",
         f"ends {sentence.is_question} {sentence.is_lead_in}",
-        f"specifics {_rough(len(line.terms))}",
         f"order {line.source == 'prompt' and bool(phrases.ORDER.search(line.text))}",
+        f"opens with {opening.lower()}",
         f"opens with -{opening[-2:]}",
         f"{line.source} {sentence.form} past {opening.endswith('ed')} now {' now ' in line.text}",
         f"{line.source} path {'/' in opening or '.' in opening}",
         f"form {sentence.form} {bool(sentence.heading)}",
         f"code {min(line.text.count('`') // 2, 4)} {line.text[0] == '`'}",
         f"{line.source} named {int(prose.share(line.terms, named) * 4)}",
-        f"{line.source} asked {int(prose.share(line.terms, asked) * 4)}",
     ]
+
+
+def _cues(text: str) -> list[str]:
+    return [f"cue {kind}" for kind, cue in enumerate(_CUES) if text and cue.search(text)]
 
 
 def _words(text: str) -> list[str]:

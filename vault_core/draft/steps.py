@@ -3,7 +3,7 @@
 from vault_core.draft import phrases, picking, prose
 from vault_core.draft.story import Line, Story
 
-_LEAST_CHANCE, _MOST = 0.12, 3
+_LEAST_CHANCE, _MOST = 0.15, 3
 
 
 def next_steps(story: Story) -> list[str]:
@@ -12,9 +12,8 @@ def next_steps(story: Story) -> list[str]:
     stated = [line for line in story.of("reply", "recap") if _is_stated(story, line)]
     closing = story.of("reply", "recap", since=len(story.exchanges) - 1)
     likely = [line for line in picking.likely(closing, "next", _LEAST_CHANCE) if _sounds_open(line)]
-    return [_as_step(line) for line in picking.distinct(stated[-1:] + likely, [], _MOST)] or _open_tasks(
-        story
-    )
+    steps = picking.distinct(stated[-1:] + likely, [], _MOST)
+    return [_as_step(line) for line in steps] or _open_tasks(story)
 
 
 def _is_stated(story: Story, line: Line) -> bool:
@@ -30,7 +29,9 @@ def _sounds_open(line: Line) -> bool:
     """Not a quoted example, a matter that is settled, or as empty as "What next?"."""
     if line.text.startswith(('"', "“")) or phrases.SETTLED.search(line.text):
         return False
-    return bool(phrases.OPEN.search(line.text)) and len(line.terms) >= 3
+    # An item is mostly of a list of changes, where a late "still" or "yet" is only an aside.
+    said = line.text if line.sentence.form == "paragraph" else f"{line.sentence.heading} {line.text[:50]}"
+    return bool(phrases.OPEN.search(said)) and len(line.terms) >= 3
 
 
 def _as_step(line: Line) -> str:
