@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import TypeVar
 
-from vault_core.transcript import shell
+from vault_core.transcript import shell, tools
 from vault_core.transcript.events import (
     Called,
     Edited,
@@ -44,6 +44,7 @@ class Facts:
     def __init__(self, root: str) -> None:
         self._root = _WORKTREE.sub("", root).rstrip("/") + "/"
         self._uncommitted: dict[str, None] = {}
+        self._not_written: dict[str, None] = {}  # edits that were asked for, until they succeed
         self._checks: dict[str, str] = {}  # each checker's latest result
         self._stale_checks: set[str] = set()
         self._tasks: dict[str, Task] = {}
@@ -60,6 +61,7 @@ class Facts:
             case UserRan():  # whether it failed is not known, so it tells nothing of a check
                 return list(self._ran(Ran(event.command, event.output, False, 0, event.at)))
             case Edited():
+                self._not_written.pop(os.path.basename(event.path), None)
                 self._edited(event.path)
             case TaskList():
                 self._tasks = {}
@@ -77,6 +79,8 @@ class Facts:
                 self._ending = ""
             case Called():
                 self._ending = "The session stopped in the middle of a turn."
+                if event.tool in tools.EDITORS and len(event.subject) < _LONGEST_NAME:
+                    _remember(self._not_written, os.path.basename(event.subject), None)
             case Prompt() if event.text or event.command:
                 self._ending = "The last prompt got no reply."
         return []
@@ -89,6 +93,8 @@ class Facts:
             names = ", ".join(list(self._uncommitted)[-_MOST_FILES:])
             more = " and others" if len(self._uncommitted) > _MOST_FILES else ""
             yield f"Edited, with no commit seen afterwards: {names}{more}"
+        if self._not_written:
+            yield f"The last edit was refused or failed for: {', '.join(list(self._not_written)[-_MOST_FILES:])}"
         if self._push:
             yield self._push
         if self._pull_request:
