@@ -181,3 +181,9 @@ def test_session_text_cannot_pose_as_anything_else(text):
     assert rows == [f"[{number}] {line}" for number, line in result.lines.items()]
     assert not any(re.search(r"(?:^|\s)(?:@|\[\d+\])", line) for line in result.lines.values())
     assert result.text.startswith("A coding session")
+
+
+def test_an_edit_that_never_happened_is_a_fact(t):
+    t.prompt("Write the guide").tool("Write", {"file_path": f"{t.cwd}/GUIDE.md"}, "Not allowed", failed=True)
+    t.edit("cart.py").reply("I wrote the guide.")
+    assert "The last edit was refused or failed for: GUIDE.md\n" in made(t).text
