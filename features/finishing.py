@@ -69,7 +69,7 @@ def _finish(core: Vaultline, entry: todo.Finishing) -> todo.Finishing:
         with reports.contained(f"import {session_id}", "A full transcript was not imported"):
             transcripts.update(session_id, Shelf(core))
     is_kept = is_for_another and time.time() - entry.asked_at < _KEPT_SECONDS
-    return _leave(core, entry, entry._replace(wait_until=0) if is_kept else None)
+    return _update(core, entry, entry._replace(wait_until=0) if is_kept else None)
 
 
 def _polish(core: Vaultline, entry: todo.Finishing, config: Config) -> todo.Finishing:
@@ -78,19 +78,18 @@ def _polish(core: Vaultline, entry: todo.Finishing, config: Config) -> todo.Fini
     for pause in (0, *_RETRY_AFTER)[entry.tries :]:
         for other in todo.finishing():  # no note waits longer than it was promised
             if other.wait_until and other.wait_until < time.time() + pause + client.SECONDS:
-                left = _leave(core, other, other._replace(wait_until=0))
+                left = _update(core, other, other._replace(wait_until=0))
                 entry = left if other == entry else entry
         time.sleep(pause)
         core.extend_deadline()
-        entry = _leave(
-            core, entry, entry._replace(tries=entry.tries + 1), sync=False
-        )  # first, in case of a kill
+        # Counted first, in case of a kill.
+        entry = _update(core, entry, entry._replace(tries=entry.tries + 1), sync=False)
         if not run.try_once(core, entry.session_id, config):
             break
     return entry
 
 
-def _leave(
+def _update(
     core: Vaultline, entry: todo.Finishing, new: todo.Finishing | None, *, sync: bool = True
 ) -> todo.Finishing:
     """Change the entry, unless its session has ended again, and let a note go that no longer waits."""

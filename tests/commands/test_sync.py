@@ -57,6 +57,14 @@ def test_a_secret_typed_by_hand_holds_the_note_back_until_it_is_taken_out(team):
     assert "the bot's key" in team.everything()
 
 
+def test_a_note_that_was_held_back_for_a_secret_is_no_problem_once_it_is_withdrawn(machine, shop):
+    note = (session := work(machine, shop)).note()
+    note.write_text(f"{note.read_text()}\n## Mine\n\nUse {secrets.github_token()} here.\n")
+    assert machine.cli("sync", check=False).returncode == 1
+    machine.cli("off", cwd=shop, env=session.env)
+    assert machine.json("sync")["problems"] == []
+
+
 def test_sync_publishes_running_sessions_and_edits_to_own_notes_only(team):
     ada = team.member()
     note = work(ada, ada.shop).note(ada.team_vault)

@@ -46,6 +46,8 @@ def _stop_from_leaving(vault: Path, paths: list[str]) -> None:
     from vault_core.sync import run
 
     todo.erase(vault, paths)
+    for path in paths:
+        problems.clear(str(vault / path))  # such as a secret that kept it from being committed
     for path in set(paths) & set(run.cancel(vault)):
         problems.tell_once(
             f"{path} was in a push that has had no answer, so the remote may have it. "

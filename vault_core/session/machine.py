@@ -268,7 +268,7 @@ def _vault_back(session: Session, event: events.VaultBack) -> Session:
 def has_left(session: Session, vault: str) -> bool:
     """Whether nothing more of the session may be published from that team vault."""
     is_returning = session.held_from == vault and session.hold_reason == "vault away"
-    return session.bound and (session.forgotten or not (session.vault == vault or is_returning))
+    return session.bound and (session.forgotten or not (session.shared or is_returning))
 
 
 @_rule

@@ -69,7 +69,7 @@ class Round:
         self._batch = Batch(vault, self._changes, list(work.to_erase))
 
     def _take_back_strays(self, sessions: Sessions) -> None:
-        """The last gate: a session's note leaves only from the vault that the session is in."""
+        """The last gate: no note goes to a team once its session is private or forgotten."""
         waiting = (
             str(path.relative_to(self.vault))
             for path in self.vault.glob(f"chats/*/{layout.UNPUBLISHED}/*.md")
