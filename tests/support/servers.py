@@ -168,6 +168,35 @@ def http_backend(root, *, tls=False, client_certificate=False):
         yield f"{'https' if tls else 'http'}://127.0.0.1:{port}"
 
 
+def _relay(connection, port, greeting):
+    with socket.create_connection(("127.0.0.1", port)) as server:
+        connection.sendall(greeting)
+        other = {connection: server, server: connection}
+        for side in other:
+            side.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        while data := (source := select.select(other, [], [])[0][0]).recv(1 << 16):
+            other[source].sendall(data)
+
+
+@contextmanager
+def socks_proxy():
+    """Like `proxy`, but it speaks SOCKS 5 and always wants the login."""
+    requests = []
+
+    def handle(connection, *_):
+        connection.recv(256)
+        connection.sendall(b"\5\2")
+        if not connection.recv(1024).endswith(PASSWORD.encode()):
+            connection.sendall(b"\1\1")
+            return
+        connection.sendall(b"\1\0")
+        requests.append(port := int.from_bytes(connection.recv(1024)[-2:]))
+        _relay(connection, port, b"\5\0\0\1" + bytes(6))
+
+    with _listening(handle) as port:
+        yield f"127.0.0.1:{port}", requests
+
+
 @contextmanager
 def proxy(*, login=False):
     """An HTTP proxy to this machine only. Yields `host:port`, and a list that grows with each connection."""
@@ -185,11 +214,7 @@ def proxy(*, login=False):
             return
         if method != "CONNECT":
             return
-        with socket.create_connection(("127.0.0.1", int(target.rpartition(":")[2]))) as server:
-            connection.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
-            other = {connection: server, server: connection}
-            while data := (source := select.select(other, [], [])[0][0]).recv(1 << 16):
-                other[source].sendall(data)
+        _relay(connection, int(target.rpartition(":")[2]), b"HTTP/1.1 200 OK\r\n\r\n")
 
     with _listening(handle) as port:
         yield f"127.0.0.1:{port}", requests

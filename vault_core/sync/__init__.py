@@ -1,1 +1,1 @@
-"""A vault's git repository. Callers use `repository`, `commit` and `exchange`; see docs/sync.md."""
+"""A vault's git repository. Callers use `repository`, `unpublished`, `history` and `run`."""

@@ -51,7 +51,7 @@ def cancel(vault: Path) -> list[str]:
     if not repository.is_vault_repository(vault) or not (folder := repository.git_folder(vault)):
         return []
     files.write(folder / "vaultline" / "cancelled", os.urandom(8).hex().encode(), 0o666, durable=False)
-    return sorted(Record.load(folder).unanswered)
+    return sorted(Record(folder).unanswered)
 
 
 def _last_cancel(vault: Path) -> bytes | None:

@@ -9,13 +9,14 @@ import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache, lru_cache, partial
 from itertools import islice
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple, cast
 
 from dulwich.diff_tree import tree_changes
 from dulwich.object_store import DiskObjectStore
-from dulwich.objects import ZERO_SHA, Commit, ObjectID, ShaFile, Tree, TreeEntry
+from dulwich.objects import ZERO_SHA, Blob, Commit, ObjectID, Tree, TreeEntry
 from dulwich.reflog import format_reflog_line
 from dulwich.refs import DiskRefsContainer, Ref
 
@@ -24,11 +25,8 @@ from vault_core.base.errors import VaultlineError
 from vault_core.sync import gitlocks, problems, program, repository
 from vault_core.sync.record import SEEN, Record
 
-FILE = 0o100644
 MAX_PATHS = 200_000
 REFLOG_MESSAGE = b"vaultline"
-
-T = TypeVar("T", bound=ShaFile)
 
 
 class Entry(NamedTuple):
@@ -46,26 +44,23 @@ def id_of(entry: Entry | None) -> str | None:
     return entry.id if entry else None
 
 
-def object_id(id: str) -> ObjectID:
-    return ObjectID(id.encode())
+def object_id(id: str | None) -> ObjectID:
+    return ObjectID(id.encode()) if id else ZERO_SHA
 
 
 class Clone:
     def __init__(self, vault: Path, git_folder: Path) -> None:
-        self.vault, self.git_folder = vault, git_folder
+        self.vault, self.git_folder, self.git = vault, git_folder, partial(program.git, vault)
         self.scratch = git_folder / "vaultline" / "scratch"
-        self.settings = program.settings(vault)
+        self.settings = program.parse_settings(os.fsdecode(self.git("config", "--list", "-z")))
         self.config = dict(self.settings)
-        self.record = Record.load(git_folder)
+        self.record = Record(git_folder)
         self.store = DiskObjectStore(git_folder / "objects")
         self.branch = repository.own_branch(vault, git_folder)
         self.head = self.ref(self.branch_ref)
-        self._objects: dict[str, ShaFile] = {}
-        self._diffs: dict[tuple[str | None, str | None], list[Change]] = {}
-        self._bases: dict[tuple[str, str], str | None] = {}
-
-    def save(self) -> None:
-        self.record.save(self.git_folder)
+        self.until = 0.0  # When the job must end, on the monotonic clock.
+        self.folder = lru_cache(64)(lambda id: cast(Tree, self.store[object_id(id)]))
+        self.merge_base = cache(self._merge_base)
 
     def person(self, role: Literal["author", "committer"]) -> bytes:
         return os.fsencode("{} <{}>".format(*repository.person(self.config, role)))
@@ -73,9 +68,7 @@ class Clone:
     def require_idle(self) -> None:
         if reason := repository.in_use(self.vault, self.git_folder, self.branch):
             raise reason
-        if self.record.branch != self.branch:
-            self.record.branch = self.branch
-            self.save()
+        self.record.update(branch=self.branch)
 
     def require_unmoved(self) -> None:
         if self.ref(self.branch_ref) != self.head:
@@ -98,123 +91,98 @@ class Clone:
         """The tip, or a pack's index, goes last: once it is there, all that it needs is too."""
         found = [*self.scratch.glob("??/*"), *self.scratch.glob("pack/*")]
         for file in sorted(found, key=lambda file: file.suffix == ".idx" or file.name == tip[2:]):
-            folder = self.git_folder / "objects" / file.parent.name
-            folder.mkdir(exist_ok=True)
-            file.replace(folder / file.name)
+            os.renames(file, self.git_folder / "objects" / file.parent.name / file.name)
         self.drop_new_objects()
 
-    def read(self, id: str, kind: type[T]) -> T:
-        try:
-            found = self._objects.get(id) or self.store[object_id(id)]
-        except (OSError, MemoryError):
-            raise
-        except Exception:  # dulwich has a different error for each kind of damage.
-            found = None
-        if not isinstance(found, kind):
-            raise VaultlineError(
-                f"the vault's git object {id[:12]} is damaged or missing",
-                f"run `git fsck` in {self.vault}, and restore what it names from a backup or another clone",
-            )
-        if isinstance(found, Commit | Tree):
-            if len(self._objects) > 64:
-                self._objects.clear()
-            self._objects[id] = found
-        return found
+    def add_file(self, blob: Blob | None, replacing: Entry | None = None) -> Entry | None:
+        if blob is None:
+            return None
+        self.store.add_object(blob)
+        mode = replacing.mode if replacing and stat.S_ISREG(replacing.mode) else 0o100644
+        return Entry(mode, blob.id.decode())
+
+    def content(self, id: str) -> bytes:
+        return self.store[object_id(id)].as_raw_string()
+
+    def commit(self, id: str) -> Commit:
+        return cast(Commit, self.store[object_id(id)])
 
     def tree(self, commit: str | None) -> ObjectID | None:
-        return self.read(commit, Commit).tree if commit else None
+        return self.commit(commit).tree if commit else None
 
     def parent(self, commit: str) -> str | None:
-        return next((id.decode() for id in self.read(commit, Commit).parents), None)
+        return next((id.decode() for id in self.commit(commit).parents), None)
 
     def entry(self, commit: str | None, path: str) -> Entry | None:
         tree = self.tree(commit)
         found = Entry(stat.S_IFDIR, tree.decode()) if tree else None
         for name in os.fsencode(path).split(b"/"):
-            if not found or not stat.S_ISDIR(found.mode) or name not in self.read(found.id, Tree):
+            if not found or not stat.S_ISDIR(found.mode) or name not in self.folder(found.id):
                 return None
-            mode, id = self.read(found.id, Tree)[name]
+            mode, id = self.folder(found.id)[name]
             found = Entry(mode, id.decode())
         return found
 
-    def diff(self, old: str | None, new: str | None) -> list[Change]:
-        """The files that differ between two commits."""
+    def diff(self, old: str | None, new: str | None, *, folders: bool = False) -> list[Change]:
+        """What differs between two commits: the files, and on request the folders too."""
 
-        def file(entry: Entry | None) -> Entry | None:
-            return None if entry and stat.S_ISDIR(entry.mode) else entry
-
-        changes = (
-            Change(path, file(before), file(after))
-            for path, before, after in self.diff_with_folders(old, new)
-        )
-        return [change for change in changes if change.old != change.new]
-
-    def diff_with_folders(self, old: str | None, new: str | None) -> list[Change]:
         def entry(side: TreeEntry | None) -> Entry | None:
-            return Entry(side.mode, side.sha.decode()) if side else None
+            is_wanted = side and (folders or not stat.S_ISDIR(side.mode))
+            return Entry(side.mode, side.sha.decode()) if side and is_wanted else None
 
-        if (old, new) not in self._diffs:
-            found = tree_changes(
-                self.store, self.tree(old), self.tree(new), include_trees=True, change_type_same=True
-            )
-            # A few small trees that name each other many times can stand for billions of paths.
-            if len(changes := list(islice(found, MAX_PATHS + 1))) > MAX_PATHS:
-                raise VaultlineError(
-                    f"more than {MAX_PATHS:,} paths have changed", "check that origin is the vault's remote"
-                )
-            self._diffs[old, new] = [
-                Change(os.fsdecode(side.path), entry(change.old), entry(change.new))
-                for change in changes
-                if (side := change.new or change.old)
-            ]
-        return self._diffs[old, new]
+        trees = self.tree(old), self.tree(new)
+        found = tree_changes(self.store, *trees, include_trees=True, change_type_same=True)
+        # A few small trees that name each other many times can stand for billions of paths.
+        if len(changes := list(islice(found, MAX_PATHS + 1))) > MAX_PATHS:
+            hint = "check that origin is the vault's remote"
+            raise VaultlineError(f"more than {MAX_PATHS:,} paths have changed", hint)
+        return [
+            Change(os.fsdecode(side.path), entry(change.old), entry(change.new))
+            for change in changes
+            if (side := change.new or change.old) and entry(change.old) != entry(change.new)
+        ]
 
-    def merge_base(self, first: str | None, second: str | None) -> str | None:
+    def _merge_base(self, first: str | None, second: str | None) -> str | None:
         """Git's answer holds whatever the commits' dates say, and in a shallow clone."""
         if not first or not second or first == second:
             return second and first
-        if (first, second) not in self._bases:
-            try:
-                found = program.git(self.vault, "merge-base", first, second).decode().strip()
-            except program.GitError as error:
-                if error.said:
-                    raise
-                found = None
-            self._bases[first, second] = found
-        return self._bases[first, second]
+        try:
+            return self.git("merge-base", first, second).decode().strip()
+        except program.GitError as error:
+            if error.said:
+                raise
+            return None
 
     def contains(self, tip: str | None, commit: str | None) -> bool:
         return self.merge_base(commit, tip) == commit
 
     def commits(self, *args: str) -> list[str]:
         """What `git rev-list` selects, children first."""
-        return program.git(self.vault, "rev-list", "--topo-order", *args).decode().split()
-
-    @property
-    def refs(self) -> DiskRefsContainer:
-        return DiskRefsContainer(self.git_folder)  # A new one each time, as it caches packed refs.
+        return self.git("rev-list", "--topo-order", *args).decode().split()
 
     def ref(self, name: str) -> str | None:
-        value = self.refs.read_ref(Ref(os.fsencode(name)))
+        # A new container each time, as it caches packed refs.
+        value = DiskRefsContainer(self.git_folder).read_ref(Ref(os.fsencode(name)))
         return value.decode() if value else None
 
     def set_ref(self, name: str, id: str | None, only_from: ObjectID | None = None) -> bool:
         if self.ref(name) == id:
             return True
+        refs, ref = DiskRefsContainer(self.git_folder), Ref(os.fsencode(name))
         with gitlocks.noted(self.git_folder, name):
             if id:
-                return self.refs.set_if_equals(Ref(os.fsencode(name)), only_from, object_id(id))
+                return refs.set_if_equals(ref, only_from, object_id(id))
             with gitlocks.noted(self.git_folder, "packed-refs"):
-                return self.refs.remove_if_equals(Ref(os.fsencode(name)), only_from)
+                return refs.remove_if_equals(ref, only_from)
 
     def move_branch(self, new: str | None) -> None:
         """None leaves the branch without commits."""
-        if not self.set_ref(self.branch_ref, new, object_id(self.head) if self.head else ZERO_SHA):
+        if not self.set_ref(self.branch_ref, new, object_id(self.head)):
             self.require_unmoved()
         self.head = new
 
     def log_move(self, new: str | None) -> None:
-        before, after = (object_id(id) if id else ZERO_SHA for id in (self.head, new))
+        before, after = object_id(self.head), object_id(new)
         line = format_reflog_line(before, after, self.person("committer"), time.time(), 0, REFLOG_MESSAGE)
         for name in (self.branch_ref, "HEAD"):
             log = self.git_folder / "logs" / name
@@ -251,30 +219,19 @@ class Clone:
 
 @contextmanager
 def opened(vault: Path) -> Iterator[Clone]:
-    """For reading. Only this folder's own repository: never one above it."""
+    """Only this folder's own repository: never one above it. Every failure comes out with its remedy."""
     vault = vault.absolute()
     git_folder = repository.git_folder(vault) or vault / ".git"
-    try:
+    with problems.of_vault(vault):
         program.git(vault, "rev-parse", env={"GIT_CEILING_DIRECTORIES": str(vault.resolve().parent)})
-    except program.GitError as error:
-        if "safe.directory" not in error.said:
-            raise
-        raise VaultlineError(
-            "git does not trust the vault, as another user owns it",
-            f"if you trust it, add {vault} to safe.directory with `git config --global --add`",
-        ) from None
-    if (git_folder / "commondir").exists():
-        raise VaultlineError("the vault is a linked git worktree", "use a plain clone")
-    clone = Clone(vault, git_folder)
-    for key, supported in {"extensions.objectformat": "sha1", "extensions.refstorage": "files"}.items():
-        if (found := clone.config.get(key, supported)) != supported:
-            raise VaultlineError(
-                f"the vault uses git's {found} format, which Vaultline does not write",
-                "use a clone with SHA-1 objects and the `files` ref format",
-            )
-    try:
-        yield clone
-    except Exception as error:
-        raise problems.explained(error, vault) from error
-    finally:
-        clone.store.close()
+        if (git_folder / "commondir").exists():
+            raise VaultlineError("the vault is a linked git worktree", "use a plain clone")
+        clone = Clone(vault, git_folder)
+        for key, supported in {"extensions.objectformat": "sha1", "extensions.refstorage": "files"}.items():
+            if (found := clone.config.get(key, supported)) != supported:
+                hint = "use a clone with SHA-1 objects and the `files` ref format"
+                raise VaultlineError(f"the vault uses git's {found} format, which we do not write", hint)
+        try:
+            yield clone
+        finally:
+            clone.store.close()

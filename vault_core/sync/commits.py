@@ -10,10 +10,12 @@ from collections.abc import Mapping
 from dulwich.object_store import commit_tree_changes
 from dulwich.objects import Blob, Commit, Tree
 
+from vault_core.base import files
 from vault_core.base.errors import VaultlineError
+from vault_core.notes import full_transcripts
 from vault_core.sync import checkout, index, program, worktree
 from vault_core.sync.batch import Batch, Outcome
-from vault_core.sync.clone import FILE, Clone, Entry, id_of, object_id
+from vault_core.sync.clone import Clone, Entry, id_of, object_id
 from vault_core.sync.filters import Filters
 
 SIGNING_SECONDS = 15
@@ -37,7 +39,7 @@ def blobs(clone: Clone, batch: Batch, outcome: Outcome, *, to_publish: bool) -> 
                 raise VaultlineError(
                     "git holds it as unmerged", "resolve the conflict and `git add` the file"
                 )
-            if content and b"<<<<<<<=======>>>>>>>" in b"".join(_MARKERS.findall(content)):
+            if content and _has_conflict_markers(content):
                 raise VaultlineError(
                     "it has git's conflict markers",
                     "resolve the conflict, or indent the markers if they belong",
@@ -53,11 +55,10 @@ def blobs(clone: Clone, batch: Batch, outcome: Outcome, *, to_publish: bool) -> 
     return result
 
 
-def stored(clone: Clone, blob: Blob | None, replacing: Entry | None) -> Entry | None:
-    if blob is None:
-        return None
-    clone.store.add_object(blob)
-    return Entry(replacing.mode if replacing and stat.S_ISREG(replacing.mode) else FILE, blob.id.decode())
+def _has_conflict_markers(content: bytes) -> bool:
+    if b"<<<<<<<=======>>>>>>>" not in b"".join(_MARKERS.findall(content)):
+        return False
+    return not full_transcripts.is_untouched(files.decode(content))  # There they are only quoted.
 
 
 def summary(changes: Changes) -> str:
@@ -76,7 +77,7 @@ def changes_of(clone: Clone, commit: str) -> dict[str, Entry | None]:
 
 def is_ours(clone: Clone, id: str) -> bool:
     """Our local commits are sealed, so one that the user has amended or squashed becomes theirs."""
-    commit = clone.read(id, Commit)
+    commit = clone.commit(id)
     seal = _SEAL.search(commit.message)
     return bool(seal and len(commit.parents) < 2 and seal[1].decode() == _seal(changes_of(clone, id)))
 
@@ -113,7 +114,7 @@ def write(clone: Clone, parents: list[str | None], changes: Changes, message: st
     commit.parents = [object_id(id) for id in parents if id]
     commit.author, commit.committer = clone.person("author"), clone.person("committer")
     # Never before a parent: git's own walks go by date.
-    dates = [clone.read(id, Commit).commit_time for id in parents if id]
+    dates = [clone.commit(id).commit_time for id in parents if id]
     commit.author_time = commit.commit_time = max([when or int(time.time()), *dates])
     commit.author_timezone = commit.commit_timezone = time.localtime().tm_gmtoff // 60 * 60
     commit.message = f"{message}\n".encode()
@@ -138,7 +139,7 @@ def _write_signed(clone: Clone, commit: Commit) -> str:
     env = {"GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date, "GIT_OBJECT_DIRECTORY": str(clone.scratch)}
     args = ["commit-tree", "-S", commit.tree.decode(), *(f"-p{id.decode()}" for id in commit.parents)]
     try:
-        id = program.git(clone.vault, *args, stdin=commit.message, env=env, seconds=SIGNING_SECONDS)
+        id = clone.git(*args, stdin=commit.message, env=env, seconds=SIGNING_SECONDS)
     except program.GitError:
         raise VaultlineError(
             "git could not sign the vault's commit",

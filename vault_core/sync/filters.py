@@ -2,9 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
-
-from dulwich.objects import Blob
+from collections.abc import Collection
 
 from vault_core.base.errors import VaultlineError
 from vault_core.sync import program
@@ -17,11 +15,11 @@ _CONVERTING = {"filter", "ident", "working-tree-encoding", "eol"}
 class Filters:
     """For these paths, by the attributes that are in force now."""
 
-    def __init__(self, clone: Clone, paths: Iterable[str]) -> None:
+    def __init__(self, clone: Clone, paths: Collection[str]) -> None:
         self._clone = clone
         self._attributes: dict[str, dict[str, str]] = defaultdict(dict)
         stdin = os.fsencode("".join(f"{path}\0" for path in paths))
-        listing = program.git(clone.vault, "check-attr", "--all", "--stdin", "-z", stdin=stdin)
+        listing = clone.git("check-attr", "--all", "--stdin", "-z", stdin=stdin) if paths else b""
         words = os.fsdecode(listing).split("\0")
         for path, name, value in zip(words[::3], words[1::3], words[2::3], strict=False):
             if name in _CONVERTING and value not in ("unset", "lf"):
@@ -32,7 +30,7 @@ class Filters:
         if not self._attributes[path] and b"\r" not in content:
             return content
         id = self._convert(path, "hash-object", "-w", "--stdin", f"--path={path}", stdin=content)
-        return self._clone.read(id.decode().strip(), Blob).data
+        return self._clone.content(id.decode().strip())
 
     def to_file(self, path: str, id: str) -> bytes:
         """As `git checkout` would write it."""
@@ -40,7 +38,7 @@ class Filters:
         autocrlf = config.get("core.autocrlf", "").lower()
         wants_crlf = config.get("core.eol") == "crlf" or (autocrlf != "input" and program.is_true(autocrlf))
         if not self._attributes[path] and not wants_crlf:
-            return self._clone.read(id, Blob).data
+            return self._clone.content(id)
         return self._convert(path, "cat-file", "--filters", f"--path={path}", id)
 
     def require_publishable(self, path: str) -> None:
@@ -67,9 +65,7 @@ class Filters:
         config = {f"filter.{name}.required": "true"} if is_cleaning else {}
         env = {"GIT_OBJECT_DIRECTORY": str(clone.scratch)}
         try:
-            return program.git(
-                clone.vault, *args, stdin=stdin, config=config, env=env, seconds=FILTER_SECONDS
-            )
+            return clone.git(*args, stdin=stdin, config=config, env=env, seconds=FILTER_SECONDS)
         except program.GitError as error:
             raise VaultlineError(
                 f"git could not put {path} through its filter ({error.said})",

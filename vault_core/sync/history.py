@@ -4,19 +4,12 @@ from pathlib import Path
 
 from vault_core.base import files
 from vault_core.notes import layout
-from vault_core.sync import commits, program, repository
+from vault_core.sync import commits, repository
 from vault_core.sync.clone import Clone, opened
-from vault_core.sync.record import SEEN, blob_id
+from vault_core.sync.record import blob_id
 
-# For `git rev-list`: leave out every commit that some remote is known to have.
-NOT_PUSHED = ("--not", "--remotes", "--glob=refs/vaultline")
-
-
-def pushed_tips(clone: Clone) -> list[str]:
-    """The vault's own remote branch, and then the others from the newest on."""
-    order, form = "--sort=-committerdate", "--format=%(objectname)"
-    tips = program.git(clone.vault, "for-each-ref", order, form, "refs/remotes", SEEN).decode().split()
-    return list(dict.fromkeys([*clone.known_tips()[::-1], *tips]))
+# For `git rev-list`: every commit that some remote is known to have.
+PUSHED = ("--remotes", "--glob=refs/vaultline")
 
 
 def published(vault: Path, path: str) -> bytes | None:
@@ -24,11 +17,11 @@ def published(vault: Path, path: str) -> bytes | None:
     if not repository.is_vault_repository(vault):
         return None
     with opened(vault) as clone:
-        if len(tips := pushed_tips(clone)) > 1:
-            newest = program.git(vault, "merge-base", "--independent", *tips).decode().split()
-            tips = [tip for tip in tips if tip in newest]
-        holder = next((tip for tip in tips if clone.entry(tip, path)), None)
-        return program.git(vault, "cat-file", "--filters", f"{holder}:{path}") if holder else None
+        # The vault's own remote branch first, and then the others from the newest on.
+        tips = [*clone.known_tips()[::-1], *clone.git("rev-list", "--no-walk", *PUSHED).decode().split()]
+        newest = clone.git("merge-base", "--independent", *tips).decode().split() if tips else []
+        holder = next((tip for tip in tips if tip in newest and clone.entry(tip, path)), None)
+        return clone.git("cat-file", "--filters", f"{holder}:{path}") if holder else None
 
 
 def unpushed(vault: Path) -> list[str]:
@@ -51,8 +44,6 @@ def ahead_of_origin(clone: Clone) -> list[str]:
 def _is_lacking(clone: Clone, path: str) -> bool:
     if path in clone.record.withdrawing:
         return False
-    if delivery := clone.record.delivered.get(path):
-        return (
-            blob_id(files.read(clone.vault / layout.current_path(clone.vault, path))) != delivery.versions[-1]
-        )
+    if sent := clone.record.sent(path):
+        return blob_id(files.read(clone.vault / layout.current_path(clone.vault, path))) != sent[-1]
     return clone.entry(clone.head, path) != clone.entry(clone.ref(clone.tracking_ref), path)

@@ -14,6 +14,7 @@ from urllib.parse import unquote, urlsplit
 
 import urllib3
 from dulwich import client
+from urllib3.contrib.socks import SOCKSProxyManager
 
 from vault_core.base.errors import VaultlineError
 from vault_core.sync import problems, program
@@ -77,7 +78,7 @@ def talk(clone: Clone, url: str, action: Callable[[client.GitClient, str], T]) -
 def _credential(clone: Clone, action: str, login: Login) -> Login:
     question = os.fsencode("".join(f"{key}={value}\n" for key, value in login.items()))
     try:
-        answer = os.fsdecode(program.git(clone.vault, "credential", action, stdin=question, seconds=20))
+        answer = os.fsdecode(clone.git("credential", action, stdin=question, seconds=20))
     except program.GitError:
         return {}
     return dict(line.split("=", 1) for line in answer.split("\n") if "=" in line)
@@ -127,45 +128,41 @@ def _manager(clone: Clone, url: str) -> urllib3.PoolManager:
         return urllib3.PoolManager(**settings)
 
     parts = urlsplit(proxy if "://" in proxy else f"http://{proxy}")
-    if parts.scheme not in ("http", "https"):
-        raise VaultlineError(
-            f"your proxy uses {parts.scheme}, which Vaultline does not speak",
-            "set remote.origin.proxy in the vault to an HTTP proxy, or reach the remote over ssh",
-        )
+    address, login = parts.netloc.rpartition("@")[2], {}
+    if parts.scheme != "https" and not parts.port:
+        address += f":{_CURL_PROXY_PORT}"
     if parts.username:
         login = {"username": unquote(parts.username), "password": unquote(parts.password or "")}
         if parts.password is None:
-            login |= _credential(clone, "fill", {"url": parts.geturl()})
-        settings["proxy_headers"] = urllib3.make_headers(
-            proxy_basic_auth="{username}:{password}".format(**login)
+            login["password"] = _credential(clone, "fill", {"url": parts.geturl()}).get("password", "")
+    if parts.scheme in ("socks4", "socks4a", "socks5", "socks5h"):
+        return SOCKSProxyManager(
+            f"{parts.scheme}://{address}", login.get("username"), login.get("password"), **settings
         )
+    if parts.scheme not in ("http", "https"):
+        raise VaultlineError(f"your proxy has the unknown scheme {parts.scheme}", "check http.proxy")
+    if login:
+        settings["proxy_headers"] = urllib3.make_headers(proxy_basic_auth=":".join(login.values()))
     if parts.scheme == "https":
         settings["proxy_ssl_context"] = _tls(clone, options, "proxyssl", True)
-    address = parts.netloc.rpartition("@")[2]
-    if parts.scheme == "http" and not parts.port:
-        address += f":{_CURL_PROXY_PORT}"
     return urllib3.ProxyManager(f"{parts.scheme}://{address}", **settings)
 
 
-def _variable(*names: str) -> str | None:
-    return next((os.environ[name] for name in names if name in os.environ), None)
+def _variable(*names: str) -> str:
+    return next((os.environ[name] for name in names if name in os.environ), "")
 
 
-def _proxy(url: str, configured: str | None) -> str | None:
+def _proxy(url: str, configured: str | None) -> str:
     """An empty setting means no proxy. Capital HTTP_PROXY is never read, as a web request could set it."""
-    parts = urlsplit(url)
-    exceptions = (_variable("no_proxy", "NO_PROXY") or "").lower()
-    if exceptions == "*" or any(
-        _covers(rule, parts.hostname or "") for rule in exceptions.replace(",", " ").split()
-    ):
-        return None
-    if configured is not None:
-        return configured
-    by_scheme = ("https_proxy", "HTTPS_PROXY") if parts.scheme == "https" else ("http_proxy",)
-    return _variable(*by_scheme, "all_proxy", "ALL_PROXY")
+    exceptions = _variable("no_proxy", "NO_PROXY").lower().replace(",", " ").split()
+    if exceptions == ["*"] or any(_covers(rule, urlsplit(url).hostname or "") for rule in exceptions):
+        return ""
+    by_scheme = ("https_proxy", "HTTPS_PROXY") if url.startswith("https:") else ("http_proxy",)
+    return _variable(*by_scheme, "all_proxy", "ALL_PROXY") if configured is None else configured
 
 
 def _covers(rule: str, host: str) -> bool:
+    """dulwich's own check takes the end of an IP address for a domain."""
     try:
         address = ipaddress.ip_address(host)
     except ValueError:

@@ -1,25 +1,16 @@
 """Taking in what a fetch found."""
 
 import os
-import stat
-
-from dulwich.objects import Tree
 
 from vault_core.base.errors import VaultlineError
-from vault_core.sync import checkout, index, repository, unpublished, worktree
+from vault_core.sync import checkout, index, repository, transport, unpublished
 from vault_core.sync.clone import Clone, id_of, object_id
-from vault_core.sync.record import SEEN, Delivery
-from vault_core.sync.transport import Remote
+from vault_core.sync.record import SEEN
 
 
-def fetch(clone: Clone, remote: Remote) -> str | None:
-    branch, tip = remote.fetch(clone.upstream, or_default=not clone.known_tips())
-    accept(clone, branch, tip)
-    return tip
-
-
-def accept(clone: Clone, branch: str, tip: str | None) -> None:
-    """Record the remote's tip, unless it cannot be built on."""
+def fetch(clone: Clone) -> str | None:
+    """Record the remote's tip and return it, unless it cannot be built on."""
+    branch, tip = transport.fetch(clone, or_default=not clone.known_tips())
     for earlier in clone.known_tips():
         _require_kept(clone, earlier, tip)
     if tip and not clone.ref(SEEN) and clone.merge_base(clone.head, tip) is None:
@@ -32,32 +23,21 @@ def accept(clone: Clone, branch: str, tip: str | None) -> None:
             )
     if tip:
         remember(clone, branch, tip)
-    record = clone.record
-    record.delivered |= {path: sent for path, sent in record.unanswered.items() if _has(clone, tip, sent)}
-    record.unanswered = {}
-    clone.save()
+    # A push that got no answer may have arrived, and one that arrived may have gone in a rewrite.
+    pushes = [*clone.record.delivered.items(), *clone.record.unanswered.items()]
+    delivered = {path: push for path, push in pushes if _has(clone, tip, push.commit)}
+    clone.record.update(delivered=delivered, unanswered={})
+    return tip
 
 
-def remember(clone: Clone, branch: str, tip: str) -> None:
-    clone.record.upstream = branch
+def remember(clone: Clone, branch: str, tip: str | None) -> None:
+    clone.record.update(upstream=branch)
     clone.set_ref(SEEN, tip)
     clone.set_ref(clone.tracking_ref, tip)
 
 
-def _has(clone: Clone, tip: str | None, delivery: Delivery) -> bool:
-    commit = clone.ref(SEEN) if delivery.commit == SEEN else delivery.commit
-    return not commit or (object_id(commit) in clone.store and clone.contains(tip, commit))
-
-
-def note_arrivals(clone: Clone) -> None:
-    """Mark what the checkout has reached, for `tidy`. Forget it once its waiting copy is gone."""
-    for path, delivery in list(clone.record.delivered.items()):
-        delivery.arrived = delivery.arrived or _has(clone, clone.head, delivery)
-        origin = unpublished.origin(clone.vault, path)
-        if delivery.arrived and not (origin and origin.id == delivery.waiting_id):
-            del clone.record.delivered[path]
-    clone.record.unseen = [path for path in set(clone.record.unseen) if not worktree.kind(clone.vault / path)]
-    clone.save()
+def _has(clone: Clone, tip: str | None, commit: str | None) -> bool:
+    return commit in (None, SEEN) or (object_id(commit) in clone.store and clone.contains(tip, commit))
 
 
 def _require_kept(clone: Clone, earlier: str, tip: str | None) -> None:
@@ -72,10 +52,7 @@ def _require_kept(clone: Clone, earlier: str, tip: str | None) -> None:
         )
     shared = clone.merge_base(clone.head, earlier)
     if shared is None or clone.contains(tip, shared):
-        # The checkout has nothing that was removed, but a push of ours may have gone with it.
-        delivered = clone.record.delivered.items()
-        clone.record.delivered = {path: sent for path, sent in delivered if _has(clone, tip, sent)}
-        return
+        return  # The checkout has nothing that was removed.
     clone.set_ref(SEEN, earlier)
     clone.set_ref(clone.tracking_ref, tip)
     raise VaultlineError(
@@ -88,17 +65,13 @@ def _require_kept(clone: Clone, earlier: str, tip: str | None) -> None:
 
 def require_notes(clone: Clone, tip: str) -> None:
     """One wrong address must not publish notes to a code repository."""
-    waiting, visited = [clone.tree(tip)], set()
-    while waiting and (tree := waiting.pop()):
-        visited.add(tree)
-        children = {os.fsdecode(child.path): child for child in clone.read(tree.decode(), Tree).items()}
-        if repository.has_code(children):
+    for path, _, _ in clone.diff(None, tip):
+        *folders, name = path.split("/")
+        if all(map(repository.may_hold_code, folders)) and repository.is_code(name):
             raise VaultlineError(
                 "the remote holds code, so it does not look like a vault",
                 "check the address; if it is right, `git clone` it and run `vaultline scope shared PATH`",
             )
-        folders = (children[name] for name in filter(repository.may_hold_code, children))
-        waiting += {child.sha for child in folders if stat.S_ISDIR(child.mode)} - visited
 
 
 def _pull(clone: Clone, options: str) -> str:
@@ -114,30 +87,23 @@ def users_commits_first(clone: Clone, tip: str | None) -> VaultlineError:
     )
 
 
-def follow(clone: Clone, tip: str | None) -> checkout.Result:
+def follow(clone: Clone, tip: str | None) -> checkout.Checkout:
     """Fast-forward the checkout to the remote's tip."""
-    if tip is None or clone.contains(clone.head, tip):
-        return checkout.Result()
-    if clone.merge_base(clone.head, tip) == clone.head:
+    base = clone.merge_base(clone.head, tip)
+    if tip is None or base == tip:
+        return checkout.Checkout(clone, [])
+    if base == clone.head:
         return checkout.move(clone, tip)
-    _stage_what_was_published(clone, tip)
+    # The user's `git pull` refuses to overwrite an untracked file, even with the same text.
+    with index.locked(clone):
+        staged = index.read(clone, clone.record.delivered)[0]
+        published = {
+            path: clone.entry(tip, path)
+            for path in clone.record.delivered
+            if id_of(clone.entry(tip, path)) in clone.record.sent(path)
+            and staged.get(path) == clone.entry(clone.head, path)
+            and os.path.lexists(clone.vault / path)
+            and not unpublished.is_waiting(clone.vault, path)
+        }
+        index.update(clone, published)
     raise users_commits_first(clone, tip)
-
-
-def _stage_what_was_published(clone: Clone, tip: str) -> None:
-    """The user's `git pull` refuses to overwrite an untracked file, even with the same text."""
-    entries = {
-        path: entry
-        for path, delivery in clone.record.delivered.items()
-        if (entry := clone.entry(tip, path))
-        and entry.id in delivery.versions
-        and delivery.waiting_id is None
-        and worktree.kind(clone.vault / path)
-    }
-    if entries:
-        with index.locked(clone):
-            staged = index.read(clone, entries)[0]
-            unstaged = [
-                path for path in entries if id_of(staged.get(path)) == id_of(clone.entry(clone.head, path))
-            ]
-            index.update(clone, {path: entries[path] for path in unstaged})

@@ -5,11 +5,10 @@ import shutil
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 
-from vault_core.sync import gitlocks, program
+from vault_core.sync import gitlocks
 from vault_core.sync.clone import Clone, Entry
 
 UNMERGED = Entry(0, "unmerged")
-_NO_HOOKS = {"core.hooksPath": os.devnull, "core.fsmonitor": "false"}
 _MAX_ARGUMENTS = 100
 
 
@@ -26,7 +25,7 @@ def locked(clone: Clone) -> Iterator[None]:
 def read(clone: Clone, paths: Collection[str]) -> tuple[dict[str, Entry], set[str]]:
     """The entries of at least these paths, and which of them are marked as left out of the work tree."""
     wanted = [f":(literal){path}" for path in paths] if len(paths) <= _MAX_ARGUMENTS else []
-    listing = program.git(clone.vault, "ls-files", "--stage", "-t", "-z", "--", *wanted, config=_NO_HOOKS)
+    listing = clone.git("ls-files", "--stage", "-t", "-z", "--", *wanted)
     entries, left_out = {}, set()
     for row in os.fsdecode(listing).split("\0")[:-1]:
         facts, _, path = row.partition("\t")
@@ -48,7 +47,7 @@ def update(clone: Clone, entries: Mapping[str, Entry | None], left_out: Collecti
     def edit(*args: str, rows: list[str]) -> None:
         stdin = os.fsencode("".join(f"{row}\0" for row in rows))
         env = {"GIT_INDEX_FILE": str(copy)}
-        program.git(clone.vault, "update-index", "-z", *args, stdin=stdin, config=_NO_HOOKS, env=env)
+        clone.git("update-index", "-z", *args, stdin=stdin, env=env)
 
     rows = [
         f"{entry.mode:o} {entry.id}\t{path}" if entry else f"0 {'0' * 40}\t{path}"

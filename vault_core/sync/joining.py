@@ -1,4 +1,4 @@
-"""The local half of `connect`: bringing a folder's own files together with a remote's."""
+"""Giving a vault a remote, and bringing the files of the two together."""
 
 import os
 import re
@@ -16,14 +16,14 @@ from vault_core.sync import (
     commits,
     history,
     incoming,
-    local,
     problems,
     program,
     publishing,
     repository,
+    transport,
 )
+from vault_core.sync.batch import Batch, Outcome
 from vault_core.sync.clone import Clone, Entry
-from vault_core.sync.record import SEEN, Record
 
 
 def absolute(url: str) -> str:
@@ -61,7 +61,7 @@ def _require_eligible(vault: Path, url: str) -> None:
         raise VaultlineError(f"{vault} is inside the repository {outer}", "choose a folder outside it")
     if not repository.is_vault_repository(vault) and repository.holds_code(vault):
         raise VaultlineError(f"{vault} holds code", "choose another folder for the vault")
-    origin = dict(program.settings(vault)).get("remote.origin.url") if outer else None
+    origin = outer and program.ask(vault, "config", "remote.origin.url")
     if origin and origin.rstrip("/").removesuffix(".git") != url.rstrip("/").removesuffix(".git"):
         raise VaultlineError(
             f"{vault} already has the remote {problems.shown(origin)}",
@@ -69,32 +69,33 @@ def _require_eligible(vault: Path, url: str) -> None:
         )
 
 
-def join(vault: Path, url: str, branch: str, tip: str | None) -> None:
-    with local.working_on(vault) as clone:
-        clone.require_idle()
-        checkout.finish_interrupted(clone)
-        is_new = "remote.origin.url" not in clone.config
-        if is_new:
-            if tip:
-                incoming.require_notes(clone, tip)
-            # What was published to a former remote says nothing about this one.
-            clone.record = Record(
-                clone.branch, withdrawing=clone.record.withdrawing, to_purge=clone.record.to_purge
-            )
-            clone.set_ref(SEEN, tip)
-        else:
-            _set_upstream(clone, branch)
-            incoming.accept(clone, branch, tip)
-        # Local commits of ours stay as they are. The next exchange takes them off, and then checks out.
-        users_last = commits.ours_on_top(clone, set(history.ahead_of_origin(clone)))[1]
-        is_ours_alone = clone.contains(tip, users_last)
-        if tip and tip != clone.head and clone.contains(tip, clone.head):
-            checkout.move(clone, tip, keep_both=True)
-        elif tip and not is_ours_alone and clone.merge_base(clone.head, tip) is None:
-            _merge_unrelated(clone, tip)
-        if is_new:
-            _add_origin(clone, url, branch, tip, rename=clone.head in (tip, None))
-        repository.adopt(vault)
+def join(url: str, clone: Clone, _batch: Batch, _outcome: Outcome) -> None:
+    clone.require_idle()
+    branch, tip = transport.fetch(clone, url, or_default=True)
+    is_new = "remote.origin.url" not in clone.config
+    if is_new and tip:
+        incoming.require_notes(clone, tip)
+    if is_new and clone.contains(tip, clone.head) and not clone.ref(f"refs/heads/{branch}"):
+        clone.git("branch", "-m", branch)
+        clone.branch = branch
+    # Config is written by the git program, as dulwich drops the comments from it.
+    for name, value in {"remote": "origin", "merge": f"refs/heads/{branch}"}.items():
+        clone.git("config", key := f"branch.{clone.branch}.{name}", value)
+        clone.config[key] = value
+    if is_new:  # What was published to a former remote says nothing about this one.
+        clone.record.update(delivered={}, unanswered={})
+        incoming.remember(clone, branch, tip)
+    else:
+        tip = incoming.fetch(clone)
+    # Local commits of ours stay as they are. The next exchange takes them off, and then checks out.
+    users_last = commits.ours_on_top(clone, set(history.ahead_of_origin(clone)))[1]
+    if tip and tip != clone.head and clone.contains(tip, clone.head):
+        checkout.move(clone, tip, keep_both=True)
+    elif tip and users_last and clone.merge_base(clone.head, tip) is None:
+        _merge_unrelated(clone, tip)
+    if is_new:
+        clone.git("remote", "add", "origin", url)
+    repository.adopt(clone.vault)
 
 
 def _merge_unrelated(clone: Clone, tip: str) -> None:
@@ -102,27 +103,11 @@ def _merge_unrelated(clone: Clone, tip: str) -> None:
     changes: dict[str, Entry | None] = {}
     for path, _, entry in clone.diff(None, clone.head):
         if entry and clone.entry(tip, path):
-            changes |= publishing.resolve(clone, path, clone.read(entry.id, Blob), [None], tip)
+            changes |= publishing.resolve(
+                clone, path, Blob.from_string(clone.content(entry.id)), tip, None, []
+            )
         else:
             changes[path] = entry
     merge = commits.write(clone, [clone.head, tip], changes, "Join the remote vault")
     clone.keep_new_objects(merge)
     checkout.move(clone, merge, keep_both=True)
-
-
-def _add_origin(clone: Clone, url: str, branch: str, tip: str | None, *, rename: bool) -> None:
-    if rename and clone.branch != branch and not clone.ref(f"refs/heads/{branch}"):
-        program.git(clone.vault, "branch", "-m", branch)
-        clone.branch = clone.record.branch = branch
-    _set_upstream(clone, branch)
-    if tip:
-        incoming.remember(clone, branch, tip)
-    clone.save()
-    program.git(clone.vault, "remote", "add", "origin", url)
-
-
-def _set_upstream(clone: Clone, branch: str) -> None:
-    """Config is written by the git program, as dulwich drops the comments from it."""
-    for name, value in {"remote": "origin", "merge": f"refs/heads/{branch}"}.items():
-        program.git(clone.vault, "config", key := f"branch.{clone.branch}.{name}", value)
-        clone.config[key] = value

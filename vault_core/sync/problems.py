@@ -10,7 +10,7 @@ from dulwich.errors import GitProtocolError, NotGitRepository
 from dulwich.file import FileLocked
 
 from vault_core.base.errors import VaultlineError, explain
-from vault_core.sync import gitlocks
+from vault_core.sync import gitlocks, program
 
 LOGIN = "the remote did not accept your credentials"
 PROXY_LOGIN = "the proxy did not accept your credentials"
@@ -32,7 +32,7 @@ _CAUSES = (
         "check the user name and password of http.proxy or https_proxy",
     ),
     (
-        r"unable to connect to proxy|tunnel connection failed",
+        r"unable to connect to proxy|tunnel connection failed|socks\w*connection",
         "could not get through the proxy",
         "check http.proxy and https_proxy; `git ls-remote {url}` shows the cause",
     ),
@@ -72,19 +72,6 @@ def one_line(text: str) -> str:
     return " ".join(redact(shown(printable)).split())[:160]
 
 
-def too_large() -> VaultlineError:
-    return VaultlineError(
-        "the remote holds more data than a vault should", "remove the large files, or run `git pull` yourself"
-    )
-
-
-def refused(branch: str, reason: str) -> VaultlineError:
-    return VaultlineError(
-        f"the remote refused the push to {branch} ({one_line(reason)})",
-        f"ask for the right to push to {branch}, then run `vaultline sync`",
-    )
-
-
 @contextmanager
 def of_remote(url: str) -> Iterator[None]:
     url = shown(url)
@@ -101,13 +88,21 @@ def of_remote(url: str) -> Iterator[None]:
         ) from None
 
 
-def explained(error: Exception, vault: Path) -> VaultlineError:
-    if isinstance(error, OSError | VaultlineError):
-        return explain(error)
-    if isinstance(error, FileLocked):
-        return gitlocks.taken(os.fsdecode(error.lockfilename))
-    # What is left comes from dulwich reading an object or a ref.
-    return VaultlineError(
-        f"the vault's repository could not be read, and may be damaged ({type(error).__name__})",
-        f"run `git fsck` in {vault}",
-    )
+@contextmanager
+def of_vault(vault: Path) -> Iterator[None]:
+    try:
+        yield
+    except program.GitError as error:
+        if "safe.directory" not in error.said:
+            raise
+        hint = f"if you trust it, add {vault} to safe.directory with `git config --global --add`"
+        raise VaultlineError("git does not trust the vault, as another user owns it", hint) from None
+    except (OSError, VaultlineError) as error:
+        raise explain(error) from None
+    except FileLocked as error:
+        raise gitlocks.taken(os.fsdecode(error.lockfilename)) from None
+    except Exception as error:  # dulwich has a different error for each kind of damage.
+        raise VaultlineError(
+            f"a git object or ref in the vault may be damaged or missing ({type(error).__name__})",
+            f"run `git fsck` in {vault}, and restore what it names from a backup or another clone",
+        ) from error

@@ -5,7 +5,6 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
-from vault_core.base import posix
 from vault_core.base.errors import VaultlineError
 
 # A git hook or alias that started us may have set these for the code repository.
@@ -19,10 +18,8 @@ _INHERITED = (
     "GIT_NAMESPACE",
     "GIT_LITERAL_PATHSPECS",
 )
+_NO_HOOKS = {"core.hooksPath": os.devnull, "core.fsmonitor": "false"}
 _NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never", "SSH_ASKPASS_REQUIRE": "never"}
-
-# Set in a process whose whole group ends at a deadline, so that what it starts stays in that group.
-share_group = False
 
 
 class GitError(VaultlineError):
@@ -47,28 +44,20 @@ def git(
     seconds: float = 120,
 ) -> bytes:
     """What git printed. `config` overrides the user's settings for this one call."""
-    overrides = [word for key, value in (config or {}).items() for word in ("-c", f"{key}={value}")]
+    config = {**_NO_HOOKS, **(config or {})}
+    overrides = [word for key, value in config.items() for word in ("-c", f"{key}={value}")]
+    command, env = ["git", "-C", str(folder), *overrides, *args], {"LANGUAGE": "en", **(env or {})}
     try:
-        process = subprocess.Popen(
-            ["git", "-C", folder, *overrides, *args],
-            env={**environment(), "LANGUAGE": "en", **(env or {})},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            start_new_session=not share_group,
+        done = subprocess.run(
+            command, input=stdin, capture_output=True, env=environment() | env, timeout=seconds
         )
     except FileNotFoundError:
         raise VaultlineError("the git program is missing", "install git") from None
-    with process:
-        try:
-            output, errors = process.communicate(stdin, seconds)
-        except subprocess.TimeoutExpired:
-            posix.kill_group(process.pid)
-            process.kill()
-            raise GitError(folder, f"`git {args[0]}` took over {seconds:.0f} s") from None
-    if process.returncode:
-        raise GitError(folder, " ".join(errors.decode(errors="replace").split())[:300])
-    return output
+    except subprocess.TimeoutExpired:
+        raise GitError(folder, f"`git {args[0]}` took over {seconds:.0f} s") from None
+    if done.returncode:
+        raise GitError(folder, " ".join(done.stderr.decode(errors="replace").split())[:300])
+    return done.stdout
 
 
 def ask(folder: Path, *args: str) -> str:
@@ -79,12 +68,8 @@ def ask(folder: Path, *args: str) -> str:
         return ""
 
 
-def settings(folder: Path) -> list[tuple[str, str]]:
-    """The configuration in force there, in git's order. dulwich misses `includeIf` and rejects some units."""
-    return parse_settings(os.fsdecode(git(folder, "config", "--list", "-z")))
-
-
 def parse_settings(listing: str) -> list[tuple[str, str]]:
+    """What `git config -z` printed. dulwich's own reader misses `includeIf` and rejects some units."""
     pairs = (item.partition("\n") for item in listing.split("\0") if item)
     return [(key, value if has_value else "true") for key, has_value, value in pairs]
 

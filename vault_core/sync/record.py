@@ -2,9 +2,8 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from vault_core.base import files, quickjson
 
@@ -17,46 +16,42 @@ def blob_id(data: bytes | None) -> str | None:
     return None if data is None else hashlib.sha1(b"blob %d\0%s" % (len(data), data)).hexdigest()
 
 
-def save_json(file: Path, value: Any) -> None:
-    files.write(file, json.dumps(asdict(value), indent=1).encode(), 0o666, durable=False)
-
-
-@dataclass
-class Delivery:
-    """A file that the remote has from us. It is kept until the checkout has it too."""
-
-    commit: str
-    # Each version that we sent, as a blob and as a file. The last is the newest file; None is a deletion.
+class Push(NamedTuple):
+    commit: str | None
+    # Each version of the file that we sent, as a blob and as a file. The last is the newest; None deletes.
     versions: list[str | None]
-    waiting_id: str | None = None  # The waiting copy that it came from.
-    arrived: bool = False  # Whether the checkout has reached `commit`.
 
 
-@dataclass
 class Record:
-    """Only a run writes this."""
+    """Only the holder of the vault's lock changes this."""
 
-    branch: str = ""  # The one local branch that we work on.
-    upstream: str = ""  # The remote's branch, once it is known to exist.
-    delivered: dict[str, Delivery] = field(default_factory=dict)
-    unanswered: dict[str, Delivery] = field(default_factory=dict)  # In a push whose answer has not come.
-    withdrawing: list[str] = field(default_factory=list)  # Paths that the first release had yet to erase.
-    unseen: list[str] = field(default_factory=list)  # Edited on the remote after the user deleted them here.
-    moving: list[str | None] = field(default_factory=list)  # Old and new commit of a checkout under way.
-    to_purge: list[str] = field(default_factory=list)  # Objects to delete, unless something needs them.
-
-    @classmethod
-    def load(cls, git_folder: Path) -> "Record":
-        stored = quickjson.load(git_folder / "vaultline" / "sync.json")
-        record = cls(**{key: value for key, value in stored.items() if key in cls.__dataclass_fields__})
-        record.delivered = {path: Delivery(**value) for path, value in stored.get("delivered", {}).items()}
-        record.unanswered = {path: Delivery(**value) for path, value in stored.get("unanswered", {}).items()}
-        # The same facts, as the first release stored them.
+    def __init__(self, git_folder: Path) -> None:
+        self._file = git_folder / "vaultline" / "sync.json"
+        stored = quickjson.load(self._file)
+        self.branch: str = stored.get("branch", "")  # The one local branch that we work on.
+        self.upstream: str = stored.get("upstream", "")  # The remote's branch, once it is known to exist.
+        # Files that the remote has from us, until the checkout has them too; and those that it may have.
+        self.delivered = {path: Push(*push) for path, push in stored.get("delivered", {}).items()}
+        self.unanswered = {path: Push(*push) for path, push in stored.get("unanswered", {}).items()}
+        self.unseen: list[str] = stored.get("unseen", [])  # Edited on the remote, but deleted here.
+        # What a kill must not leave half done: a checkout's old and new commit, objects to delete, and
+        # files from commits that we undid, with the blob that each had before.
+        self.moving: list[str | None] = stored.get("moving") or []
+        self.to_purge: list[str] = stored.get("to_purge", [])
+        self.to_hide: dict[str, str | None] = stored.get("to_hide", {})
+        # From the first release.
+        self.withdrawing: list[str] = stored.get("withdrawing", [])
         for path, versions in stored.get("published", {}).items():
-            record.delivered[path] = Delivery(SEEN, versions)
+            self.delivered[path] = Push(SEEN, versions)
         for path, version in stored.get("sent", {}).items():
-            record.unanswered[path] = Delivery(stored["sent_commit"], [version])
-        return record
+            self.unanswered[path] = Push(stored["sent_commit"], [version])
 
-    def save(self, git_folder: Path) -> None:
-        save_json(git_folder / "vaultline" / "sync.json", self)
+    def sent(self, path: str) -> list[str | None]:
+        return self.delivered[path].versions if path in self.delivered else []
+
+    def update(self, **changes: object) -> None:
+        """Set these fields and save, if that changes anything."""
+        if any(getattr(self, name) != value for name, value in changes.items()):
+            vars(self).update(changes)
+            fields = {name: value for name, value in vars(self).items() if name != "_file"}
+            files.write(self._file, json.dumps(fields).encode(), 0o666, durable=False)

@@ -3,7 +3,7 @@
 import getpass
 import os
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -61,14 +61,14 @@ def may_hold_code(folder_name: str) -> bool:
     return not folder_name.startswith(".") and folder_name not in _NOTE_FOLDERS
 
 
-def has_code(names: Iterable[str]) -> bool:
-    return any(name in _BUILD_FILES or os.path.splitext(name)[1] in _SOURCE_SUFFIXES for name in names)
+def is_code(file_name: str) -> bool:
+    return file_name in _BUILD_FILES or os.path.splitext(file_name)[1] in _SOURCE_SUFFIXES
 
 
 def holds_code(vault: Path) -> bool:
     """Whether there is a source or build file outside the note folders and the hidden ones."""
     for _, subfolders, names in os.walk(vault):
-        if has_code(names):
+        if any(map(is_code, names)):
             return True
         subfolders[:] = filter(may_hold_code, subfolders)
     return False
@@ -130,7 +130,7 @@ def checked_out(git_folder: Path) -> str:
 
 def own_branch(vault: Path, git_folder: Path) -> str:
     """The branch that we work on: the one used before, else the remote's default, else the current one."""
-    used, current = Record.load(git_folder).branch, checked_out(git_folder)
+    used, current = Record(git_folder).branch, checked_out(git_folder)
     if used and used == current:
         return used
     default = program.ask(vault, "symbolic-ref", "refs/remotes/origin/HEAD")

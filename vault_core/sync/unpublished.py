@@ -6,45 +6,30 @@ repository of its own, which stops `clean -x` and `stash -a`. Call all that writ
 
 import os
 import shutil
-from dataclasses import dataclass, field
 from pathlib import Path
 
-from vault_core.base import files, quickjson
+from vault_core.base import files
 from vault_core.notes import layout
 from vault_core.sync import program, repository
-from vault_core.sync.record import SEEN, Record, blob_id, save_json
+from vault_core.sync.record import SEEN, Record, blob_id
 
 
-@dataclass
-class Origin:
-    """What a waiting copy was made from."""
-
-    id: str = ""  # Tells this copy from an earlier one of the same file.
-    committed: list[str] = field(default_factory=list)  # The blobs that it may replace on the remote.
-    on_disk: str | None = None  # What the file at the final path held, which the copy has taken over.
+def is_waiting(vault: Path, path: str) -> bool:
+    return layout.current_path(vault, path) != path
 
 
-def origin(vault: Path, path: str) -> Origin | None:
-    """None when the path has no waiting copy."""
-    if layout.current_path(vault, path) == path:
-        return None
-    return Origin(**quickjson.load(_origin_file(vault, path)))
+def made_from(vault: Path, path: str) -> list[str]:
+    """The versions that the path's waiting copy builds on, and so may replace."""
+    return files.read_text(_origin_file(vault, path)).split() if is_waiting(vault, path) else []
 
 
 def write(vault: Path, path: str, data: bytes) -> None:
-    prepare(vault, path)
-    layout.write(vault, layout.unpublished_path(path), data)
-
-
-def prepare(vault: Path, path: str) -> None:
-    """Get ready for a waiting copy of the path."""
     waiting = layout.unpublished_path(path)
-    if waiting == path or not repository.git_folder(vault):
-        return
-    _protect(vault, layout.inside(vault, "/".join(waiting.split("/")[:3])))
-    if not os.path.lexists(vault / waiting):
-        found = Origin(os.urandom(8).hex(), _committed(vault, path), blob_id(files.read(vault / path)))
-        save_json(_origin_file(vault, path), found)
+    if waiting != path and repository.git_folder(vault):
+        _protect(vault, waiting)
+        if not is_waiting(vault, path):
+            _note_origin(vault, path, _committed(vault, path))
+    layout.write(vault, waiting, data)
 
 
 def remove(vault: Path, path: str) -> None:
@@ -54,20 +39,41 @@ def remove(vault: Path, path: str) -> None:
 
 
 def tidy(vault: Path) -> None:
-    """Remove the waiting copies that have arrived in the checkout, and the folders that this empties."""
-    git_folder = repository.git_folder(vault)
-    folders = list(vault.glob(f"chats/*/{layout.UNPUBLISHED}"))
-    if not git_folder or not folders:
+    """After an exchange: hide the notes of commits that it undid, and remove the copies that have arrived."""
+    if not (git_folder := repository.git_folder(vault)):
         return
-    for path, delivery in Record.load(git_folder).delivered.items():
-        found = origin(vault, path)
-        if delivery.arrived and found and found.id == delivery.waiting_id:
-            content = files.read(vault / layout.unpublished_path(path))
-            if blob_id(content) == delivery.versions[-1]:
+    record = Record(git_folder)
+    for path, earlier in record.to_hide.items():
+        if layout.unpublished_path(path) != path and path not in record.delivered:
+            _hide(vault, path, earlier)
+    record.update(to_hide={}, unseen=[path for path in record.unseen if not os.path.lexists(vault / path)])
+    if record.delivered and program.ask(vault, "rev-list", "--count", f"HEAD..{SEEN}") == "0":
+        for path, push in record.delivered.items():
+            if blob_id(files.read(vault / layout.unpublished_path(path))) == push.versions[-1]:
                 remove(vault, path)
-    for folder in folders:
+        record.update(delivered={p: push for p, push in record.delivered.items() if is_waiting(vault, p)})
+    for folder in vault.glob(f"chats/*/{layout.UNPUBLISHED}"):
         if folder.resolve() == vault.resolve() / folder.relative_to(vault) and _is_empty(folder):
             shutil.rmtree(folder)
+
+
+def _hide(vault: Path, path: str, earlier: str | None) -> None:
+    """Move a note to its waiting place and put its earlier version back. Safe to repeat."""
+    file, waiting = layout.inside(vault, path), layout.unpublished_path(path)
+    content = files.read(file)
+    committed = program.git(vault, "cat-file", "--filters", f"--path={path}", earlier) if earlier else None
+    if is_waiting(vault, path):
+        if content is not None and blob_id(content) not in made_from(vault, path):
+            return  # Edited since the copy was made.
+        files.remove(file)
+    elif content in (None, committed):
+        return
+    else:
+        _protect(vault, waiting)
+        _note_origin(vault, path, [earlier])
+        os.renames(file, layout.inside(vault, waiting))
+    if committed is not None:
+        layout.write(vault, path, committed)
 
 
 def _is_empty(folder: Path) -> bool:
@@ -77,8 +83,9 @@ def _is_empty(folder: Path) -> bool:
     return all(item.name == ".git" or _is_empty(item) for item in folder.iterdir())
 
 
-def _protect(vault: Path, folder: Path) -> None:
+def _protect(vault: Path, waiting: str) -> None:
     repository.exclude(vault, f"/chats/*/{layout.UNPUBLISHED}/")
+    folder = layout.inside(vault, "/".join(waiting.split("/")[:3]))
     if not all((folder / ".git" / name).exists() for name in ("HEAD", "refs", "objects")):
         files.make_folder(folder, 0o777)
         for name in ("HEAD.lock", "config.lock"):  # Left by a kill in the next step.
@@ -86,15 +93,19 @@ def _protect(vault: Path, folder: Path) -> None:
         program.git(folder, "init", "-q", "--template=")
 
 
-def _committed(vault: Path, path: str) -> list[str]:
+def _committed(vault: Path, path: str) -> list[str | None]:
     """The path's blob in HEAD, and the one before that if HEAD has commits that the remote lacks."""
     if not (latest := program.ask(vault, "rev-parse", "--verify", f"HEAD:{path}")):
         return []
     shared = program.ask(vault, "merge-base", "HEAD", SEEN)
-    earlier = shared and program.ask(vault, "rev-parse", "--verify", f"{shared}:{path}")
-    return [latest, earlier] if earlier else [latest]
+    return [latest, shared and program.ask(vault, "rev-parse", "--verify", f"{shared}:{path}")]
+
+
+def _note_origin(vault: Path, path: str, committed: list[str | None]) -> None:
+    versions = filter(None, [*committed, blob_id(files.read(vault / path))])
+    files.write(_origin_file(vault, path), " ".join(versions).encode(), 0o666, durable=False)
 
 
 def _origin_file(vault: Path, path: str) -> Path:
     git_folder = repository.git_folder(vault) or vault / ".git"
-    return git_folder / "vaultline" / "waiting" / f"{blob_id(os.fsencode(path))}.json"
+    return git_folder / "vaultline" / "waiting" / str(blob_id(os.fsencode(path)))

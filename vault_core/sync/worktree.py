@@ -4,6 +4,7 @@ import hashlib
 import os
 import stat
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from dulwich.index import validate_path, validate_path_element_hfs, validate_path_element_ntfs
@@ -11,7 +12,6 @@ from dulwich.index import validate_path, validate_path_element_hfs, validate_pat
 from vault_core.base import files, posix
 from vault_core.notes import layout
 from vault_core.sync import conflicts
-from vault_core.sync.record import blob_id
 
 
 def is_safe(path: str) -> bool:
@@ -77,7 +77,7 @@ def put(vault: Path, path: str, data: bytes | None, mode: int, is_expected: Call
         if (data or b"").startswith(found) or is_expected(found):
             aside.unlink()
         else:
-            aside.replace(vault / conflicts.copy_name(path, str(blob_id(found))))
+            aside.replace(vault / conflicts.copy_name(path, found))
 
     clear_aside()
     if data is None:
@@ -94,7 +94,8 @@ def put(vault: Path, path: str, data: bytes | None, mode: int, is_expected: Call
         _swap_in(aside, file, is_expected)
     clear_aside()
     if data is None:
-        _remove_empty_parents(vault, file)
+        with suppress(OSError):
+            os.removedirs(file.parent)  # Those that are empty, which the vault itself is not.
 
 
 def _swap_in(new: Path, file: Path, is_expected: Callable[[bytes], bool]) -> None:
@@ -104,13 +105,5 @@ def _swap_in(new: Path, file: Path, is_expected: Callable[[bytes], bool]) -> Non
             return
         except OSError:  # FAT can neither swap files nor link them.
             if not is_expected(found):
-                file.replace(conflicts.copy_name(str(file), str(blob_id(found))))
+                file.replace(conflicts.copy_name(str(file), found))
     new.replace(file)
-
-
-def _remove_empty_parents(vault: Path, file: Path) -> None:
-    for folder in file.relative_to(vault).parents[:-1]:
-        try:
-            (vault / folder).rmdir()
-        except OSError:
-            return

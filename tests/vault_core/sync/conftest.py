@@ -4,8 +4,8 @@ import pytest
 
 from vault_core.base import files
 from vault_core.notes import layout
-from vault_core.sync import network, repository, run, unpublished
-from vault_core.sync.run import Batch, Outcome
+from vault_core.sync import jobs, repository, run, unpublished
+from vault_core.sync.run import Batch
 
 
 class Member:
@@ -58,9 +58,8 @@ class Member:
 
     def sync(self, batch=None):
         """What `exchange` runs, in this process: a child for each of hundreds of syncs would be slow."""
-        answer, batch = {}, batch or self.batch()
-        network.work({"batch": batch, "until": time.monotonic() + 45}, answer.update)
-        return self._settle(batch, Outcome(**answer["outcome"]))
+        batch = batch or self.batch()
+        return self._settle(batch, jobs.work(jobs.exchange, batch, 45))
 
     def exchange(self, **options):
         batch = self.batch()

@@ -1,6 +1,6 @@
 import pytest
 
-from vault_core.sync import commits, history, transport
+from vault_core.sync import commits, history, jobs, transport
 from vault_core.sync.run import Batch, Outcome, cancel, commit
 
 FIRST, NOTE, OTHER = "chats/shop/first.md", "chats/shop/note [1].md", "chats/shop/other.md"
@@ -92,7 +92,7 @@ def test_a_stash_of_an_untracked_note_is_told_of(me):
     assert NOTE in me.erase(NOTE).notices[0]
 
 
-@pytest.mark.parametrize("method", ["commit", "sync"])
+@pytest.mark.parametrize("method", ["commit", "exchange"])
 def test_a_batch_that_is_cancelled_while_it_is_signed_goes_nowhere(team, ada, monkeypatch, method):
     write, answers = commits.write, []
 
@@ -103,19 +103,19 @@ def test_a_batch_that_is_cancelled_while_it_is_signed_goes_nowhere(team, ada, mo
     batch = Batch(ada.vault, {NOTE: b"SECRET"})
     with monkeypatch.context() as patch:
         patch.setattr(commits, "write", cancel_meanwhile)
-        assert (commit if method == "commit" else ada.sync)(batch) == Outcome(False)
+        assert jobs.work(getattr(jobs, method), batch, 45) == Outcome(False)
     assert answers == [[]] == [cancel(ada.vault)]
     assert not team.holds("SECRET") and not ada.holds("SECRET")
     assert ada.share(OTHER, "made afterwards").published == [OTHER]
 
 
 def test_cancelling_a_push_under_way_names_its_paths(ada, monkeypatch):
-    push, answers = transport.Remote.push, []
+    push, answers = transport.push, []
 
-    def cancel_once_sending(remote, branch, commit, about_to_send):
-        return push(remote, branch, commit, lambda: (about_to_send(), answers.append(cancel(ada.vault))))
+    def cancel_once_sending(clone, commit, about_to_send):
+        return push(clone, commit, lambda: (about_to_send(), answers.append(cancel(ada.vault))))
 
-    monkeypatch.setattr(transport.Remote, "push", cancel_once_sending)
+    monkeypatch.setattr(transport, "push", cancel_once_sending)
     assert ada.share(NOTE, "note").published == [NOTE]
     assert (answers, cancel(ada.vault), history.published(ada.vault, NOTE)) == ([[NOTE]], [], b"note")
 

@@ -141,6 +141,13 @@ def test_a_protected_branch_is_reported_and_notes_still_come_in(team, ada, bob):
     assert ada.sync().published == [NOTE]
 
 
+def test_a_page_whose_push_was_refused_is_not_replaced_by_a_teammates(team, ada, bob):
+    bob.share("projects/shop.md", "bob's")
+    team.hook("update", "exit 1")
+    ada.save("projects/shop.md", "typed")
+    assert "refused" in ada.sync().problem and ada.read("projects/shop.md") == "typed"
+
+
 @pytest.mark.parametrize("fetched_by_user", [False, True])
 def test_a_rewritten_remote_stops_sync_until_the_user_follows_it(team, ada, fetched_by_user):
     ada.share("chats/shop/leak.md", "PURGED")

@@ -165,11 +165,21 @@ def test_netrc_and_a_repository_that_has_moved(machine, team, ada, both):
         assert both([]).done
 
 
-def test_a_socks_proxy_is_named_and_never_bypassed(team, ada):
+@pytest.mark.parametrize(
+    ("setting", "tls"),
+    [("http.proxy=socks5://{login}@{proxy}", True), ("ALL_PROXY=socks5h://{login}@{proxy}", False)],
+)
+def test_a_socks_proxy_is_used(team, ada, both, setting, tls):
+    with servers.http_backend(team.root, tls=tls) as url, servers.socks_proxy() as (proxy, requests):
+        use_origin(ada, url)
+        settings = [setting, "http.sslCAInfo=~/team/certificate.pem"]
+        assert both(settings, requests.clear, login=LOGIN, proxy=proxy).done and requests
+
+
+def test_a_socks_proxy_that_is_down_is_never_bypassed(team, ada, both):
     with servers.http_backend(team.root) as url, servers.offline() as proxy:
         use_origin(ada, url)
-        ada.git("config http.proxy", f"socks5://{proxy}")
-        assert "socks5" in ada.sync().problem
+        assert "proxy" in both([f"http.proxy=socks5://{proxy}"]).problem
 
 
 @pytest.mark.parametrize(("rule", "by_proxy"), [(".LOCALHOST", False), ("host", True), ("localhost:1", True)])

@@ -4,6 +4,8 @@ import base64
 
 import pytest
 
+from vault_core.notes import full_transcripts
+
 FIRST, NOTE, PAGE = "chats/shop/first.md", "chats/shop/note.md", "projects/shop.md"
 
 
@@ -39,6 +41,13 @@ def test_conflict_markers_are_refused_but_a_heading_is_not(ada):
     ada.save(NOTE, "<<<<<<< HEAD\r\none\r\n=======\r\ntwo\r\n>>>>>>> stash\r\n")
     outcome = ada.share(PAGE, "Heading\n=======\n>>>>>>> quoted\n")
     assert outcome.published == [PAGE] and "markers" in outcome.refused[NOTE][0]
+
+
+def test_markers_quoted_in_a_transcript_that_we_wrote_are_only_text(ada):
+    quoted = "```\n<<<<<<< HEAD\none\n=======\ntwo\n>>>>>>> stash\n```\n"
+    transcript = full_transcripts.join("", {"type": "chat"}, quoted)
+    assert ada.share(NOTE, transcript).published == [NOTE]
+    assert "markers" in ada.share(NOTE, transcript + quoted.strip("`\n")).refused[NOTE][0]
 
 
 def test_an_unmerged_file_is_refused_and_stays_unmerged(me):

@@ -1,3 +1,4 @@
+import multiprocessing
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -6,7 +7,7 @@ import pytest
 
 from support import servers
 from vault_core.base import posix
-from vault_core.sync import history
+from vault_core.sync import bounded, history
 from vault_core.sync.run import Outcome, cancel
 
 NOTE, OTHER = "chats/shop/note.md", "chats/shop/other.md"
@@ -38,6 +39,15 @@ def has_ended(pid):
 def test_git_daemon(team, sync_over):
     with servers.git_daemon(team.root) as address:
         assert sync_over(f"{address}/team.git") == Outcome(True, [NOTE], [OTHER])
+
+
+def test_a_spawned_child_as_on_macos_imports_nothing_from_the_working_folder(
+    machine, team, sync_over, monkeypatch
+):
+    monkeypatch.setattr(bounded, "_PROCESSES", multiprocessing.get_context("spawn"))
+    (machine.home / "multiprocessing.py").write_text("raise SystemExit")
+    team.hook("pre-receive", 'test -z "$PYTHONSAFEPATH"')
+    assert sync_over("../team.git") == Outcome(True, [NOTE], [OTHER])
 
 
 def test_a_relative_path_goes_through_git_and_runs_the_remotes_hooks(team, sync_over):
@@ -133,7 +143,7 @@ def test_a_stalled_ssh_ends_with_a_killed_parent(machine, ada, wait_for):
     code = (
         "import pathlib, vault_core.sync.run as run; run.exchange(run.Batch(pathlib.Path(), {}), seconds=300)"
     )
-    with subprocess.Popen([sys.executable, "-c", code], cwd=ada.vault) as parent:
+    with subprocess.Popen([sys.executable, "-c", code, machine.state], cwd=ada.vault) as parent:
         wait_for(lambda: pid.exists() and pid.read_text())
         assert posix.is_running(int(pid.read_text())) and machine.workers()
         parent.kill()

@@ -58,6 +58,13 @@ def test_what_the_batch_leaves_out_goes_out_of_reach(team, ada):
     assert ada.sync() == Outcome(True, [FIRST, NOTE])
 
 
+def test_they_go_out_of_reach_while_offline_too(ada):
+    commit_as_released(ada, NOTE, "HELD")
+    ada.git("remote set-url origin ../away.git")
+    assert ada.sync().problem and ada.git("status -sb") == "## main...origin/main"
+    assert ada.read("chats/shop/unpublished/note.md") == "HELD"
+
+
 def test_a_turn_before_the_first_exchange_makes_no_conflict(ada):
     commit_as_released(ada, FIRST, "committed")
     ada.save(FIRST, "one more turn")
