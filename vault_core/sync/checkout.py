@@ -5,7 +5,8 @@ import stat
 from functools import partial
 
 from vault_core.base.errors import VaultlineError
-from vault_core.sync import conflicts, index, unpublished, worktree
+from vault_core.sync import conflicts, index, problems, unpublished, worktree
+from vault_core.sync.batch import Outcome
 from vault_core.sync.clone import Change, Clone, Entry, id_of, object_id
 from vault_core.sync.filters import Filters
 from vault_core.sync.record import blob_id
@@ -13,7 +14,7 @@ from vault_core.sync.record import blob_id
 MAX_FILE_BYTES = 50 * 1024 * 1024
 
 
-def move(clone: Clone, new: str, *, keep_both: bool = False) -> "Checkout":
+def move(clone: Clone, new: str, outcome: Outcome, *, keep_both: bool = False) -> None:
     """Refuses if an uncommitted file is in the way, or with `keep_both` makes it a conflict copy."""
     # Deletions come first, so that a file can take a folder's place. Then attributes, for the rest.
     steps = sorted(clone.diff(clone.head, new), key=lambda s: (s.new is not None, not _is_attributes(s)))
@@ -25,7 +26,7 @@ def move(clone: Clone, new: str, *, keep_both: bool = False) -> "Checkout":
             raise VaultlineError(f"the content of {path} did not arrive", f"run `git fsck` in {clone.vault}")
     paths, record = [step.path for step in steps], clone.record
     deleted = {step.path for step in steps if step.new is None}
-    work = Checkout(clone, paths)
+    work = _Checkout(clone, paths, outcome)
     with index.locked(clone):
         staged, was_left_out = index.read(clone, paths)
         for step in steps:
@@ -45,13 +46,18 @@ def move(clone: Clone, new: str, *, keep_both: bool = False) -> "Checkout":
         clone.log_move(new)
         clone.move_branch(new)
     record.update(moving=[])
-    return work
+    if work.left_out:
+        outcome.notices.append(
+            f"{problems.one_line(', '.join(work.left_out))} was left out of the vault, as a link, "
+            "a submodule, a file over 50 MB or an unusable name. Have it removed from the remote."
+        )
+    outcome.received = sorted({*outcome.received, *paths} - {*work.left_out})
 
 
-def finish_interrupted(clone: Clone) -> None:
+def finish_interrupted(clone: Clone, outcome: Outcome) -> None:
     old, new = clone.record.moving or (None, None)
     if new and clone.head == old and object_id(new) in clone.store:
-        move(clone, new, keep_both=True)
+        move(clone, new, outcome, keep_both=True)
     clone.record.update(moving=[])
 
 
@@ -63,13 +69,11 @@ def _file_id(entry: Entry | None) -> str | None:
     return entry.id if entry and stat.S_ISREG(entry.mode) else None
 
 
-class Checkout:
-    def __init__(self, clone: Clone, paths: list[str]) -> None:
+class _Checkout:
+    def __init__(self, clone: Clone, paths: list[str], outcome: Outcome) -> None:
         self.clone, self.vault, self.sent = clone, clone.vault, clone.record.sent
-        self.filters = Filters(clone, paths)
-        self.changed: list[str] = []
+        self.filters, self.notices = Filters(clone, paths), outcome.notices
         self.left_out: list[str] = []
-        self.set_aside: list[str] = []  # Their uncommitted text is now in a conflict copy.
         self.unseen: list[str] = []  # The user had deleted them, so they do not come back unasked.
 
     def _is_expected(self, step: Change, found: bytes) -> bool:
@@ -110,7 +114,8 @@ class Checkout:
         )
         if is_blocked or (id and len(self.clone.content(id)) > MAX_FILE_BYTES):
             id = None
-        (self.left_out if new and not id else self.changed).append(path)
+        if new and not id:
+            self.left_out.append(path)
         if is_blocked:
             return
         found = worktree.content(vault / path)
@@ -122,6 +127,6 @@ class Checkout:
         elif not self._is_expected(step, found):
             if self._has_moved_on(step):
                 return
-            self.set_aside.append(path)
+            self.notices.append(f"{path} was replaced. Your own text of it is in a conflict copy beside it.")
         data = self.filters.to_file(path, id) if id else None
         worktree.put(vault, path, data, new.mode if new else 0, partial(self._is_expected, step))

@@ -4,6 +4,7 @@ import os
 
 from vault_core.base.errors import VaultlineError
 from vault_core.sync import checkout, index, repository, transport, unpublished
+from vault_core.sync.batch import Outcome
 from vault_core.sync.clone import Clone, id_of, object_id
 from vault_core.sync.record import SEEN
 
@@ -87,13 +88,14 @@ def users_commits_first(clone: Clone, tip: str | None) -> VaultlineError:
     )
 
 
-def follow(clone: Clone, tip: str | None) -> checkout.Checkout:
+def follow(clone: Clone, tip: str | None, outcome: Outcome) -> None:
     """Fast-forward the checkout to the remote's tip."""
     base = clone.merge_base(clone.head, tip)
     if tip is None or base == tip:
-        return checkout.Checkout(clone, [])
+        return
     if base == clone.head:
-        return checkout.move(clone, tip)
+        checkout.move(clone, tip, outcome)
+        return
     # The user's `git pull` refuses to overwrite an untracked file, even with the same text.
     with index.locked(clone):
         staged = index.read(clone, clone.record.delivered)[0]

@@ -5,11 +5,11 @@ import shutil
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 
 from vault_core import locks
-from vault_core.base import folders
+from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError, explain
+from vault_core.notes import layout
 from vault_core.sync import (
     bounded,
     checkout,
@@ -19,7 +19,6 @@ from vault_core.sync import (
     history,
     incoming,
     index,
-    problems,
     publishing,
     repository,
 )
@@ -39,23 +38,8 @@ _GC_OPTIONS = {
 }
 
 
-def run(job: Job, batch: Batch, seconds: float, *, any_repository: bool = False) -> Outcome:
-    """In a child process. A folder that only gets files has nothing to be done."""
-    vault, outcome = batch.vault, Outcome()
-    try:
-        os.stat(vault)
-        if os.path.lexists(vault / ".git") and not repository.git_folder(vault):
-            hint = f"run `git init` in {vault}, which keeps every file"
-            raise VaultlineError(f"{vault / '.git'} is damaged: it has no HEAD", hint)
-        if not (any_repository or repository.is_vault_repository(vault)):
-            return Outcome(done=True)
-        outcome = bounded.run(partial(work, job, batch, seconds), seconds)
-    except (OSError, VaultlineError) as error:
-        outcome.note_problem(explain(error))
-    return outcome
-
-
 def work(job: Job, batch: Batch, seconds: float) -> Outcome:
+    """Open the repository, finish what a kill interrupted, and do the job. Runs in `bounded`'s child."""
     vault, outcome, until = batch.vault, Outcome(), time.monotonic() + seconds - 2 * bounded.GRACE
     # The caller's lock is not enough: when a caller is killed, its child lives a moment longer.
     lock = locks.held(f"git-{folders.name_for(os.path.realpath(vault))}", max(0, until - time.monotonic()))
@@ -67,7 +51,7 @@ def work(job: Job, batch: Batch, seconds: float) -> Outcome:
             try:
                 clone.drop_new_objects()
                 erasing.purge(clone)
-                checkout.finish_interrupted(clone)
+                checkout.finish_interrupted(clone, outcome)
                 job(clone, batch, outcome)
             finally:
                 shutil.rmtree(clone.scratch, ignore_errors=True)
@@ -108,6 +92,10 @@ def commit(clone: Clone, batch: Batch, outcome: Outcome) -> None:
 
 def exchange(clone: Clone, batch: Batch, outcome: Outcome) -> None:
     outcome.notices += erasing.erase(clone, batch.erase)
+    # Finishing a checkout may have replaced a file since it was read. Any edit is in a conflict copy.
+    for path in batch.changes.keys() & outcome.received:
+        if files.read(clone.vault / layout.current_path(clone.vault, path)) != batch.changes[path]:
+            del batch.changes[path]
     outcome.done = not batch.changes
     if "remote.origin.url" not in clone.config:
         if batch.changes:
@@ -124,17 +112,9 @@ def exchange(clone: Clone, batch: Batch, outcome: Outcome) -> None:
         except VaultlineError as error:
             outcome.note_problem(error)  # Someone who may not push still gets the team's notes.
 
-    result = incoming.follow(clone, clone.ref(SEEN))
-    outcome.received = sorted(set(result.changed) - (batch.changes.keys() & outcome.published))
-    if result.left_out:
-        outcome.notices.append(
-            f"{problems.one_line(', '.join(result.left_out))} was left out of the vault, as a link, "
-            "a submodule, a file over 50 MB or an unusable name. Have it removed from the remote."
-        )
-    for path in result.set_aside:
-        outcome.notices.append(
-            f"{path} was edited while a newer version waited. The edit is in a conflict copy beside it."
-        )
+    incoming.follow(clone, clone.ref(SEEN), outcome)
+    ours = batch.changes.keys() & outcome.published
+    outcome.received = [path for path in outcome.received if path not in ours]
 
 
 def _take_commits_off(clone: Clone) -> None:

@@ -69,7 +69,7 @@ def _require_eligible(vault: Path, url: str) -> None:
         )
 
 
-def join(url: str, clone: Clone, _batch: Batch, _outcome: Outcome) -> None:
+def join(url: str, clone: Clone, _batch: Batch, outcome: Outcome) -> None:
     clone.require_idle()
     branch, tip = transport.fetch(clone, url, or_default=True)
     is_new = "remote.origin.url" not in clone.config
@@ -90,15 +90,15 @@ def join(url: str, clone: Clone, _batch: Batch, _outcome: Outcome) -> None:
     # Local commits of ours stay as they are. The next exchange takes them off, and then checks out.
     users_last = commits.ours_on_top(clone, set(history.ahead_of_origin(clone)))[1]
     if tip and tip != clone.head and clone.contains(tip, clone.head):
-        checkout.move(clone, tip, keep_both=True)
+        checkout.move(clone, tip, outcome, keep_both=True)
     elif tip and users_last and clone.merge_base(clone.head, tip) is None:
-        _merge_unrelated(clone, tip)
+        checkout.move(clone, _merge_unrelated(clone, tip), outcome, keep_both=True)
     if is_new:
         clone.git("remote", "add", "origin", url)
     repository.adopt(clone.vault)
 
 
-def _merge_unrelated(clone: Clone, tip: str) -> None:
+def _merge_unrelated(clone: Clone, tip: str) -> str:
     """The user's commits are not ours to rewrite or push, so they get a merge that they can push."""
     changes: dict[str, Entry | None] = {}
     for path, _, entry in clone.diff(None, clone.head):
@@ -110,4 +110,4 @@ def _merge_unrelated(clone: Clone, tip: str) -> None:
             changes[path] = entry
     merge = commits.write(clone, [clone.head, tip], changes, "Join the remote vault")
     clone.keep_new_objects(merge)
-    checkout.move(clone, merge, keep_both=True)
+    return merge

@@ -8,7 +8,7 @@ from dulwich.objects import Blob
 
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import layout
-from vault_core.sync import commits, conflicts, incoming, problems, transport, unpublished
+from vault_core.sync import commits, conflicts, incoming, problems, transport, unpublished, worktree
 from vault_core.sync.batch import Batch, Outcome
 from vault_core.sync.clone import Clone, Entry, id_of
 from vault_core.sync.filters import Filters
@@ -29,7 +29,7 @@ def publish(clone: Clone, batch: Batch, outcome: Outcome, tip: str | None) -> No
             layout.write(clone.vault, path, Filters(clone, [path]).to_file(path, edit.id))
             del blobs[path]
     losses = stalls = 0
-    while not batch.is_cancelled():
+    while not batch.is_cancelled() and not _brings_filters(clone, batch, tip):
         started = time.monotonic()
         try:
             outcome.published, outcome.done = _attempt(clone, batch, blobs, tip), True
@@ -53,6 +53,17 @@ def publish(clone: Clone, batch: Batch, outcome: Outcome, tip: str | None) -> No
                 f"the remote refused the push to {clone.upstream} ({reason})",
                 f"ask for the right to push to {clone.upstream}, then run `vaultline sync`",
             )
+
+
+def _brings_filters(clone: Clone, batch: Batch, tip: str | None) -> bool:
+    """The batch waits for a new filter, which may encrypt, as it applies only once it is checked out."""
+    base = clone.merge_base(clone.head, tip)
+    folders = {f"{folder}/" for path in batch.changes for folder in worktree.parents(path)}
+    for path in (f"{folder}.gitattributes" for folder in ("", *folders)):
+        new = clone.entry(tip, path)
+        if new and new != clone.entry(base, path) and b"filter" in clone.content(new.id):
+            return True
+    return False
 
 
 def _attempt(clone: Clone, batch: Batch, blobs: dict[str, Blob | None], tip: str | None) -> list[str]:

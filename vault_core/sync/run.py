@@ -3,10 +3,14 @@
 Batches are made on the path of a turn, so dulwich is imported late.
 """
 
+import os
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from vault_core.base.errors import VaultlineError
+from vault_core.base.errors import VaultlineError, explain
+from vault_core.state import problems
+from vault_core.sync import repository
 from vault_core.sync.batch import Batch, Outcome, cancel
 
 __all__ = ["Batch", "Outcome", "cancel", "commit", "connect", "exchange"]
@@ -16,22 +20,42 @@ def commit(batch: Batch) -> Outcome:
     """For a vault that we do not push: erase, then make one local commit. Never raises."""
     from vault_core.sync import jobs
 
-    return jobs.run(jobs.commit, batch, 180)
+    return _run(partial(jobs.work, jobs.commit), batch, 180)
 
 
 def exchange(batch: Batch, *, seconds: float = 45) -> Outcome:
     """For a vault that we push: erase, fetch, publish and check out, within `seconds`. Never raises."""
     from vault_core.sync import jobs
 
-    return jobs.run(jobs.exchange, batch, seconds)
+    return _run(partial(jobs.work, jobs.exchange), batch, seconds)
 
 
 def connect(vault: Path, url: str, seconds: float = 60) -> None:
     """Give the vault this remote and take in its notes. The folder may be missing. Publishes nothing."""
-    from vault_core.sync import jobs, joining
+    from vault_core.sync import bounded, jobs, joining
 
     url = joining.absolute(url)
     with joining.prepared(vault, url):
-        outcome = jobs.run(partial(joining.join, url), Batch(vault, {}), seconds, any_repository=True)
+        work = partial(jobs.work, partial(joining.join, url), Batch(vault, {}), seconds)
+        outcome = bounded.run(work, seconds)
         if outcome.problem:
             raise VaultlineError(outcome.problem, outcome.hint)
+    for notice in outcome.notices:
+        problems.tell_once(notice)
+
+
+def _run(work: Callable[[Batch, float], Outcome], batch: Batch, seconds: float) -> Outcome:
+    from vault_core.sync import bounded
+
+    vault, outcome = batch.vault, Outcome()
+    try:
+        os.stat(vault)
+        if os.path.lexists(vault / ".git") and not repository.git_folder(vault):
+            hint = f"run `git init` in {vault}, which keeps every file"
+            raise VaultlineError(f"{vault / '.git'} is damaged: it has no HEAD", hint)
+        if not repository.is_vault_repository(vault):
+            return Outcome(done=True)  # It only gets files.
+        outcome = bounded.run(partial(work, batch, seconds), seconds)
+    except (OSError, VaultlineError) as error:
+        outcome.note_problem(explain(error))
+    return outcome

@@ -1,3 +1,4 @@
+import shutil
 import time
 
 import pytest
@@ -132,11 +133,22 @@ def team(machine):
     return Team(machine, machine.home / "team")
 
 
+@pytest.fixture(scope="session")
+def first_team(tmp_path_factory):
+    """Where the first test leaves a copy of its team for the others, as copying is quicker than syncing."""
+    return tmp_path_factory.mktemp("sync") / "team"
+
+
 @pytest.fixture
-def ada(team):
+def ada(team, first_team):
     """The first member, who has published one note."""
-    member = team.join("ada")
-    member.share("chats/shop/first.md", "first\n")
+    if not first_team.exists():
+        team.join("ada").share("chats/shop/first.md", "first\n")
+        shutil.copytree(team.root, first_team)
+    shutil.rmtree(team.root)
+    shutil.copytree(first_team, team.root)
+    member = Member(team.machine, team.root / "ada")
+    member.git("remote set-url origin", team.remote)
     return member
 
 

@@ -16,6 +16,10 @@ def push_by_hand(member):
     member.git("push -q")
 
 
+def full(*_):
+    raise OSError(errno.ENOSPC, "No space left on device")
+
+
 def make_tree(team, *rows):
     return team.git("mktree", stdin="".join(f"{row}\n" for row in rows))
 
@@ -74,16 +78,23 @@ def test_a_note_deleted_by_hand_does_not_come_back(ada, bob):
 def test_a_failed_index_write_leaves_the_branch_and_is_finished_later(ada, bob, monkeypatch):
     bob.share(OTHER, "bob's")
     before = ada.git("rev-parse HEAD")
-
-    def full(*_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
     with monkeypatch.context() as patch:
         patch.setattr(index, "update", full)
         assert "full disk" in ada.sync().problem
     assert ada.git("rev-parse HEAD") == before
     ada.share(NOTE, "note")
     assert (sorted(ada.files()), ada.status()) == ([FIRST, NOTE, OTHER], [])
+
+
+def test_a_page_edited_before_a_checkout_is_finished_does_not_replace_the_teammates(
+    team, ada, bob, monkeypatch
+):
+    bob.share(page := "projects/shop.md", "bob's")
+    with monkeypatch.context() as patch:
+        patch.setattr(worktree, "put", full)
+        assert "full disk" in ada.sync().problem
+    ada.share(page, "typed")
+    assert team.git("show", f"main:{page}") == "bob's" and "typed" in ada.files().values()
 
 
 def test_a_file_and_a_folder_can_change_places(ada, bob):

@@ -2,6 +2,7 @@ import pytest
 
 from support import servers
 from vault_core.base.errors import VaultlineError
+from vault_core.state import problems
 from vault_core.sync import history, repository
 from vault_core.sync.run import Outcome, connect
 
@@ -43,6 +44,7 @@ def test_an_existing_folder_loses_no_file(team, ada, me):
     connect(me.vault, str(team.remote))
     assert me.read(FIRST) == "first\n"
     assert sorted(me.files().values()) == ["first\n", "idea", "my own first"]
+    assert "conflict copy" in problems.take_notices()[0]
     assert me.sync() == Outcome(True)
 
 

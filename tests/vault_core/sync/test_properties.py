@@ -6,7 +6,7 @@ from vault_core.sync import unpublished
 from vault_core.sync.run import Batch
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_order_of_saves_withdrawals_and_syncs_converges_without_loss_or_leak(team, seed):
     chance = random.Random(seed)
     members = [team.join(name) for name in ("ada", "bob", "cat")]

@@ -37,6 +37,17 @@ def test_a_filter_that_cannot_be_run_holds_its_file_back(team, ada, commands):
     assert not team.holds("PLAIN") and not ada.holds("PLAIN")
 
 
+@pytest.mark.parametrize("is_set_up", [True, False])
+def test_a_filter_that_comes_in_with_the_same_fetch_is_not_skipped(team, ada, bob, is_set_up):
+    bob.share(".gitattributes", "note.md filter=crypt\n")
+    if is_set_up:
+        use_filter(ada, "", clean="base64", smudge="base64 -d")
+    ada.save(NOTE, "PLAIN")
+    assert not ada.sync().done
+    assert ada.sync().published == ([NOTE] if is_set_up else [])
+    assert not team.holds("PLAIN") and "PLAIN" in ada.files().values()
+
+
 def test_conflict_markers_are_refused_but_a_heading_is_not(ada):
     ada.save(NOTE, "<<<<<<< HEAD\r\none\r\n=======\r\ntwo\r\n>>>>>>> stash\r\n")
     outcome = ada.share(PAGE, "Heading\n=======\n>>>>>>> quoted\n")
