@@ -124,7 +124,8 @@ def _take_commits_off(clone: Clone) -> None:
         return
     changes = clone.diff(below, clone.head)
     with index.locked(clone):
-        clone.record.update(to_hide={path: id_of(old) for path, old, new in changes if new})
+        earlier = {path: id_of(old) for path, old, new in changes if new}
+        clone.record.update(to_hide=clone.record.to_hide | earlier)
         staged = index.read(clone, [change.path for change in changes])[0]
         index.update(clone, {path: old for path, old, new in changes if staged.get(path) == new})
         clone.log_move(below)
