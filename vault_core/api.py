@@ -2,10 +2,10 @@
 
 import time
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from vault_core import locks
 from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import document as documents
@@ -19,6 +19,7 @@ from vault_core.session import (
     hand_edits,
     intake,
     observing,
+    owner,
     readings,
     recording,
     sharing,
@@ -30,8 +31,11 @@ from vault_core.session import (
 from vault_core.session.core import Core
 from vault_core.session.model import Session
 from vault_core.session.owner import Owner, Sessions
-from vault_core.state import problems, registry, todo
+from vault_core.state import registry, todo
 from vault_core.state.problems import Problem
+from vault_core.state.store import DamagedError
+
+_NOT_WITHDRAWN = "it is off the record, but its note is not withdrawn yet"
 
 
 @dataclass
@@ -63,10 +67,11 @@ class Vaultline(Core):
                 raise VaultlineError("this session is off the record", "type /vault:on first")
             text = seen.hidden.redact(text)
             readings.keep_hidden(own.session.id, seen.hidden)
-            worker.attend(sessions, own)  # which finds out whether the note was deleted
+            with suppress(OSError, VaultlineError):  # the words can wait for the vault
+                own.find_note()  # a note that was deleted starts again
             own.record(events.WordsSaved(text, own.session.read))
             worker.attend(sessions, own, everything=True)
-            status.require_done(own)
+            status.require_done(own, "your words wait in the queue")
             self.features.words_saved(own.session.place.project, own.session.folder)
         return own.session
 
@@ -76,15 +81,21 @@ class Vaultline(Core):
             own = _open(sessions, session_id, folder)
             before = own.session
             recording.turn_off(own)
-        status.require_done(own)
+        status.require_done(own, _NOT_WITHDRAWN)
+        status.require_erased()
         return before, own.session
+
+    def require_human(self, session_id: str, command: str) -> None:
+        """Before anything that widens consent. Its questions may take a few turns to answer, but for `on`."""
+        if session_id:
+            session = owner.load(session_id) or Session(session_id)
+            recording.require_human(session, command, turns_back=1 if command == "on" else 4)
 
     def turn_on(self, session_id: str, folder: str) -> None:
         with self.changing() as sessions:
             own = _open(sessions, session_id, folder)
             if observing.is_project_off(own.session):
                 raise VaultlineError("the whole project is off the record", "run `vaultline on --project`")
-            recording.require_human(own)
             recording.turn_on(own)
 
     def turn_project_off(self, folder: str) -> int:
@@ -92,13 +103,12 @@ class Vaultline(Core):
         with self.changing() as sessions:
             running, moved = recording.turn_project_off(sessions, folder)
         for own in [*running, *moved]:
-            status.require_done(own)
+            status.require_done(own, _NOT_WITHDRAWN)
+        status.require_erased()
         return len(moved)
 
-    def turn_project_on(self, session_id: str, folder: str) -> None:
+    def turn_project_on(self, folder: str) -> None:
         with self.changing() as sessions:
-            if own := sessions.get(session_id):
-                recording.require_human(own)
             worker.catch_up_all(sessions)  # turns from before now are still off the record
             enrol.set_off(enrol.enrol(folder), False, time.time())
         if Scope(folder).off:
@@ -107,6 +117,7 @@ class Vaultline(Core):
     def forget(self, chosen: forgetting.Selection, folder: str) -> None:
         with self.changing() as sessions:
             forgetting.forget(sessions, chosen, folder)
+        status.require_erased()
 
     def switch(self, folder: str, vault: str, url: str = "", *, shared: bool) -> Project:
         """Send the project's notes to this vault from now on. With a `url`, it is cloned first."""
@@ -178,8 +189,7 @@ class Vaultline(Core):
                 published, received = self.sync(vault, wait=90)
                 synced.published += [str(vault / path) for path in published]
                 synced.received += [str(vault / path) for path in received]
-        except (VaultlineError, OSError) as error:
-            if isinstance(error, locks.BusyError) or not problems.check():
-                raise
+        except DamagedError:
+            pass  # it is the first of the problems
         synced.problems = status.open_problems()
         return synced

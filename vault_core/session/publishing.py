@@ -11,8 +11,18 @@ from vault_core.base.errors import VaultlineError, explain
 from vault_core.notes import layout
 from vault_core.notes.layout import Project
 from vault_core.scope import audience, checkout
-from vault_core.session import briefs, hand_edits, owner, reports, secret_scan, vaults
-from vault_core.session.model import Session
+from vault_core.session import (
+    briefs,
+    events,
+    hand_edits,
+    machine,
+    notefile,
+    owner,
+    reports,
+    secret_scan,
+    vaults,
+)
+from vault_core.session.model import Place, Session
 from vault_core.session.owner import Sessions
 from vault_core.state import problems, session_files, todo
 from vault_core.sync import repository, unpublished
@@ -25,7 +35,7 @@ _BATCH_FILES, _BATCH_BYTES = 2000, 16 << 20  # they are read under the queue loc
 
 
 class Round:
-    """One commit or exchange: `gather` and `record` are called under the queue lock, and `run` between them."""
+    """One commit or exchange: `gather` and `record` come under the queue lock, and `run` between them."""
 
     def __init__(self, vault: Path) -> None:
         self.vault, self.is_pushed = vault, vaults.is_pushed(vault)
@@ -38,10 +48,10 @@ class Round:
         from vault_core.sync.run import Batch
 
         vault = self.vault
-        if self.is_pushed:
-            sessions.features.before_publishing(vault)
-            if new := [path for path in unpushed if path not in todo.VaultWork(vault).to_commit]:
-                todo.commit(vault, new)
+        if new := set(unpushed) - todo.VaultWork(vault).to_commit.keys():
+            todo.commit(vault, sorted(new))
+        if str(vault) in audience.team_vaults():
+            self._take_back_strays(sessions)
         work = todo.VaultWork(vault)
         if any(not vaults.exists(vault, path) for path in work.to_commit.keys() - work.to_erase.keys()):
             hand_edits.collect(sessions)  # a renamed note goes under its new name
@@ -57,6 +67,18 @@ class Round:
                 break
             size += self._add(path)
         self._batch = Batch(vault, self._changes, list(work.to_erase))
+
+    def _take_back_strays(self, sessions: Sessions) -> None:
+        """The last gate: a session's note leaves only from the vault that the session is in."""
+        waiting = (
+            str(path.relative_to(self.vault))
+            for path in self.vault.glob(f"chats/*/{layout.UNPUBLISHED}/*.md")
+        )
+        for path in {*todo.VaultWork(self.vault).to_commit, *map(layout.final_path, waiting)}:
+            is_note = path.startswith("chats/") and path.count("/") == 2
+            own = sessions.get(notefile.session_of(self.vault, path)) if is_note else None
+            if own and machine.has_left(own.session, str(self.vault)):
+                own.apply(events.Strayed(Place(str(self.vault), path.split("/")[1])))
 
     def _require_allowed(self) -> None:
         vault, is_waiting = str(self.vault), bool(self._work.to_commit)
@@ -99,9 +121,9 @@ class Round:
 
         if self._batch and self.is_pushed and audience.may_push(str(self.vault)):
             return run.exchange(self._batch)
-        if self._batch and not self.is_pushed and (self._changes or self._work.to_erase):
+        if self._batch and (self._changes or self._work.to_erase):  # a pushed vault has only erasures here
             return run.commit(self._batch)
-        return run.Outcome(done=not self.is_pushed)
+        return run.Outcome(done=True)
 
     def record(self, sessions: Sessions, outcome: Outcome) -> None:
         """Tick off what is done, unless it has been asked for again meanwhile."""
@@ -122,6 +144,9 @@ class Round:
             problems.tell_once(notice)
         if self.is_pushed:
             unpublished.tidy(self.vault)
+        if any(path.startswith("projects/") for path in outcome.received):
+            sessions.features.pages_received(self.vault)
+            self.has_more = outcome.done  # for whatever that has changed
         changed = [*outcome.published, *outcome.received]
         for name in {path.split("/")[1] for path in changed if path.startswith("chats/")}:
             sessions.changed.add(project := Project(self.vault, name))
