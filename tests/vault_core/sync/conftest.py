@@ -1,11 +1,12 @@
+import shutil
 import time
 
 import pytest
 
 from vault_core.base import files
 from vault_core.notes import layout
-from vault_core.sync import network, repository, run, unpublished
-from vault_core.sync.run import Batch, Outcome
+from vault_core.sync import jobs, repository, run, unpublished
+from vault_core.sync.run import Batch
 
 
 class Member:
@@ -58,9 +59,8 @@ class Member:
 
     def sync(self, batch=None):
         """What `exchange` runs, in this process: a child for each of hundreds of syncs would be slow."""
-        answer, batch = {}, batch or self.batch()
-        network.work({"batch": batch, "until": time.monotonic() + 45}, answer.update)
-        return self._settle(batch, Outcome(**answer["outcome"]))
+        batch = batch or self.batch()
+        return self._settle(batch, jobs.work(jobs.exchange, batch, 45))
 
     def exchange(self, **options):
         batch = self.batch()
@@ -133,11 +133,22 @@ def team(machine):
     return Team(machine, machine.home / "team")
 
 
+@pytest.fixture(scope="session")
+def first_team(tmp_path_factory):
+    """Where the first test leaves a copy of its team for the others, as copying is quicker than syncing."""
+    return tmp_path_factory.mktemp("sync") / "team"
+
+
 @pytest.fixture
-def ada(team):
+def ada(team, first_team):
     """The first member, who has published one note."""
-    member = team.join("ada")
-    member.share("chats/shop/first.md", "first\n")
+    if not first_team.exists():
+        team.join("ada").share("chats/shop/first.md", "first\n")
+        shutil.copytree(team.root, first_team)
+    shutil.rmtree(team.root)
+    shutil.copytree(first_team, team.root)
+    member = Member(team.machine, team.root / "ada")
+    member.git("remote set-url origin", team.remote)
     return member
 
 
