@@ -94,7 +94,8 @@ class Facts:
             more = " and others" if len(self._uncommitted) > _MOST_FILES else ""
             yield f"Edited, with no commit seen afterwards: {names}{more}"
         if self._not_written:
-            yield f"The last edit was refused or failed for: {', '.join(list(self._not_written)[-_MOST_FILES:])}"
+            names = ", ".join(list(self._not_written)[-_MOST_FILES:])
+            yield f"The last edit was refused or failed for: {names}"
         if self._push:
             yield self._push
         if self._pull_request:
