@@ -110,8 +110,8 @@ def test_each_way_to_log_in_makes_one_request(machine, api, monkeypatch, variabl
         (Turn("Overloaded", status=529), client.TemporaryError),
         (None, client.TemporaryError),
         (Turn("Bad key", status=401), client.CallError),
-        (Turn("Only prose."), client.CallError),
-        (Turn(tools=[Tool("StructuredOutput", {"goal": 1})]), client.CallError),
+        (Turn("Only prose."), client.UnusableError),
+        (Turn(tools=[Tool("StructuredOutput", {"goal": 1})]), client.UnusableError),
     ],
 )
 def test_a_failure_is_one_counted_request_whatever_the_users_settings(machine, api, turn, kind):
