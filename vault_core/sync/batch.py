@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from vault_core.base import files
+from vault_core.base import files, plaintext
 from vault_core.base.errors import VaultlineError
 from vault_core.sync import repository
 from vault_core.sync.record import Record
@@ -35,11 +35,7 @@ class Outcome:
     def note_problem(self, error: VaultlineError) -> None:
         """The first problem is the one to tell. It can name a path, and a teammate chooses those."""
         if not self.problem:
-            self.problem, self.hint = _printable(str(error)), _printable(error.hint)
-
-
-def _printable(text: str) -> str:
-    return "".join(character if character.isprintable() else "?" for character in text[:900])
+            self.problem, self.hint = (plaintext.visible(t[:900]) for t in (str(error), error.hint))
 
 
 def cancel(vault: Path) -> list[str]:

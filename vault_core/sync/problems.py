@@ -9,6 +9,7 @@ from pathlib import Path
 from dulwich.errors import GitProtocolError, NotGitRepository
 from dulwich.file import FileLocked
 
+from vault_core.base import plaintext
 from vault_core.base.errors import VaultlineError, explain
 from vault_core.sync import gitlocks, program
 
@@ -68,8 +69,7 @@ def one_line(text: str) -> str:
     """For words that a server chose."""
     from vault_core.redact import redact
 
-    printable = "".join(character if character.isprintable() else " " for character in text[:4000])
-    return " ".join(redact(shown(printable)).split())[:160]
+    return " ".join(redact(shown(plaintext.visible(text[:4000]))).split())[:160]
 
 
 @contextmanager
