@@ -20,12 +20,13 @@ def compose(reading: Reading, root: str, weights: scorer.Weights | None = None) 
         return None
     scorer.score(story, weights or scorer.shipped_weights())
     purpose, next_steps = goal.goal(story), steps.next_steps(story)
+    title = goal.title(story, purpose)
     left_off = standing.left_off(story, purpose, next_steps)
     above = " ".join([purpose, left_off, *next_steps])
-    work = done.done(story, left_off)
+    work = done.done(story, title, purpose, left_off)
     dead_ends = reasons.dead_ends(story, work, above)
     return Draft(
-        title=goal.title(story, purpose),
+        title=title,
         goal=purpose,
         left_off=left_off,
         next_steps=next_steps,

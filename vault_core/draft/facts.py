@@ -2,13 +2,15 @@
 
 import re
 
-from vault_core.draft import prose
+from vault_core.draft import phrases, prose
 from vault_core.draft.story import Story
 from vault_core.notes.draft import Status
 from vault_core.transcript.turns import Edits
 
 _MESSAGE = re.compile(r'"message": ?"([^"]{1,200})"')
-_SPEAKS_OF_COMMITS = re.compile(r"commit|push|merge|revert|\bPR\b|pull request|コミット|提交", re.I)
+_SPEAKS_OF_COMMITS = re.compile(
+    r"(?i)(?<!no )(?<![/`])(?:commit|push|merge|revert|\bPR\b|pull req|コミット|提交)"
+)
 
 
 def status(story: Story) -> Status:
@@ -22,8 +24,7 @@ def status(story: Story) -> Status:
 
 def failing_checks(story: Story) -> list[str]:
     """A failure stands until that check passes, or the code changes and its result is no longer known."""
-    edits = (edits.time for exchange in story.exchanges for _, edits in exchange.files)
-    changed = max([*edits, _last_commit(story), _last(story, "write"), _last(story, "discard")])
+    changed = _last_change(story, _last_commit(story))
     failing: dict[str, str] = {}
     for exchange in story.exchanges[-4:]:
         for name, check in exchange.turn.checks.items():
@@ -31,6 +32,24 @@ def failing_checks(story: Story) -> list[str]:
             if check.failure and check.time >= changed:
                 failing[name] = f", at `{check.failure.text}`" if check.failure.text else ""
     return [f"`{name}` failed on its last run{where}" for name, where in failing.items()][-2:]
+
+
+def passing_checks(story: Story) -> str:
+    """Only a run after the last change tells how the code stands."""
+    changed = _last_change(story)
+    latest = {name: check for e in story.exchanges for name, check in e.turn.checks.items()}
+    fresh = {name: check for name, check in latest.items() if check.time >= changed > 0}
+    if not fresh or any(check.failure for check in fresh.values()):
+        return ""
+    name = max(fresh, key=lambda name: ("test" in name, "check" in name, fresh[name].time))
+    return f"The last run of `{name}` showed no failure"
+
+
+def refused_edits(story: Story) -> str:
+    """Claude may report a file as written all the same."""
+    last = story.exchanges[-1]
+    is_refused = "tried to edit" in last.turn.deeds and not last.turn.files and not last.worked
+    return "The last turn's edits were refused or failed, so it changed no file" if is_refused else ""
 
 
 def api_error(story: Story) -> list[str]:
@@ -43,38 +62,47 @@ def api_error(story: Story) -> list[str]:
     return [prose.joined("The last request failed", start[:200], message[1] if message else "")]
 
 
-def shipped(story: Story, said: str = "", purpose: str = "") -> str:
-    """The latest pull request and commit, named unless the closing statement or the goal has done so."""
+def shipped(story: Story, told: str) -> str:
+    """The latest pull request and commit. A hash or a count goes stale with a rebase, so neither is given."""
     opened, merged, committed = _last(story, "pull_request"), _last(story, "merge"), _last_commit(story)
     numbers = [e.turn.pull_request.rpartition("/")[2] for e in story.exchanges if e.turn.pull_request]
     if merged and merged >= max(opened, committed):
         number = next((e.turn.merged for e in reversed(story.exchanges) if "merge" in e.turn.deeds), "")
         merge = f"Merged PR #{number}." if number else "Merged a pull request."
-        return "" if "merged" in said.lower() else merge
+        return "" if "merged" in told.lower() else merge
+    if (number := _said_to_be_merged(story)) and numbers[-1:] in ([], [number]):
+        return "" if "merged" in told.lower() else f"Merged PR #{number}."
     is_open = bool(numbers) and opened > merged
     is_last = bool(story.commits) and not (is_open and opened >= committed)
-    commit = _committed(story, said, purpose) if is_last else ""
-    if not is_open or f"#{numbers[-1]}" in said:
+    commit = _committed(story, told) if is_last else ""
+    if not is_open:
         return prose.joined(commit)
     titles = story.of("pull_request")
-    name = (_name_unless_told(titles[-1].text, said, purpose) or " for the work") if titles else ""
-    return prose.joined(f"Opened PR #{numbers[-1]}{name}", commit)
+    name = _name(titles[-1].text, told) if titles else ""
+    unmerged = "" if "merged" in told.lower() else ", with no merge seen"
+    return prose.joined(f"Opened PR #{numbers[-1]}{name}{unmerged}", commit)
 
 
-def _committed(story: Story, said: str, purpose: str) -> str:
+def _said_to_be_merged(story: Story) -> str:
+    """A merge on the web, or by a tool other than `gh`, shows only in Claude's words."""
+    since = story.exchanges[story.commits[-1][0] :] if story.commits else []
+    said = "\n".join(text for exchange in since for text in exchange.texts("text", "reply"))
+    return "".join(phrases.MERGED.findall(said)[-1:])
+
+
+def _committed(story: Story, told: str) -> str:
     turn, commit = story.commits[-1]
     subject = prose.without_commit_type(story.exchanges[turn].local(commit.message.text).partition("\n")[0])
-    name = f"`{commit.sha}`{_name_unless_told(subject, said, purpose)}" if commit.sha else f"“{subject}”"
-    is_pushed = _last(story, "push") >= commit.time > 0
-    if len(story.commits) > 1:
-        return f"{'Pushed' if is_pushed else 'Made'} {len(story.commits)} commits, the last {name}"
-    verb = "Committed and pushed" if is_pushed else "Committed"
-    return f"{verb} {name}" if said or "“" in name else f"{verb} the work as {name}"
+    name = _name(subject, told)
+    if name and len(story.commits) > 1:
+        name = f" several changes, the last{name}"
+    if _last(story, "push") >= commit.time > 0:
+        return f"Committed and pushed{name or ' the work'}"
+    return f"Committed{name or ' the work'}, with no push seen"
 
 
-def _name_unless_told(name: str, said: str, purpose: str) -> str:
-    is_whole_goal = purpose.startswith(name) and "Then: " not in purpose
-    is_told = is_whole_goal or prose.share(prose.terms(name), prose.terms(said)) >= 0.7
+def _name(name: str, told: str) -> str:
+    is_told = prose.share(prose.terms(name), prose.terms(told)) >= 0.6
     return f" “{name}”" if 0 < len(name) <= 140 and not is_told else ""
 
 
@@ -88,11 +116,11 @@ def uncommitted(story: Story) -> str:
     spoken = [line.text for line in story.of("reply", since=turn) if not line.sentence.is_question]
     spoken += [f"{exchange.turn.command} {exchange.prompt}" for exchange in story.exchanges[turn + 1 :]]
     if any(map(_SPEAKS_OF_COMMITS.search, spoken)):
-        return "" if story.commits else f"Edited {_named(files)}"
-    return f"Not committed in this session: {_named(files)}"
+        return "" if story.commits else f"Edited {named(files)}"
+    return f"Not committed in this session: {named(files)}"
 
 
-def _named(files: dict[str, Edits]) -> str:
+def named(files: dict[str, Edits]) -> str:
     paths = sorted(files, key=lambda path: (-files[path].count, path))
     names = [f"`{'/'.join(path.split('/')[-2:])}`" for path in paths]
     return " and ".join(names) if len(names) <= 2 else f"{names[0]} and {len(names) - 1} other files"
@@ -100,6 +128,11 @@ def _named(files: dict[str, Edits]) -> str:
 
 def _last(story: Story, deed: str) -> float:
     return max(exchange.turn.deeds.get(deed, 0) for exchange in story.exchanges)
+
+
+def _last_change(story: Story, committed: float = 0) -> float:
+    edits = (edits.time for exchange in story.exchanges for _, edits in exchange.files)
+    return max([*edits, committed, _last(story, "write"), _last(story, "discard")])
 
 
 def _last_commit(story: Story) -> float:

@@ -3,38 +3,47 @@
 import re
 
 from vault_core.brief.text import shorten
-from vault_core.draft import phrases, prose, wording
+from vault_core.draft import facts, phrases, picking, prose, wording
 from vault_core.draft.story import Line, Story
 
-_LONGEST, _LONGEST_TITLE = 420, 80
-_WITH_NEIGHBOUR = 185  # characters. Of a longer pair, the brief might show only the neighbour
+_LONGEST_TITLE, _WITH_NEIGHBOURS = 80, 300  # characters
+_MOST_LATER = 3
 _PLAN = re.compile(r"^(?:(?:implementation )?plan(?: to| for)?:? |計畫：)|:? (?:implementation )?plan$", re.I)
 _GOAL_LABEL = re.compile(r"^(?:the )?goal(?::| was| is)(?: to)? |^(?:you|we)(?:'re| are| were) ", re.I)
-_LIKELY, _POSSIBLE, _UNLIKELY = 0.3, 0.15, 0.08  # chances that a line states the goal
+_UNLIKELY = 0.08  # the least chance that a line states the goal
 
 
 def goal(story: Story) -> str:
-    """The first piece of work, then later ones that are about something else."""
-    first = _from_plan(story) or _from_retelling(story) or _from_name_and_request(story) or _as_typed(story)
-    later = _later_work(story, prose.terms(first))
-    whole = prose.joined(first, f"Then: {'; '.join(later)}") if later else prose.joined(first)
-    return whole if len(whole) <= _LONGEST else prose.joined(first)
+    """The first piece of work, then the largest later ones."""
+    first = _from_plan(story) or _from_retelling(story) or _from_request(story) or _as_typed(story)
+    later = "; ".join(f"“{name}”" for name in _later_work(story, prose.terms(first)))
+    return prose.joined(first, later and f"Then: {later}")
 
 
 def title(story: Story, purpose: str) -> str:
-    asked, planned = next(prose.split(purpose), ""), plan_heading(_first_plan(story))
-    given = (story.title("user"), story.title("client"))
-    edited = [(edits.count, path) for exchange in story.exchanges for path, edits in exchange.files]
-    work = _name_of_work(story)
-    is_one_piece = len(story.of("pull_request")) == 1 or len(story.commits) <= 2
-    is_short_order = len(asked) <= _LONGEST_TITLE and phrases.ORDER.search(asked)
-    names = (
-        *(name for name in given if " " in name or not planned),  # a plan's session may be named-like-this
-        planned,
-        work.text if work and (is_one_piece or not is_short_order) else asked,
-        f"Work on {max(edited)[1]}" if edited else "Session",
-    )
-    return shorten(next(filter(None, names)), _LONGEST_TITLE).rstrip(".。") or "Session"
+    """A name of one word says too little alone, and one commit of many does not name the session."""
+    given, planned, work = story.title("user"), plan_heading(_first_plan(story)), _name_of_work(story)
+    best = _best_request(story)
+    asked = prose.capitalised(best.text) if best else next(prose.split(purpose), "")
+    is_long = len(asked) > _LONGEST_TITLE
+    edited = {path: edits for exchange in story.exchanges for path, edits in exchange.files}
+    if work and (len(story.of("pull_request")) == 1 or len(story.names()) <= 2):
+        asked = work.text
+    elif work and (is_long or not phrases.ORDER.search(asked)):
+        asked = f"{shorten(work.text, _LONGEST_TITLE - 10)}, and more"
+    elif edited and (asked.endswith("?") or not asked or (is_long and re.search(r"Then: |\? ", purpose))):
+        asked = f"Work on {facts.named(edited)}".replace("`", "")
+    names = (*(name for name in (given, _client_title(story)) if prose.length(name) > 1), planned, asked)
+    name = shorten(next(filter(None, names), ""), _LONGEST_TITLE).rstrip(".。") or "Session"
+    return f"{name} ({given[:30]})" if prose.length(given) == 1 and not planned else name
+
+
+def _client_title(story: Story) -> str:
+    """It comes from the first prompt, so it is stale if the work began later and is named otherwise."""
+    name, best = story.title("client"), _best_request(story)
+    work = story.names() or ([best] if best else [])
+    shared = max((prose.share(wording.specifics(name), line.terms) for line in work), default=1)
+    return "" if shared < 0.3 and story.has_edits and story.first_edited >= 2 else name
 
 
 def _chance(line: Line) -> float:
@@ -67,53 +76,77 @@ def _from_plan(story: Story) -> str:
     why = [line for line in plan if line.sentence.form == "paragraph" and is_clear(line) and line.place <= 7]
     why = [line for line in why if _chance(line) >= _UNLIKELY or line.sentence.heading == "Context"]
     heading = plan_heading(plan)
-    return heading and prose.joined(heading, _first_fault(why) or (max(why, key=_chance).text if why else ""))
-
-
-def _first_fault(lines: list[Line]) -> str:
-    return next((line.text for line in lines if line.tells_fault and line.sentence.form == "paragraph"), "")
+    best = next((line for line in why if line.tells_fault), max(why, key=_chance, default=None))
+    return heading and prose.joined(heading, _with_neighbours(best, why) if best else "")
 
 
 def _from_retelling(story: Story) -> str:
     """A recap opens with what the session is about, as does the summary that a transcript may start at."""
     openings = [line for line in story.of("recap") if line.place == 0 and line.following]
-    openings += [line for line in story.of("summary") if line.is_whole and len(line.terms) >= 3]
+    openings = [line for line in openings if line.turn >= story.first_edited or not story.has_edits]
+    openings += [line for line in story.of("summary") if line.sentence.is_whole and len(line.terms) >= 3]
     text = _GOAL_LABEL.sub("", openings[0].text) if openings else ""
     return re.split("; |；", text)[0]
 
 
-def _from_name_and_request(story: Story) -> str:
-    """A name is better worded than most requests. The request, or else the commit, may say why."""
-    work = _name_of_work(story)
-    name = story.title("client") or (work.text if work else "")
-    asked = [line for line in story.of("prompt") if line.turn <= story.first_edited and is_clear(line)]
-    best = max(asked, key=_chance, default=None)
-    if not name:
-        is_goal = best and (_chance(best) >= _UNLIKELY or phrases.ORDER.match(best.text))
-        return _with_neighbour(best, asked) if best and is_goal else ""
-    why = _first_fault(story.body(work)[:2]) if work else ""
-    if not best or phrases.LOOSE_END.search(best.text):
+def _from_request(story: Story) -> str:
+    """In the user's words. The work's name follows a request that does not say what it is about."""
+    work, best = _name_of_work(story), _best_request(story)
+    name = _client_title(story) or (work.text if work else "")
+    body = sorted(story.body(work)[:2] if work else [], key=lambda line: not line.tells_fault)
+    why = next(
+        (line.text for line in body if line.sentence.form == "paragraph" and line.sentence.is_whole), ""
+    )
+    if not best or (name and phrases.LOOSE_END.search(best.text)) or (why and not _is_telling_request(best)):
         return prose.joined(name, why)
-    shared = prose.share(wording.specifics(name), best.terms)
-    is_order = bool(phrases.ORDER.search(best.text))
-    says_the_same = shared >= (0.5 if is_order and len(best.text) <= 60 else 0.8)
-    is_other_work = is_order and not shared and best.text.isascii() and not story.title("client")
-    if says_the_same or (is_other_work and _chance(best) >= _LIKELY and len(best.terms) >= 4):
-        return _with_neighbour(best, asked)
-    is_about_it = _chance(best) >= (_POSSIBLE if shared else _LIKELY)
-    if not why and is_about_it and len(best.terms - prose.terms(name)) >= 3:
-        why = f"Asked: “{_with_neighbour(best, asked)}”"
-    return prose.joined(name, why)
+    asked = _with_neighbours(best, story.of("prompt"))
+    if name and prose.share(wording.specifics(name), prose.terms(asked)) < 0.3:
+        return prose.joined(f"Asked: “{asked}”", f"The work included: {name}")
+    is_plain = phrases.ORDER.search(asked) or (best.turn == 0 and not name and "?" not in asked)
+    return asked if is_plain else f"Asked: “{asked}”"
 
 
-def _with_neighbour(best: Line, asked: list[Line]) -> str:
-    """A request often takes two sentences: what is wrong, and what to do."""
-    least = min(_UNLIKELY, _chance(best) / 2)
-    beside = [line for line in asked if line.turn == best.turn and abs(line.place - best.place) == 1]
-    beside = [line for line in beside if _chance(line) >= least or phrases.ORDER.match(line.text)]
-    beside = [line for line in beside if len(line.text + best.text) < _WITH_NEIGHBOUR]
-    both = sorted([best, *sorted(beside, key=_chance)[-1:]], key=lambda line: line.place)
-    return prose.joined(*(line.text for line in both))
+def _best_request(story: Story) -> Line | None:
+    """Of the requests up to the first edit, one that is near it and shares the words of the work."""
+    done = [line.text for line in story.names()] + [path for e in story.exchanges for path, _ in e.files]
+    topic = prose.terms(" ".join(done + [r for e in story.exchanges if e.edited for r in e.replies][:1]))
+
+    def worth(line: Line) -> float:
+        kind = 1.5 if phrases.ORDER.search(line.text) else 0.6 if line.sentence.is_question else 1
+        return _chance(line) * (kind * (0.4 + prose.share(line.terms, topic))) ** 2 * 1.4**line.turn
+
+    asked = [line for line in story.of("prompt") if is_clear(line) and line.turn <= story.first_edited]
+    return max(asked, key=worth if story.has_edits else _chance, default=None)
+
+
+def _with_neighbours(best: Line, lines: list[Line]) -> str:
+    """A request often takes several sentences: what is wrong, and what to do."""
+    near = [line for line in lines if line.turn == best.turn and 0 < abs(line.place - best.place) <= 2]
+    kept = [best]
+    for line in sorted(near, key=lambda line: abs(line.place - best.place)):
+        is_adjacent = any(abs(line.place - other.place) == 1 for other in kept)
+        fits = sum(len(other.text) for other in [*kept, line]) <= _WITH_NEIGHBOURS
+        if is_adjacent and fits and len(line.terms) >= 2 and not line.sentence.is_lead_in:
+            kept.append(line)
+    # One sentence may hold another already, as its context or its list.
+    texts = [line.text.rstrip(".。") for line in kept]
+    kept = [line for line in kept if sum(line.text.rstrip(".。") in text for text in texts) == 1] or [best]
+    return prose.joined(*(line.text for line in picking.in_order(kept)))
+
+
+def request(story: Story, turn: int) -> str:
+    """What a turn was for, if that can be understood alone."""
+    if heading := plan_heading([line for line in story.of("plan") if line.turn == turn]):
+        return heading
+    asked = [line for line in story.of("prompt") if line.turn == turn and is_clear(line)]
+    asked = [line for line in asked if not phrases.LOOSE_END.search(line.text) and len(line.text) <= 170]
+    asked = [line for line in asked if _is_telling_request(line)]
+    return prose.capitalised(max(asked, key=_chance).text.rstrip(".。")) if asked else ""
+
+
+def _is_telling_request(line: Line) -> bool:
+    is_likely = _chance(line) >= _UNLIKELY or bool(phrases.ASKS.search(line.sentence.text))
+    return bool(phrases.ORDER.search(line.text)) or (is_likely and len(line.terms) >= 4)
 
 
 def is_clear(request: Line) -> bool:
@@ -134,14 +167,15 @@ def _as_typed(story: Story) -> str:
 
 
 def _later_work(story: Story, said: frozenset[str]) -> list[str]:
-    found: list[Line] = []
-    later = story.of("prompt", "plan", "pull_request", since=story.first_edited + 1)
-    for line in sorted(later, key=_chance, reverse=True):
-        is_work = line.source != "prompt" or story.exchanges[line.turn].edited
-        is_new = prose.share(line.terms, said) < 0.4 and all(line.turn != other.turn for other in found)
-        is_likely = _chance(line) >= _LIKELY or (line.source == "pull_request" and line.scores["done"] >= 0.8)
-        if is_likely and is_work and is_new and is_clear(line) and len(line.text) <= 130:
-            found.append(line)
-            said |= line.terms
-    in_order = sorted(found[:2], key=lambda line: line.turn)
-    return [_PLAN.sub("", prose.capitalised(line.text)).rstrip(".。") for line in in_order]
+    """The pieces with the most edits and commits, if they are about something else."""
+    found: dict[int, str] = {}
+    titles = {line.turn: line.text for line in story.of("pull_request")}
+    turns = range(story.first_edited + 1, len(story.exchanges))
+    for turn in sorted(turns, key=lambda turn: -story.exchanges[turn].weight):
+        name = (story.exchanges[turn].edited and request(story, turn)) or titles.get(turn, "")
+        terms = wording.specifics(name)
+        is_specific = len(terms) >= 4 or (len(terms) >= 2 and any(mark in name for mark in "/._`"))
+        if is_specific and prose.share(terms, said) < 0.4 and not phrases.GIT.search(name):
+            found[turn] = name
+            said |= terms
+    return [found[turn] for turn in sorted(list(found)[:_MOST_LATER])]

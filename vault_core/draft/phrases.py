@@ -44,6 +44,8 @@ POINTS_BACK = _words(
 )
 INSTRUCTION = _words("(?:now )?(?:run|try|reload|restart), you can, let me know, to \\w+ your", "[运運]行")
 NARRATION = _words("(?:(?:now|first),? )?(?:let me|let's|I'll|I will|I need to|I'm going to)")
+CHAT = _words(r"here(?:'s| is| are), (?:good|great|fair) (?:question|point), you're \w* ?right, no response")
+PROMISE = _words("(?:once|when|after) [^.?]{3,60} I(?:'ll| will)")
 CAUSE = _words(
     "(?:the )?root cause, (?:the )?(?:problem|issue|bug|cause)(?=:| was| is)", "根因, 原因, [問问][題题]"
 )
@@ -56,6 +58,7 @@ ORDER = _words(
     ^analy[sz]e, ^explain, ^look""",
     "[幫帮]我, [請请], して, 使用, 改",
 )
+ASKS = _words("let'?s, please, (?:can|could) you, (?:I|we) (?:need|want)")
 LOOSE_END = _words("(?:fix|do|address|handle|apply) (?:this|that|it|them|these|those)(?= and| then|[,.]|$)")
 OPEN = _words(
     r"""next(?!-), still, remaining, yet, pending, deferred, waiting, awaiting, want me,
@@ -64,10 +67,6 @@ OPEN = _words(
     "下一步, 次の, 尚未, 待",
 )
 SETTLED = _words("intentionally, as intended, by design, indefinitely, unaffected, ^say the word and")
-ANNOUNCES_LIST = _words(
-    """here, following, follows, below, summary, what, these,
-    (?:to|by|with|that|it|now|is|are|was|because|so|as|when|will|includes?)(?=:$)"""
-)
 FAULT = _words(
     r"""cause[ds]?, causing, (?:issue|problem|bug) (?:was|is), turns out, culprit, silently, gotcha,
     fail(?:s|ed)?, lost, crash(?:e[sd])?, broke, previously, currently, cannot,
@@ -81,11 +80,13 @@ CHOICE = _words(
     "因[為为], 避免, 而非, 而不, [決决]定, ため, ので, ではなく",
 )
 REASON = re.compile(f"{FAULT.pattern}|{CHOICE.pattern}", re.IGNORECASE)
-PASSING = _words(r"^(?:all|build|\d+)\b[^:]*\b(?:pass(?:es|ed|ing)?|green)", "測試全?數?通過, 测试全?部?通过")
+MERGED = re.compile(r"(?m)(?:^|[.!] )\W{0,4}PR #(\d+)\W{0,4} (?:is |was |has been )?(?:squash.)?merged\b")
+PASSING = _words("pass(?:es|ed|ing)?, green", "通過, 通过")
 GIT = _words(
     r"commit(?:ted|s)?, push(?:ed)?, merged, (?=[a-f]*\d)[0-9a-f]{7,10}, pull/\d+, ^PR",
     "コミット, プッシュ, 提交, 推送",
 )
+STATE = re.compile(f"{PASSING.pattern}|{GIT.pattern}", re.IGNORECASE)
 CHORE = _words(
     """^fixup, ^wip, ^squash, ^style, ^initial commit, ^merge (?:branch|pull|remote|main|master|origin), bump,
     lint (?:errors?|warnings?|violations?), fix lint, typos?, formatting, clean ?up$,

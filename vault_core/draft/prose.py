@@ -12,7 +12,6 @@ Form = Literal["heading", "paragraph", "item", "subitem", "code"]
 
 _MARKER = re.compile(r"(#{1,6}) ++|(?:[-*+•・]|\d{1,2}[.)])\s++(?:\[[ xX]\] )?")
 _BOLD_LINE = re.compile(r"\*\*[^*]{1,90}(?<![.!。！])\*\*(?: ?\([^()]{0,80}\))?[:：]?")
-_BOLD_START = re.compile(r"\*\*(?!`)([^*]{12,90}?)[:：]?\*\*")
 _NOT_PROSE = re.compile(r"[|>│├└┌─━═<{]|[-*_= ]+$|(?:Co-Authored-By|Signed-off-by|🤖 Generated)", re.I)
 _BOX = re.compile(r"^`?★[^\n]*+\n.{0,3000}?^`?─{5,}+`?", re.MULTILINE | re.DOTALL)  # of an output style
 _PASTE = re.compile(r"<pasted_content.*?(?:</pasted_content>|\Z)|\[Image #\d+\]", re.DOTALL)
@@ -27,6 +26,11 @@ _TERM = re.compile(r"[^\W_\u3040-\u9fff\uac00-\ud7af]{3,}|\d+")
 _PAIR = re.compile(r"(?=([\u30a0-\u9fff\uac00-\ud7af]{2}))")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]")
 _COMMIT_TYPE = re.compile(r"([a-z][\w/-]{1,20})(?:\(([^()]{1,40})\))?!?: ")
+_ANNOUNCES_LIST = re.compile(
+    r"\b(?:here|following|follows|below|summary|what|these)\b"
+    r"|\b(?:to|by|with|that|it|now|is|are|was|because|so|as|when|will|includes?|covering|including):$",
+    re.IGNORECASE,
+)
 _COLONS = (":", "：")
 _STOPS = (".", "!", "?", "…", "。", "！", "？", "।")
 _LONGEST_BLOCK, _LONGEST_LIST = 2000, 220
@@ -53,6 +57,13 @@ class Sentence:
     def is_lead_in(self) -> bool:
         return self.text.endswith(_COLONS)
 
+    @property
+    def is_whole(self) -> bool:
+        """A lead-in such as "Added a cache for prices:" is whole without its list."""
+        if self.is_lead_in:
+            return len(self.text.split()) >= 6 and not _ANNOUNCES_LIST.search(self.text)
+        return self.form != "heading"
+
 
 def sentences(markdown: str, *, wrapped: bool = False) -> list[Sentence]:
     """`wrapped` is for text whose lines were broken to fit a width, as in a commit message."""
@@ -72,7 +83,7 @@ def sentences(markdown: str, *, wrapped: bool = False) -> list[Sentence]:
         if block.form == "heading":
             heading = text
         elif block.form == "paragraph" and text.endswith(_COLONS):
-            lead_in = text[-80:]
+            lead_in = [*split(text)][-1]
     return found
 
 
@@ -120,10 +131,7 @@ def _block(line: str, is_indented: bool) -> _Block:
 
 
 def _completed(lead_in: str, block: _Block, following: list[_Block]) -> str:
-    """A sentence that ends in a colon takes in the line of code or the list that it announces.
-
-    Of a long list it takes the bold words that open each item.
-    """
+    """A sentence that ends in a colon takes in the line of code or the list that it announces."""
     if following and following[0].form == "code":
         code = following[0].text.strip()
         is_short = 0 < len(code) <= 90 and code.isprintable() and "`" not in code
@@ -134,14 +142,10 @@ def _completed(lead_in: str, block: _Block, following: list[_Block]) -> str:
     else:
         listed = list(takewhile(lambda other: other.form in ("item", "subitem"), following))
         items = [other.text for other in listed if other.form == "item"]
-    labels = [found[1] for found in map(_BOLD_START.match, items) if found]
-    for parts in (items, labels):
-        texts = [plain(part).rstrip(".。") for part in parts]
-        whole = f"{lead_in} {'; '.join(texts)}"
-        is_flat = not any(text.endswith(_COLONS) for text in texts)
-        if 0 < len(texts) == len(items) < 7 and is_flat and len(whole) <= _LONGEST_LIST:
-            return whole
-    return lead_in
+    texts = [plain(item).rstrip(".。") for item in items]
+    whole = f"{lead_in} {'; '.join(texts)}"
+    is_flat = not any(text.endswith(_COLONS) for text in texts)
+    return whole if 0 < len(texts) < 7 and is_flat and len(whole) <= _LONGEST_LIST else lead_in
 
 
 def plain(markdown: str) -> str:
@@ -184,7 +188,7 @@ def length(text: str) -> int:
 
 def capitalised(text: str) -> str:
     """Unless it starts with a name from code."""
-    first = text.partition(" ")[0].rstrip(",:").replace("'", "").replace("-to-", "")
+    first = text.partition(" ")[0].rstrip(",:.").replace("'", "").replace("-to-", "")
     return text[0].upper() + text[1:] if first.isalpha() and first.islower() and text[0] < "\u3000" else text
 
 

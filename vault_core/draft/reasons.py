@@ -20,9 +20,11 @@ def dead_ends(story: Story, said: list[Line], above: str) -> list[Line]:
 
 
 def _likely(story: Story, kind: str, least: float) -> list[Line]:
-    """What Claude says in mid-turn is often about a slip that it then puts right."""
+    """What Claude says in mid-turn is often about a slip that it puts right. After the work comes chat."""
     lines = picking.likely(story.of(*SOURCES[kind]), kind, least)
-    return [line for line in lines if line.source != "text" or line.scores[kind] >= _IN_MID_TURN]
+    lines = [line for line in lines if line.source != "text" or line.scores[kind] >= _IN_MID_TURN]
+    worked = [turn for turn, exchange in enumerate(story.exchanges) if exchange.worked]
+    return [line for line in lines if not worked or line.turn <= worked[-1]]
 
 
 def _is_choice(line: Line) -> bool:
@@ -34,5 +36,5 @@ def _is_choice(line: Line) -> bool:
 
 
 def _new(lines: list[Line], said: list[Line], above: str) -> list[Line]:
-    kept = [line for line in lines if not line.sentence.is_question and not picking.is_in(line, above)]
+    kept = [line for line in lines if not line.sentence.is_question and not picking.is_in(line.text, above)]
     return picking.in_order(picking.distinct(kept, said, _MOST))

@@ -19,10 +19,9 @@ from vault_core.draft.story import Line, Story
 
 Weights = Mapping[str, "array[int]"]
 
-KINDS = ("goal", "left_off", "next", "done", "decision", "lesson")
+KINDS = ("goal", "next", "done", "decision", "lesson")
 SOURCES = {
     "goal": ("prompt", "plan", "recap", "summary", "title", "subject", "pull_request"),
-    "left_off": ("reply",),
     "next": ("reply", "recap"),
     "done": ("reply", "commit", "subject", "pull_request"),
     "decision": ("reply", "text", "commit", "answer", "plan"),

@@ -8,28 +8,27 @@ _LEAVES_ROOM = 140  # after a longer statement, the brief would have no room to 
 
 def left_off(story: Story, purpose: str, steps: list[str]) -> str:
     said = statement.fresh_recap(story) or statement.closing(story, purpose, steps)
-    uncommitted = facts.uncommitted(story)
+    state, earlier = facts.uncommitted(story), facts.shipped(story, f"{said} {purpose}")
+    state, earlier = (state, earlier and f"Earlier: {earlier}") if state else (earlier, "")
     if under_way := _waiting_plan(story) or _unfinished_turn(story):
-        before = f"Before that: {said}" if said and len(story.exchanges) > 1 and not story.commits else ""
-        return prose.joined(under_way, facts.shipped(story), uncommitted, before)
-    said = said or _without_statement(story, purpose)
-    if uncommitted:
-        earlier = facts.shipped(story)
-        return prose.joined(said, uncommitted, earlier and f"Earlier: {earlier}")
-    shipped = facts.shipped(story, said, purpose)
-    return prose.joined(shipped, said) if len(said) > _LEAVES_ROOM else prose.joined(said, shipped)
+        before = f"Before that: {said}" if said and len(story.exchanges) > 1 else ""
+        return prose.joined(under_way, state, earlier, before)
+    if refused := facts.refused_edits(story):
+        return prose.joined(refused, state, said and f"Claude said: “{said}”")
+    checks = "" if phrases.PASSING.search(said) else facts.passing_checks(story)
+    if not statement.is_telling(said):
+        said = prose.joined(_last_work(story, purpose), said)
+    both = (state, said) if len(said) > _LEAVES_ROOM else (said, state)
+    return prose.joined(*both, checks, earlier)
 
 
-def _without_statement(story: Story, purpose: str) -> str:
-    """What the last edits were for, unless a commit says so. Failing that, a reply as short as "Done."."""
-    checked = statement.checked(story)
+def _last_work(story: Story, purpose: str) -> str:
+    """What the last edits were for, unless a commit or the goal says so."""
     if story.commits and story.commits[-1][0] >= story.last_edited:
-        return checked
-    turn = story.last_edited if story.exchanges[story.last_edited].edited else len(story.exchanges) - 1
-    if (request := _request(story, turn)) and request[1:] not in purpose:
-        return prose.joined(f"Last worked on “{request}”", checked)
-    said = story.of("reply", since=turn)
-    return checked or (said[0].text if said and said[0].opens_short_text and said[0].is_whole else "")
+        return ""
+    turn = story.last_edited if story.has_edits else len(story.exchanges) - 1
+    asked = goal.request(story, turn)
+    return f"Last worked on “{asked}”" if asked[1:] not in purpose else ""
 
 
 def _waiting_plan(story: Story) -> str:
@@ -46,19 +45,11 @@ def _unfinished_turn(story: Story) -> str:
     if last.ending == "replied":
         return ""
     turn = len(story.exchanges) - 1
-    asked = goal.plan_heading(story.of("plan", since=turn)) or _request(story, turn)
+    asked = goal.request(story, turn)
     asked = f"“{asked}”" if asked else last.turn.command and f"`/{last.turn.command}`"
     if not last.turn.calls:
         return asked and f"No answer yet to {asked}"
     return prose.joined(f"In mid-turn on {asked}" if asked else "In mid-turn", _last_remark(story))
-
-
-def _request(story: Story, turn: int) -> str:
-    """If it can be understood alone."""
-    asked = [line for line in story.of("prompt") if line.turn == turn and goal.is_clear(line)]
-    asked = [line for line in asked if len(line.terms) >= 3 or phrases.ORDER.search(line.text)]
-    best = max(asked, key=lambda line: line.scores["goal"]).text.rstrip(".。") if asked else ""
-    return best if len(best) <= 170 else ""
 
 
 def _last_remark(story: Story) -> str:

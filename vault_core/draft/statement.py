@@ -1,11 +1,16 @@
-"""Claude's closing statement: the sentence or two that best say what was achieved or found."""
+"""Claude's closing statement. A reply opens with its own summary, which is quoted whole and in order."""
 
-from vault_core.draft import facts, phrases, picking, prose
-from vault_core.draft.story import Line, Story
+from collections.abc import Iterator
+from itertools import dropwhile, takewhile
 
-_LONGEST = 240
-_ANY, _BESIDE_COMMIT = 0.12, 0.35  # the least worth of a statement
-_IN_PASSING = 0.3  # the least chance for an answer that came after the work
+from vault_core.draft import phrases, picking, prose, wording
+from vault_core.draft.prose import Sentence
+from vault_core.draft.story import Story
+
+_LONGEST, _LONGEST_WITH_LIST = 400, 560
+# The terms that a statement needs to say something, to do without a list, and to need no second paragraph.
+_TELLING, _WITHOUT_LIST, _ENOUGH = 2, 5, 9
+_MORE_THAN_GIT = 12  # and to be more than word of a commit
 
 
 def fresh_recap(story: Story) -> str:
@@ -19,73 +24,81 @@ def fresh_recap(story: Story) -> str:
 
 
 def closing(story: Story, purpose: str, steps: list[str]) -> str:
-    """From the latest reply that says something. After a bare "Pushed." that is the reply before it."""
-    latest = story.of("reply", since=max(story.last_edited, len(story.exchanges) - 4))
-    lines = [line for line in latest if _is_statement(story, line, steps)]
-    for turn in sorted({line.turn for line in lines}, reverse=True):
-        said = [line for line in lines if line.turn == turn]
-        if best := max((line for line in said if _is_news(story, line, purpose)), key=_worth, default=None):
-            return _with_neighbour(best, said)
-    return ""
+    """From the latest reply about the work. After a bare "Pushed." that is the reply before it."""
+    topic = prose.terms(purpose).union(*(name.terms for name in story.of("subject", "pull_request")))
+    fallback, last = "", story.exchanges[-1]
+    for turn, exchange in reversed(list(enumerate(story.exchanges))[story.last_edited :]):
+        is_committed = any(later.turn.commits or later.turn.pull_request for later in story.exchanges[turn:])
+        is_after_work = story.has_edits and turn > story.last_edited and not exchange.turn.commits
+        reply = story.sentences("".join(exchange.replies[-1:]), turn)
+        kept = [s for s in _opening(reply, exchange.edited) if not picking.is_in(s.text, " ".join(steps))]
+        said = _quoted([s for s in kept if not (is_committed and _retells_commit(story, s.text))])
+        if not is_committed and not is_after_work and len(wording.specifics(said)) < _WITHOUT_LIST:
+            said = prose.joined(said, *_items(reply, said))
+        # A remark about something else says less than a commit's subject, or than the work's own reply.
+        least_shared = 4 if is_after_work else 2 if is_committed else 0
+        is_last_word = exchange is last and exchange.prompt and not is_committed and len(reply) <= 2
+        is_on_topic = len(wording.specifics(said) & topic) >= least_shared or phrases.STATE.search(said)
+        if is_telling(said) and (is_on_topic or is_last_word):
+            return said
+        if not story.commits or not (is_telling(said) or is_committed):
+            fallback = fallback or said
+    return fallback
 
 
-def checked(story: Story) -> str:
-    """Claude's word that the checks pass, if it came after the last edit."""
-    said = [line for line in story.of("reply", since=story.last_edited) if phrases.PASSING.search(line.text)]
-    said = [line for line in said if len(line.text) <= 100 and not phrases.GIT.search(line.text)]
-    return said[-1].text if said and not facts.failing_checks(story) else ""
+def is_telling(text: str) -> bool:
+    return len(wording.specifics(text)) >= _TELLING
 
 
-def _worth(line: Line) -> float:
-    """A reply tends to open with its summary."""
-    chance = line.scores["left_off"] + line.scores["done"]
-    return 2 * chance + 0.15 if line.place <= 2 else chance
+def _opening(reply: list[Sentence], has_edited: bool) -> Iterator[Sentence]:
+    """The paragraphs above the first list. A cause alone reads as if the fault were still there."""
+    below_title = dropwhile(lambda sentence: sentence.form == "heading", reply)
+    kept = None
+    for sentence in takewhile(lambda sentence: sentence.form == "paragraph", below_title):
+        is_cause = has_edited and any(map(phrases.CAUSE.match, (sentence.text, sentence.heading)))
+        is_orphan = not kept and sentence is not reply[0] and phrases.POINTS_BACK.match(sentence.text)
+        if _is_statement(sentence) and not (is_cause or is_orphan) and sentence.before in (None, kept):
+            kept = sentence
+            yield sentence
 
 
-def _is_statement(story: Story, line: Line, steps: list[str]) -> bool:
-    """An item is only a part of what was done. A cause alone reads as if the fault were still there."""
-    if line.sentence.form != "paragraph" or line.sentence.is_question or not line.is_whole:
-        return False
-    is_cause = line.tells_cause or (line.tells_fault and " because" in line.text)
-    if is_cause and story.exchanges[line.turn].edited:
-        return False
-    if any(
-        kind.match(line.text) for kind in (phrases.STEP_LABEL, phrases.INSTRUCTION, phrases.STATED_CHOICE)
-    ):
-        return False
-    if line.scores["next"] > max(0.1, line.scores["left_off"]):
-        return False
-    is_retold = _is_committed(story, line) and _retells_commit(story, line)
-    return bool(line.terms) and not is_retold and not picking.is_in(line, " ".join(steps))
+def _quoted(sentences: list[Sentence]) -> str:
+    """Whole paragraphs, until they say enough. A first "Perfect!" goes, unless it is all there is."""
+    said = ""
+    for sentence in sentences:
+        longer = prose.joined(said, sentence.text if said else wording.without_filler(f"{sentence.text} "))
+        is_enough = not sentence.before and len(wording.specifics(said)) >= _ENOUGH
+        if said and (is_enough or len(longer) > _LONGEST):
+            break
+        said = longer
+    return said or (sentences[0].text if sentences else "")
 
 
-def _is_committed(story: Story, line: Line) -> bool:
-    return any(e.turn.commits or e.turn.pull_request for e in story.exchanges[line.turn :])
+def _is_statement(sentence: Sentence) -> bool:
+    others = (phrases.STEP_LABEL, phrases.INSTRUCTION, phrases.STATED_CHOICE, phrases.NARRATION, phrases.CHAT)
+    text = wording.without_filler(sentence.text)
+    return sentence.is_whole and not sentence.is_question and not any(kind.match(text) for kind in others)
 
 
-def _retells_commit(story: Story, line: Line) -> bool:
+def _retells_commit(story: Story, text: str) -> bool:
     """The facts tell of it better, though they miss a merge that was made elsewhere."""
-    subjects = (subject.sentence.text for subject in story.of("subject"))
-    is_retold = phrases.GIT.search(line.text) or any(subject in line.text for subject in subjects)
-    return bool(is_retold) and "merged" not in line.text.lower()
+    is_only_git = phrases.GIT.search(text) and len(wording.specifics(text)) < _MORE_THAN_GIT
+    has_subject = any(subject.sentence.text in text for subject in story.of("subject"))
+    return bool(is_only_git or has_subject) and "merged" not in text.lower()
 
 
-def _is_news(story: Story, line: Line, purpose: str) -> bool:
-    if line.opens_short_text and line.turn == len(story.exchanges) - 1:
-        return True
-    if _is_committed(story, line):
-        # A commit's subject says more than a remark about something else.
-        topic = prose.terms(purpose).union(*(name.terms for name in story.of("subject", "pull_request")))
-        is_on_topic = len(line.terms & topic) >= 2 or "merged" in line.text.lower()
-        return is_on_topic and _worth(line) >= _BESIDE_COMMIT
-    if not story.exchanges[line.turn].worked and story.exchanges[story.last_edited].edited:
-        return line.scores["left_off"] >= _IN_PASSING
-    return len(line.terms) >= 2 and _worth(line) >= _ANY
-
-
-def _with_neighbour(best: Line, said: list[Line]) -> str:
-    """With the sentence before it in its paragraph, which gives its context, or else the one after it."""
-    pairs = [(line, best) for line in said if best.sentence.before is line.sentence and len(line.terms) >= 2]
-    pairs += [(best, line) for line in said if line.sentence.before is best.sentence]
-    texts = (b.text if picking.is_in(a, b.text) else prose.joined(a.text, b.text) for a, b in pairs)
-    return next((text for text in texts if len(text) <= _LONGEST), best.text)
+def _items(reply: list[Sentence], said: str) -> list[str]:
+    """For a reply that opens with little but "All done.": the start of each item, under its heading."""
+    kept: list[str] = []
+    heading = ""
+    for item in reply:
+        is_report = item.form == "item" and item.before is None and _is_statement(item)
+        is_other_list = phrases.OPEN.search(item.heading) or phrases.CAUSE.match(item.heading)
+        if not is_report or is_other_list or (item.heading and item.heading.rstrip(":") in said):
+            continue
+        text = item.text if item.heading == heading else f"{item.heading.rstrip(':：')}: {item.text}"
+        if len(prose.joined(said, *kept, text)) > _LONGEST_WITH_LIST:
+            break
+        kept.append(text.removeprefix(": "))
+        heading = item.heading
+    return kept

@@ -18,19 +18,20 @@ def next_steps(story: Story) -> list[str]:
 
 def _is_stated(story: Story, line: Line) -> bool:
     """A "Next: ..." holds through turns that only commit the work, unless it was about committing."""
-    if not phrases.STEP_LABEL.match(line.text) or not line.is_whole:
-        return False
     later = story.exchanges[line.turn + 1 :]
+    if not phrases.STEP_LABEL.match(line.text) or not line.sentence.is_whole:
+        return not later and bool(phrases.PROMISE.match(line.text))
     only_committed = all(exchange.turn.commits and not exchange.edited for exchange in later)
     return not later or (only_committed and not phrases.GIT.search(line.text))
 
 
 def _sounds_open(line: Line) -> bool:
-    """Not a quoted example, a matter that is settled, or as empty as "What next?"."""
-    if line.text.startswith(('"', "“")) or phrases.SETTLED.search(line.text):
+    """Not a quoted example, a matter that is settled, or a question."""
+    if line.text.startswith(('"', "“")) or line.sentence.is_question or phrases.SETTLED.search(line.text):
         return False
-    # An item is mostly of a list of changes, where a late "still" or "yet" is only an aside.
-    said = line.text if line.sentence.form == "paragraph" else f"{line.sentence.heading} {line.text[:50]}"
+    # A late "still" or "yet" is only an aside, above all in a list of changes.
+    words = " ".join(line.text.split("`")[::2])
+    said = words[:90] if line.sentence.form == "paragraph" else f"{line.sentence.heading} {words[:50]}"
     return bool(phrases.OPEN.search(said)) and len(line.terms) >= 3
 
 

@@ -29,6 +29,7 @@ class Exchange:
         elsewhere = (path for path in turn.files if not path.startswith(f"{root}/"))
         self.edited = bool(self.files) or "write" in turn.deeds or not all(map(paths.is_scratch, elsewhere))
         self.worked = self.edited or bool(turn.commits) or not _WORK.isdisjoint(turn.deeds)
+        self.weight = sum(min(edits.count, 3) for _, edits in self.files) + self.edited + len(turn.commits)
         # After `vaultline resume` or a search, a turn that changes nothing only retells old notes.
         self.retells = "recall" in turn.deeds and not self.worked
         self.prompt = "".join(self.texts("prompt"))
@@ -62,14 +63,6 @@ class Line:
     scores: dict[str, float] = field(default_factory=dict)
 
     @property
-    def is_whole(self) -> bool:
-        """A lead-in such as "Added a cache for prices:" is whole without its list."""
-        sentence = self.sentence
-        if sentence.is_lead_in:
-            return len(sentence.text.split()) >= 6 and not phrases.ANNOUNCES_LIST.search(sentence.text)
-        return sentence.form != "heading"
-
-    @property
     def tells_cause(self) -> bool:
         """It opens with a label such as "Root cause:", or follows one."""
         before = self.sentence.before.text if self.sentence.before else ""
@@ -80,7 +73,7 @@ class Line:
     def tells_fault(self) -> bool:
         """What was wrong, as against the change that put it right."""
         is_change = phrases.ORDER.match(self.text) or phrases.CHANGE.search(self.text)
-        return self.is_whole and not is_change and bool(phrases.FAULT.search(self.text))
+        return self.sentence.is_whole and not is_change and bool(phrases.FAULT.search(self.text))
 
     @property
     def opens_short_text(self) -> bool:
@@ -94,7 +87,7 @@ class Story:
         exchanges = (Exchange(turn, root) for turn in turns if _has_content(turn))
         self.exchanges = [exchange for exchange in exchanges if not exchange.retells]
         edited = [turn for turn, exchange in enumerate(self.exchanges) if exchange.edited]
-        self.last_edited = max(edited, default=0)
+        self.has_edits, self.last_edited = bool(edited), max(edited, default=0)
         # What was asked up to the first edit is what the session set out to do.
         self.first_edited = min(edited, default=len(self.exchanges))
         self.commits = self._commits()
@@ -118,6 +111,15 @@ class Story:
         after = self.lines[self.lines.index(subject) + 1 :] if subject else []
         return list(takewhile(lambda line: line.source == "commit", after))
 
+    def sentences(self, text: str, turn: int) -> list[Sentence]:
+        """Those that can be quoted, as they were written."""
+        found = (sentence for sentence in prose.sentences(text) if wording.is_quotable(sentence.text))
+        return [sentence for sentence in found if not self._is_echo(sentence, turn)]
+
+    def _is_echo(self, sentence: Sentence, turn: int) -> bool:
+        briefed = self.reading.briefed
+        return bool(briefed) and echoes.is_echo(sentence.text, briefed, self.exchanges[turn].worked)
+
     def title(self, source: str) -> str:
         """One that came along from a fork's parent or a cleared session is no title."""
         titles = {source: prose.plain(words.text) for source, words in self.reading.titles.items()}
@@ -126,7 +128,7 @@ class Story:
         return "" if says_nothing or title == titles.get(f"{source} inherited") else title
 
     def _commits(self) -> list[tuple[int, Commit]]:
-        """In order, each with its turn. An amended commit gives way to its successor."""
+        """In order, each with its turn. One that was amended or reset is left out."""
         made = [(n, commit) for n, exchange in enumerate(self.exchanges) for commit in exchange.turn.commits]
         kept: list[tuple[int, Commit]] = []
         for turn, commit in sorted(made, key=lambda entry: entry[1].time):
@@ -134,6 +136,9 @@ class Story:
                 kept.pop()
             kept = [entry for entry in kept if entry[1].sha != commit.sha or not commit.sha]
             kept.append((turn, commit))
+        for time in (e.turn.deeds["reset"] for e in self.exchanges if "reset" in e.turn.deeds):
+            undone = [entry for entry in kept if entry[1].time < time][-1:]
+            kept = [entry for entry in kept if entry not in undone]
         return kept[-30:]
 
     def _lines(self) -> list[Line]:
@@ -173,15 +178,13 @@ class Story:
 
     def _of_text(self, text: str, source: str, turn: int) -> Iterator[Line]:
         found = prose.sentences(text, wrapped=source == "commit")
-        most, briefed = _MOST_OF_A_TEXT.get(source, 6), self.reading.briefed
+        most = _MOST_OF_A_TEXT.get(source, 6)
         for place, sentence in enumerate(found):
             following = len(found) - place - 1
             if place >= most and (source == "plan" or following >= most // 4):
                 continue
-            if briefed and echoes.is_echo(sentence.text, briefed, self.exchanges[turn].worked):
-                continue
             said = _worded(sentence, source)
-            if said and _could_last(said, source):
+            if said and _could_last(said, source) and not self._is_echo(sentence, turn):
                 yield Line(said, source, turn, sentence, place, following)
 
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from vault_core.redact import redact
 from vault_core.transcript import echoes, events, shell
 from vault_core.transcript.cursor import remember
+from vault_core.transcript.tools import EDITORS
 from vault_core.transcript.turns import Check, Commit, Edits, Reading, Task, Turn, Words
 
 FIRST_TURNS, LATEST_TURNS = 6, 42
@@ -196,6 +197,8 @@ def _called(turn: Turn, called: events.Called) -> None:
         words.text = words.text if words.is_raw else clip("text", words.text)
     if len(turn.words) > _MOST_OF_A_KIND["text"]:
         _trim(turn, "text")
+    if called.tool in EDITORS:
+        turn.deeds["tried to edit"] = 0
     if called.tool in ("Skill", "SlashCommand") and called.subject.lstrip("/").startswith("vault:"):
         turn.deeds["recall"] = 0
 

@@ -38,6 +38,7 @@ DEEDS = {
     "recall": r"vaultline['\"]? (?:resume|search|info|list|why|status|draft)",
 }
 _DEED = re.compile(f"{_START}(?:" + "|".join(f"(?P<{name}>{form})" for name, form in DEEDS.items()) + ")")
+_RESET = re.compile(rf"{_START}{_GIT} reset(?: --\w++)?+ HEAD(?:~1?|\^) *+(?:$|[;&|\n]|2>)")
 _MERGED = re.compile(r"(?:gh pr|glab mr) merge(?: --?[\w-]++)*+ (\d{1,9})\b")
 _REFUSED = re.compile(r"^(?:fatal:|error: failed to push| ! \[|X |GraphQL:)|is not mergeable", re.MULTILINE)
 _HEREDOC = re.compile(r"<<-? ?['\"]?(\w{1,40})['\"]?[^\n]{0,500}+\n")
@@ -83,7 +84,9 @@ def without_heredocs(command: str) -> str:
 
 def deeds(command: str) -> list[str]:
     is_experiment = "/tmp" in command or "mktemp" in command
-    found = (deed.lastgroup or "" for deed in _DEED.finditer(command))
+    found = [deed.lastgroup or "" for deed in _DEED.finditer(command)]
+    if " reset " in command and _RESET.search(command):
+        found.append("reset")  # of the latest commit
     return [deed for deed in found if not (deed == "write" and is_experiment)]
 
 

@@ -1,18 +1,29 @@
 import pytest
 
-OPENING = "Coupons work at checkout.\n\n"
+OPENING = "Coupons apply at checkout, in baskets and on printed receipts.\n\n"
 
 
 def test_commits_and_pull_requests_are_done_once_and_chores_are_not(work, scored):
-    work.commit("abc1234", "fix: escape the coupon code").commit("abc1235", "chore: bump version to 2")
-    work.bash("gh pr create --title 'Escape the coupon code'").reply("Done.")
-    assert scored(done=0.9).done == ["Escape the coupon code."]
+    work.title("Add coupons").commit("abc1234", "fix: escape the voucher code")
+    work.commit("abc1235", "chore: bump version to 2").bash("gh pr create --title 'Escape the voucher code'")
+    assert scored(done=0.9).done == ["Escape the voucher code."]
 
 
-def test_a_body_adds_details_but_does_not_restate_its_subject(work, scored):
+def test_a_body_adds_details_but_neither_it_nor_the_subject_restates_the_title(work, scored):
     body = "Quote each coupon before printing, so that markup stays text.\n\n- Reject blank vouchers"
     work.commit("abc1234", f"Escape coupon markup\n\n{body}").reply("Done.")
-    assert scored(done=0.9).done == ["Escape coupon markup.", "Reject blank vouchers."]
+    draft = scored(done=0.9)
+    assert (draft.title, draft.done) == ("Escape coupon markup", ["Reject blank vouchers."])
+
+
+def test_the_symptom_that_opens_a_body_is_not_done(work, scored):
+    work.commit("abc1234", "Escape markup\n\nReceipts showed stray brackets.\n\n- Reject blank vouchers")
+    assert scored(done=0.4).done == ["Reject blank vouchers."]
+
+
+def test_an_item_under_the_name_of_a_file_keeps_it(work, scored):
+    work.reply(f"{OPENING}**`tax.py`:**\n- Updated all three callers")
+    assert scored(done=0.9).done == ["`tax.py`: Updated all three callers."]
 
 
 @pytest.mark.parametrize(
@@ -30,7 +41,8 @@ def test_a_report_must_tell_of_work_that_left_off_does_not(work, scored, line, i
 
 
 def test_docs_that_go_with_code_are_not_listed(work, scored):
-    work.commit("abc1234", "feat: sell gift cards").commit("abc1235", "docs: mark phase three as complete")
+    work.title("Add coupons").commit("abc1234", "feat: sell gift cards")
+    work.commit("abc1235", "docs: mark phase three as complete")
     assert scored(done=0.9).done == ["Sell gift cards."]
 
 

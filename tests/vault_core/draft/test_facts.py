@@ -6,27 +6,27 @@ LINK = "https://example.com/acme/shop/pull/7"
 @pytest.mark.parametrize(
     ("output", "text"),
     [
-        ("main -> main", "Committed and pushed"),
-        (" ! [rejected] main -> main", "Committed"),
+        ("main -> main", "Committed and pushed the work."),
+        (" ! [rejected] main -> main", "Committed the work, with no push seen."),
     ],
 )
 def test_a_push_counts_unless_it_was_refused(work, output, text):
     work.commit("abc1234", "Escape codes").bash("git push 2>&1 | tail", output).reply("Done.")
-    assert work.draft().left_off == f"{text} the work as `abc1234`."
+    assert work.draft().left_off == text
 
 
 def test_a_commit_after_the_push_is_not_pushed(work):
     work.commit("abc1234", "One").bash("git push").commit("abc1235", "Two").reply("Done.")
-    assert work.draft().left_off == "Made 2 commits, the last `abc1235` “Two”."
+    assert work.draft().left_off == "Committed several changes, the last “Two”, with no push seen."
 
 
 def test_a_pull_request_is_opened_then_added_to_then_merged(work):
     work.title("Coupons at the till").commit("abc1234", "One").bash(
         "gh pr create --title 'Escape codes'", LINK
     ).reply("Done.")
-    assert work.draft().left_off == "Opened PR #7 “Escape codes”."
+    assert work.draft().left_off == (opened := "Opened PR #7 “Escape codes”, with no merge seen.")
     later = work.commit("abc1235", "Two").reply("Done.").draft().left_off
-    assert later == "Opened PR #7 “Escape codes”. Made 2 commits, the last `abc1235` “Two”."
+    assert later == f"{opened} Committed several changes, the last “Two”, with no push seen."
     assert "Merged" not in work.bash("gh pr merge 7 --auto").reply("Done.").draft().left_off
     assert work.bash("gh pr merge 7 --squash").reply("Done.").draft().left_off == "Merged PR #7."
 
@@ -35,7 +35,7 @@ def test_only_edits_after_the_last_commit_are_not_committed(work):
     work.commit("abc1234", "One").edit("tax.py").edit("/tmp/try.py").reply("Done.")
     assert (
         work.draft().left_off
-        == "Not committed in this session: `tax.py`. Earlier: Committed `abc1234` “One”."
+        == "Not committed in this session: `tax.py`. Earlier: Committed the work, with no push seen."
     )
 
 
@@ -76,7 +76,7 @@ def test_the_users_own_commit_is_no_unfinished_turn(work):
 @pytest.mark.parametrize(("pipe", "is_counted"), [("", True), (" | tail -1", False)])
 def test_a_commit_that_shows_no_hash_counts_by_its_exit_status(work, pipe, is_counted):
     work.bash(f"git commit -m 'Round tax'{pipe}", "hooks ran").reply("Done.")
-    assert ("Committed “Round tax”" in work.draft().left_off) == is_counted
+    assert ("Committed the work" in work.draft().left_off) == is_counted
 
 
 def test_an_api_error_is_a_blocker_in_plain_words(work):
@@ -108,3 +108,28 @@ def test_behind_a_pipe_the_runners_count_decides(work, output, status):
 )
 def test_a_failed_command_that_is_no_check_is_no_failure(work, command):
     assert work.bash(command, failed=True).reply("Added coupons.").draft().status == "finished"
+
+
+@pytest.mark.parametrize(
+    ("target", "kept"), [("HEAD~1", 1), ("--hard HEAD^", 1), ("HEAD~1 -- a.py", 2), ("HEAD", 2)]
+)
+def test_a_commit_that_was_reset_is_not_counted(work, target, kept):
+    work.commit("abc1234", "One").commit("abc1235", "Two").bash(f"git reset {target}")
+    assert work.draft().commits == ["abc1234 One", "abc1235 Two"][:kept]
+
+
+def test_a_merge_by_another_tool_counts_on_claudes_word(work):
+    work.commit("abc1234", "One").remark("PR #7 merged. Now the branch.").bash("git pull").reply("Done.")
+    assert work.draft().left_off == "Merged PR #7."
+
+
+def test_a_write_that_was_refused_comes_before_the_claim_that_it_was_made(t):
+    t.prompt("Write a guide").tool("Write", {"file_path": "guide.md"}, "No permission", failed=True)
+    assert t.reply("Created the guide.").draft().left_off.startswith("The last turn's edits were refused")
+    assert "refused" not in t.edit("guide.md").reply("Created the guide.").draft().left_off
+
+
+def test_a_check_that_passed_is_told_until_the_code_changes(work):
+    told = "The last run of `pytest` showed no failure."
+    assert work.bash("pytest").reply("Added coupons.").draft().left_off.endswith(told)
+    assert told not in work.edit("tax.py").reply("Added tax.").draft().left_off

@@ -50,13 +50,37 @@ def test_a_commit_that_names_the_work_also_says_what_was_wrong(t):
     draft = (
         t.prompt("go").edit("a.py").commit("abc1234", f"Escape coupon codes\n\n{why}").reply("Done.").draft()
     )
-    assert (draft.goal, draft.left_off) == (f"Escape coupon codes. {why}", "Committed the work as `abc1234`.")
+    assert (draft.goal, draft.left_off) == (
+        f"Escape coupon codes. {why}",
+        "Committed the work, with no push seen.",
+    )
 
 
-def test_a_request_is_quoted_after_the_name_if_it_says_more(t, scored):
-    built(t, "the receipts look awful when a coupon has brackets").title("Escape coupon codes")
-    asked = "Asked: “The receipts look awful when a coupon has brackets.”"
-    assert (scored(goal=0.2).goal, scored().goal) == (f"Escape coupon codes. {asked}", "Escape coupon codes.")
+def test_the_works_name_follows_a_request_that_does_not_give_it(t):
+    built(t, "the receipts look awful with brackets").title("Escape coupon codes")
+    asked = "Asked: “The receipts look awful with brackets.”"
+    assert t.draft().goal == f"{asked} The work included: Escape coupon codes."
+
+
+def test_the_request_that_led_to_the_edits_beats_an_opening_question(t, scored):
+    t.prompt("Show the usage statistics").reply("There are none.")
+    t.prompt("Summarise the core rules").edit("core_rules.md").reply("Wrote the summary.")
+    assert scored(goal=0.2).goal == "Asked: “Summarise the core rules.”"
+
+
+def test_a_recap_from_before_the_work_is_not_its_goal(t):
+    t.prompt("hi").reply("Hello.").recap("You loaded the context. Nothing is asked yet.")
+    assert built(t, "Add a size chart").draft().goal == "Add a size chart."
+
+
+def test_of_much_later_work_the_largest_pieces_are_named(t):
+    built(t, "Fix the login redirect")
+    for name, files in [("tax", 2), ("mail", 1), ("stock", 3), ("search", 2)]:
+        t.prompt(f"Move {name}.py to {name[::-1]}.go")
+        for number in range(files):
+            t.edit(f"{name}{number}.py")
+    goal = t.draft().goal
+    assert [name for name in ("tax", "mail", "stock", "search") if name in goal] == ["tax", "stock", "search"]
 
 
 SUMMARY = "1. Primary Request and Intent:\n   The user asked me to move the invoice totals to cents."
@@ -98,4 +122,4 @@ def test_a_session_that_drifts_names_its_later_work(t):
     t.bash('gh pr create --title "fix: send receipts through the mail queue"')
     assert "Send receipts through the mail queue" in t.draft().goal
     t.prompt("next").edit("tax.py").bash('gh pr create --title "fix: round tax to cents on invoices"')
-    assert t.draft().goal.endswith("Round tax to cents on invoices.")
+    assert t.draft().goal.endswith("“Round tax to cents on invoices”.")

@@ -1,4 +1,4 @@
-OPENING = "Coupons work at checkout.\n\n"
+OPENING = "Coupons apply at checkout, in baskets and on printed receipts.\n\n"
 REASON = "Logins were lost because the proxy strips cookies."
 
 
@@ -39,4 +39,9 @@ def test_a_stated_choice_needs_no_score(work, scored):
 
 def test_an_answer_is_a_decision_with_its_question(work, scored):
     work.tool("AskUserQuestion", {}, result={"answers": {"Where do codes go?": "SQLite (Recommended)"}})
-    assert scored(decision=0.5).decisions == ["Where do codes go? → SQLite."]
+    assert scored(decision=0.5).decisions == ["The user's choice at the time: Where do codes go? → SQLite."]
+
+
+def test_chat_after_the_work_holds_no_lesson(work, scored):
+    work.reply(OPENING).prompt("Why does my browser forget me?").reply(f"{OPENING}- {REASON}")
+    assert scored(lesson=0.9).dead_ends == []

@@ -3,34 +3,26 @@ import pytest
 UNCOMMITTED = "Not committed in this session: `coupon.py`."
 
 
-@pytest.mark.parametrize("reply", ["The cart is fixed.", "Done."])
+@pytest.mark.parametrize("reply", ["The cart is fixed.", "Done.", "It works now.", "I think so."])
 def test_a_very_short_reply_is_the_left_off(work, reply):
     assert work.reply(reply).draft().left_off == f"{reply} {UNCOMMITTED}"
 
 
 def test_a_reply_that_says_nothing_gives_way_to_its_request(work):
     work.reply("Coupons work.").prompt("Add refunds").edit("coupon.py").reply("Ok.")
-    assert work.draft().left_off == f"Last worked on “Add refunds”. {UNCOMMITTED}"
+    assert work.draft().left_off == f"Last worked on “Add refunds”. Ok. {UNCOMMITTED}"
 
 
-def test_the_opening_summary_beats_routine_checks_items_and_offers(work):
-    reply = (
-        "All 12 tests pass.\n\nCoupons now expire after a week.\n\n- `a.py`: the expiry job\n\nShall I push?"
-    )
-    assert work.reply(reply).draft().left_off == f"Coupons now expire after a week. {UNCOMMITTED}"
+def test_the_opening_is_quoted_whole_without_its_items_and_offers(work):
+    opening = "All 12 tests pass.\n\nCoupons now expire after a week. A nightly job removes them."
+    reply = f"Perfect! {opening}\n\n- `a.py`: the expiry job\n\nShall I push?"
+    assert work.reply(reply).draft().left_off == f"{' '.join(opening.split())} {UNCOMMITTED}"
 
 
-def test_word_that_the_checks_pass_beats_one_item_of_a_list(work, scored):
-    work.reply("## Changes\n\n- Added the `uuid` package for voucher codes\n\nAll 12 tests pass.")
-    assert scored(done=0.9).left_off == f"All 12 tests pass. {UNCOMMITTED}"
-
-
-def test_a_long_list_is_summed_up_by_its_bold_words(work):
-    detail = " - with a long account" + " of this and that" * 8
-    work.reply(
-        f"Coupons now:\n\n1. **Expire after a week**{detail}\n   - Daily\n2. **Stack with sales**{detail}"
-    )
-    assert work.draft().left_off.startswith("Coupons now: Expire after a week; Stack with sales.")
+def test_an_opening_that_says_little_comes_with_its_list(work):
+    reply = "All done.\n\n## Changes\n\n- Added voucher codes. They are long.\n- Dropped the cache"
+    left_off = work.reply(f"{reply}\n\n## Next steps\n\n- Write help").draft().left_off
+    assert left_off == f"All done. Changes: Added voucher codes. Dropped the cache. {UNCOMMITTED}"
 
 
 def test_a_cause_is_not_the_state_of_the_work(work):
@@ -42,8 +34,7 @@ def test_a_cause_is_not_the_state_of_the_work(work):
     "line", ["The coupon form broke on checkout because:", "Run the shop to see coupons."]
 )
 def test_half_of_a_list_or_an_instruction_is_no_statement(work, line):
-    reply = f"Done.\n\nDone.\n\n{line}"
-    assert work.reply(reply).draft().left_off == UNCOMMITTED
+    assert work.reply(line).draft().left_off == UNCOMMITTED
 
 
 def test_a_statement_comes_with_its_neighbour(work):
@@ -54,21 +45,21 @@ def test_a_statement_comes_with_its_neighbour(work):
 def test_a_bare_last_word_comes_with_the_work_before_it(work):
     work.reply("Added coupons, which expire after a week.")
     work.prompt("commit").commit("abc1234", "Let coupons expire").reply("Committed as `abc1234`.")
-    assert work.draft().left_off.startswith("Added coupons, which expire after a week. Committed `abc1234`")
+    assert work.draft().left_off.startswith("Added coupons, which expire after a week. Committed the work")
 
 
 def test_a_commits_subject_beats_a_remark_about_something_else(work):
-    work.commit("abc1234", "Escape codes").reply("The editor warnings are old.\n\nOne.\n\nTwo.")
-    assert work.draft().left_off == "Committed the work as `abc1234`."
+    work.commit("abc1234", "Escape codes").reply("The editor warnings are old. " * 5)
+    assert work.draft().left_off == "Committed the work, with no push seen."
 
 
 def test_the_commit_comes_before_a_statement_that_would_fill_the_brief(work):
-    work.commit("abc1234", "Escape codes").reply("Coupons are safe" + " and sound" * 15)
-    assert work.draft().left_off.startswith("Committed `abc1234`. Coupons are safe")
+    work.commit("abc1234", "Escape codes").reply("Coupon codes are safe" + " and sound" * 15)
+    assert work.draft().left_off.startswith("Committed the work, with no push seen. Coupon codes are safe")
 
 
 def test_a_long_answer_in_passing_does_not_displace_the_work(work, scored):
-    work.reply("Coupons now expire.").prompt("How do ports work?").reply("A port is a number. One. Two.")
+    work.reply("Coupons now expire.").prompt("How do ports work?").reply("A port is a number. " * 6)
     assert scored().left_off.startswith("Coupons now expire.")
 
 
