@@ -73,14 +73,14 @@ def shipped(story: Story, told: str) -> str:
     if (number := _said_to_be_merged(story)) and numbers[-1:] in ([], [number]):
         return "" if "merged" in told.lower() else f"Merged PR #{number}."
     is_open = bool(numbers) and opened > merged
-    is_last = bool(story.commits) and not (is_open and opened >= committed)
-    commit = _committed(story, told) if is_last else ""
     if not is_open:
-        return prose.joined(commit)
+        return prose.joined(_committed(story, told)) if story.commits else ""
+    pushed = "were pushed" if _last(story, "push") >= committed else "were made, with no push seen"
+    later = f"Later commits {pushed}" if committed > opened else ""
     titles = story.of("pull_request")
     name = _name(titles[-1].text, told) if titles else ""
     unmerged = "" if "merged" in told.lower() else ", with no merge seen"
-    return prose.joined(f"Opened PR #{numbers[-1]}{name}{unmerged}", commit)
+    return prose.joined(f"Opened PR #{numbers[-1]}{name}{unmerged}", later)
 
 
 def _said_to_be_merged(story: Story) -> str:

@@ -6,7 +6,7 @@ from vault_core.brief.text import shorten
 from vault_core.draft import facts, phrases, picking, prose, wording
 from vault_core.draft.story import Line, Story
 
-_LONGEST_TITLE, _WITH_NEIGHBOURS = 80, 300  # characters
+_LONGEST_TITLE, _WITH_NEIGHBOURS, _FITS_BRIEF = 80, 300, 160  # characters
 _MOST_LATER = 3
 _PLAN = re.compile(r"^(?:(?:implementation )?plan(?: to| for)?:? |計畫：)|:? (?:implementation )?plan$", re.I)
 _GOAL_LABEL = re.compile(r"^(?:the )?goal(?::| was| is)(?: to)? |^(?:you|we)(?:'re| are| were) ", re.I)
@@ -23,8 +23,7 @@ def goal(story: Story) -> str:
 def title(story: Story, purpose: str) -> str:
     """A name of one word says too little alone, and one commit of many does not name the session."""
     given, planned, work = story.title("user"), plan_heading(_first_plan(story)), _name_of_work(story)
-    best = _best_request(story)
-    asked = prose.capitalised(best.text) if best else next(prose.split(purpose), "")
+    asked = prose.capitalised(best.text) if (best := _best_request(story)) else next(prose.split(purpose), "")
     is_long = len(asked) > _LONGEST_TITLE
     edited = {path: edits for exchange in story.exchanges for path, edits in exchange.files}
     if work and (len(story.of("pull_request")) == 1 or len(story.names()) <= 2):
@@ -101,6 +100,7 @@ def _from_request(story: Story) -> str:
         return prose.joined(name, why)
     asked = _with_neighbours(best, story.of("prompt"))
     if name and prose.share(wording.specifics(name), prose.terms(asked)) < 0.3:
+        asked = asked if len(asked + name) <= _FITS_BRIEF else prose.joined(best.text)
         return prose.joined(f"Asked: “{asked}”", f"The work included: {name}")
     is_plain = phrases.ORDER.search(asked) or (best.turn == 0 and not name and "?" not in asked)
     return asked if is_plain else f"Asked: “{asked}”"

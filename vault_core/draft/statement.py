@@ -96,9 +96,10 @@ def _items(reply: list[Sentence], said: str) -> list[str]:
         is_other_list = phrases.OPEN.search(item.heading) or phrases.CAUSE.match(item.heading)
         if not is_report or is_other_list or (item.heading and item.heading.rstrip(":") in said):
             continue
-        text = item.text if item.heading == heading else f"{item.heading.rstrip(':：')}: {item.text}"
+        has_label = item.heading != heading and wording.is_quotable(item.heading)
+        text = f"{item.heading.rstrip(':：')}: {item.text}" if has_label else item.text
         if len(prose.joined(said, *kept, text)) > _LONGEST_WITH_LIST:
             break
-        kept.append(text.removeprefix(": "))
+        kept.append(text)
         heading = item.heading
     return kept

@@ -39,7 +39,7 @@ def standing_alone(sentence: Sentence) -> str:
 
 def as_request(sentence: Sentence) -> str:
     """From "ok, can you please fix @a.py?" comes "fix a.py"."""
-    text = _MENTION.sub("", without_filler(sentence.text))
+    text = _MENTION.sub("", without_filler(sentence.text)).rstrip(" \\")
     text = _FORGE_LINK.sub(lambda link: f"{'PR' if link[1] == 'pull' else 'issue'} #{link[2]}", text)
     if polite := phrases.POLITENESS.match(text):
         text = text[polite.end() :].rstrip("? ")

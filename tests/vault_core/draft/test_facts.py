@@ -26,7 +26,7 @@ def test_a_pull_request_is_opened_then_added_to_then_merged(work):
     ).reply("Done.")
     assert work.draft().left_off == (opened := "Opened PR #7 “Escape codes”, with no merge seen.")
     later = work.commit("abc1235", "Two").reply("Done.").draft().left_off
-    assert later == f"{opened} Committed several changes, the last “Two”, with no push seen."
+    assert later == f"{opened} Later commits were made, with no push seen."
     assert "Merged" not in work.bash("gh pr merge 7 --auto").reply("Done.").draft().left_off
     assert work.bash("gh pr merge 7 --squash").reply("Done.").draft().left_off == "Merged PR #7."
 

@@ -16,6 +16,7 @@ def built(t, prompt):
         ("Review https://example.com/acme/shop/pull/12#note_5 today", "Review PR #12 today."),
         ("Implement this issue:\nhttps://example.com/a/b/issues/6", "Implement this issue: issue #6."),
         ("Fix it", "Fix it."),
+        ("Add a size chart.\\\n", "Add a size chart."),
     ],
 )
 def test_the_goal_is_the_request_without_its_wrapping(t, prompt, goal):

@@ -96,3 +96,8 @@ def test_thinking_is_not_prose(work, thought):
     assert (
         work.reply(f"{thought}Tax rounds to cents.").draft().left_off.startswith("Tax rounds to cents. Not")
     )
+
+
+def test_a_remark_about_a_person_is_not_quoted_as_the_heading_of_a_list(work):
+    left_off = work.reply("Done.\n\n## What Zed broke\n\n- Restored the voucher table").draft().left_off
+    assert left_off == f"Done. Restored the voucher table. {UNCOMMITTED}"
