@@ -126,6 +126,11 @@ def _sentences(text: str, usual: int, room: int) -> str:
     """Whole sentences up to the usual length. The first may run on, and is cut only for want of room."""
     if len(text) <= min(usual, room):
         return text
+    kept = _opening(text, usual, room - ("“" in text))
+    return kept + "”" * (kept.count("“") > kept.count("”"))
+
+
+def _opening(text: str, usual: int, room: int) -> str:
     ends = (*_SENTENCE_ENDS, "; ") if "Then: " in text else _SENTENCE_ENDS  # a goal's later work is a list
     for limit in (min(usual, room), *range(usual + 20, min(room, _LONGEST_SENTENCE) + 1, 20)):
         end = _last_break(text + " ", ends, limit - 1)

@@ -102,3 +102,9 @@ def test_text_is_cut_at_the_best_break(long, limit, short):
 )
 def test_note_text_is_made_inert(unsafe, safe):
     assert text.inert(unsafe) == safe == text.inert(safe)
+
+
+@pytest.mark.parametrize("words", ["Make the cart work for guests. " * 9, "guests and " * 60])
+def test_a_quotation_that_is_cut_is_closed(words):
+    goal = text.compose(HEADER, f"Asked: “{words.strip()}”", "", [], "finished", []).splitlines()[1]
+    assert len(goal) < len(words) and goal.endswith((".”", "…”"))
