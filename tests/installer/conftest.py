@@ -12,20 +12,21 @@ from packaging.requirements import Requirement
 ROOT = Path(__file__).parents[2]
 
 
-def _repack(name, folder, seen):
+def _repack(wanted, folder, seen):
     """Turn an installed distribution, and those that it needs, back into wheels."""
-    distribution = importlib.metadata.distribution(name)
+    distribution = importlib.metadata.distribution(wanted.name)
     stem = f"{distribution.name.replace('-', '_')}-{distribution.version}"
-    if stem in seen:
+    if (stem, *wanted.extras) in seen:
         return
-    seen.add(stem)
+    seen.add((stem, *wanted.extras))
     with zipfile.ZipFile(folder / f"{stem}-py3-none-any.whl", "w", strict_timestamps=False) as wheel:
         for file in distribution.files:
             if ".." not in file.parts and file.suffix != ".pyc":
                 wheel.write(file.locate(), str(file))
     for requirement in map(Requirement, distribution.requires or ()):
-        if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
-            _repack(requirement.name, folder, seen)
+        marker = requirement.marker
+        if not marker or any(marker.evaluate({"extra": extra}) for extra in ("", *wanted.extras)):
+            _repack(requirement, folder, seen)
 
 
 @pytest.fixture(scope="session")
@@ -34,7 +35,7 @@ def offline_pip(tmp_path_factory):
     folder, seen = tmp_path_factory.mktemp("wheels"), set()
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
     for line in project["project"]["dependencies"] + project["build-system"]["requires"]:
-        _repack(Requirement(line).name, folder, seen)
+        _repack(Requirement(line), folder, seen)
     return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(folder)}
 
 
