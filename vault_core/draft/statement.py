@@ -29,6 +29,8 @@ def closing(story: Story, purpose: str, steps: list[str]) -> str:
     fallback, last = "", story.exchanges[-1]
     for turn, exchange in reversed(list(enumerate(story.exchanges))[story.last_edited :]):
         is_committed = any(later.turn.commits or later.turn.pull_request for later in story.exchanges[turn:])
+        if not exchange.edited and any(later.turn.commits for later in story.exchanges[turn + 1 :]):
+            continue  # an answer that the commit has outdated
         is_after_work = story.has_edits and turn > story.last_edited and not exchange.turn.commits
         reply = story.sentences("".join(exchange.replies[-1:]), turn)
         kept = [s for s in _opening(reply, exchange.edited) if not picking.is_in(s.text, " ".join(steps))]

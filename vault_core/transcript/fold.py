@@ -205,6 +205,8 @@ def _called(turn: Turn, called: events.Called) -> None:
 
 def _ran(turn: Turn, ran: events.Ran) -> None:
     command = shell.without_heredocs(ran.command)
+    if shell.makes_scratch_repository(command):
+        return
     _add_commits(turn, ran)
     deeds = shell.deeds(command)
     for deed in () if ran.failed else deeds:

@@ -83,11 +83,18 @@ def without_heredocs(command: str) -> str:
 
 
 def deeds(command: str) -> list[str]:
-    is_experiment = "/tmp" in command or "mktemp" in command
     found = [deed.lastgroup or "" for deed in _DEED.finditer(command)]
     if " reset " in command and _RESET.search(command):
         found.append("reset")  # of the latest commit
-    return [deed for deed in found if not (deed == "write" and is_experiment)]
+    return [deed for deed in found if not (deed == "write" and _is_experiment(command))]
+
+
+def _is_experiment(command: str) -> bool:
+    return "/tmp" in command or "mktemp" in command
+
+
+def makes_scratch_repository(command: str) -> bool:
+    return "git init" in command and _is_experiment(command)
 
 
 def was_refused(output: str) -> bool:

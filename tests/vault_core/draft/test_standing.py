@@ -101,3 +101,17 @@ def test_thinking_is_not_prose(work, thought):
 def test_a_remark_about_a_person_is_not_quoted_as_the_heading_of_a_list(work):
     left_off = work.reply("Done.\n\n## What Zed broke\n\n- Restored the voucher table").draft().left_off
     assert left_off == f"Done. Restored the voucher table. {UNCOMMITTED}"
+
+
+def test_a_commit_in_a_scratch_repository_is_not_the_projects(work):
+    trial = "cd /tmp && git init trial && cd trial && git add . && git commit -m 'Try restore'"
+    draft = work.bash(trial, "[main (root-commit) b57f8c6] Try restore").reply("Coupons work.").draft()
+    assert (draft.left_off, draft.commits) == (f"Coupons work. {UNCOMMITTED}", [])
+
+
+def test_an_answer_from_before_a_commit_is_no_longer_the_state(t):
+    t.prompt("Compare the voucher rules").bash("diff a b").reply(
+        "The voucher rules are identical everywhere."
+    )
+    t.prompt("Commit my staged files").commit("abc1235", "Change the voucher rules").reply("Done.")
+    assert "identical" not in t.draft().left_off
