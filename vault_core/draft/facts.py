@@ -132,7 +132,7 @@ def _last(story: Story, deed: str) -> float:
 
 def _last_change(story: Story, committed: float = 0) -> float:
     edits = (edits.time for exchange in story.exchanges for _, edits in exchange.files)
-    return max([*edits, committed, _last(story, "write"), _last(story, "discard")])
+    return max([*edits, committed, *(_last(story, deed) for deed in ("write", "format", "discard"))])
 
 
 def _last_commit(story: Story) -> float:

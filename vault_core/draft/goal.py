@@ -89,7 +89,7 @@ def _from_retelling(story: Story) -> str:
 
 
 def _from_request(story: Story) -> str:
-    """In the user's words. The work's name follows a request that does not say what it is about."""
+    """In the user's words. The work's name goes with a request that does not say what it is about."""
     work, best = _name_of_work(story), _best_request(story)
     name = _client_title(story) or (work.text if work else "")
     body = sorted(story.body(work)[:2] if work else [], key=lambda line: not line.tells_fault)
@@ -101,6 +101,8 @@ def _from_request(story: Story) -> str:
     asked = _with_neighbours(best, story.of("prompt"))
     if name and prose.share(wording.specifics(name), prose.terms(asked)) < 0.3:
         asked = asked if len(asked + name) <= _FITS_BRIEF else prose.joined(best.text)
+        if _client_title(story) or (work and work.source == "pull_request"):  # these name all of the work
+            return prose.joined(name, f"Asked: “{asked}”")
         return prose.joined(f"Asked: “{asked}”", f"The work included: {name}")
     is_plain = phrases.ORDER.search(asked) or (best.turn == 0 and not name and "?" not in asked)
     return asked if is_plain else f"Asked: “{asked}”"

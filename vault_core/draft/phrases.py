@@ -83,7 +83,7 @@ REASON = re.compile(f"{FAULT.pattern}|{CHOICE.pattern}", re.IGNORECASE)
 MERGED = re.compile(r"(?m)(?:^|[.!] )\W{0,4}PR #(\d+)\W{0,4} (?:is |was |has been )?(?:squash.)?merged\b")
 PASSING = _words("pass(?:es|ed|ing)?, green", "通過, 通过")
 GIT = _words(
-    r"commit(?:ted|s)?, push(?:ed)?, merged, (?=[a-f]*\d)[0-9a-f]{7,10}, pull/\d+, ^PR",
+    r"commit(?:ted|s)?, uncommitted, push(?:ed)?, merged, (?=[a-f]*\d)[0-9a-f]{7,10}, pull/\d+, ^PR",
     "コミット, プッシュ, 提交, 推送",
 )
 STATE = re.compile(f"{PASSING.pattern}|{GIT.pattern}", re.IGNORECASE)

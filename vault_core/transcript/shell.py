@@ -34,6 +34,8 @@ DEEDS = {
     r"|\w++ (?:publish|deploy)\b",
     "write": rf"sed -i|perl -p?i|{_GIT} (?:mv|rm|apply|revert|cherry-pick|merge(?!-))"
     r"|(?:cat|echo|printf) [^|;&>\n]{0,200}+>>?+ ?+(?![/&$])",
+    "format": rf"(?:(?:{_LAUNCHERS}) )?(?:ruff format|cargo fmt|gofmt -w|prettier --write)"
+    r"(?![^;&|\n]{0,200}--(?:check|diff))",
     "discard": rf"{_GIT} (?:restore(?! --staged)|checkout (?:HEAD )?(?:-- |\.)|reset --hard|stash(?! list))",
     "recall": r"vaultline['\"]? (?:resume|search|info|list|why|status|draft)",
 }

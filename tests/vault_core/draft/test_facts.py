@@ -133,3 +133,10 @@ def test_a_check_that_passed_is_told_until_the_code_changes(work):
     told = "The last run of `pytest` showed no failure."
     assert work.bash("pytest").reply("Added coupons.").draft().left_off.endswith(told)
     assert told not in work.edit("tax.py").reply("Added tax.").draft().left_off
+
+
+@pytest.mark.parametrize("command", ["ruff format a.py", "cargo fmt", "gofmt -w .", "npx prettier --write ."])
+def test_a_formatter_changes_the_code_that_failed(work, command):
+    work.bash("ruff check a.py && ruff format --check a.py", "Would reformat: a.py", failed=True)
+    assert work.bash("ruff format --check b.py").draft().blockers
+    assert not work.bash(command).reply("Added coupons.").draft().blockers

@@ -57,10 +57,10 @@ def test_a_commit_that_names_the_work_also_says_what_was_wrong(t):
     )
 
 
-def test_the_works_name_follows_a_request_that_does_not_give_it(t):
+def test_the_works_name_comes_before_a_request_that_does_not_give_it(t):
     built(t, "the receipts look awful with brackets").title("Escape coupon codes")
     asked = "Asked: “The receipts look awful with brackets.”"
-    assert t.draft().goal == f"{asked} The work included: Escape coupon codes."
+    assert t.draft().goal == f"Escape coupon codes. {asked}"
 
 
 def test_the_request_that_led_to_the_edits_beats_an_opening_question(t, scored):

@@ -115,3 +115,9 @@ def test_an_answer_from_before_a_commit_is_no_longer_the_state(t):
     )
     t.prompt("Commit my staged files").commit("abc1235", "Change the voucher rules").reply("Done.")
     assert "identical" not in t.draft().left_off
+
+
+def test_word_of_uncommitted_changes_goes_once_they_are_committed(work):
+    work.reply("All tests pass; changes are uncommitted on `main` for your review.")
+    work.prompt("Commit it").commit("abc1234", "Add coupons to coupon.py").reply("Done.")
+    assert "uncommitted" not in work.draft().left_off
