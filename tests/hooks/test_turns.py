@@ -79,7 +79,7 @@ def test_scratch_plan_and_memory_files_and_projects_of_the_same_team_do_not_coun
     session.transcript.bash("make > /dev/null; sed -n 1p ../../diary/app.py; vaultline resume 2>&1 | head")
     session.transcript.commit("abc1234", "Mention ~/vault in the docs").reply("The cart is fixed.")
     session.end()
-    assert team.got("The cart is fixed.")
+    assert team.got("Fix the cart.")
 
 
 def test_a_command_that_may_change_another_of_the_users_projects_holds_the_session_back(team, ada):
