@@ -4,9 +4,13 @@ from pathlib import Path
 
 from vault_core.api import Vaultline
 from vault_core.notes.layout import Project
-from vault_core.session.features import Features
+from vault_core.session.features import Features, Listener
 from vault_core.state import problems
 from vault_features import finishing
+
+
+def _listeners() -> list[Listener]:
+    return []
 
 
 def _refresh_native_memory(project: Project, folder: str, *, create: bool = False) -> None:
@@ -32,6 +36,7 @@ def _pages_received(vault: Path) -> None:
 
 core: Vaultline = Vaultline(
     Features(
+        listeners=_listeners,
         text_withdrawn=_text_withdrawn,
         words_saved=lambda project, folder: _refresh_native_memory(project, folder, create=True),
         scope_changed=_refresh_native_memory,

@@ -3,8 +3,10 @@ import os
 import pytest
 from hypothesis import settings
 
+from support.inprocess import InProcess
 from support.machine import Machine
 from support.team import Team
+from vault_core.base import posix
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -35,3 +37,9 @@ def team(machine, tmp_path):
     yield team
     for member in team.members:
         member.settle()
+
+
+@pytest.fixture
+def here(machine, monkeypatch, capsys):
+    monkeypatch.setattr(posix, "die_after", lambda seconds: None)  # a worker's deadline would end the tests
+    return InProcess(machine, monkeypatch, capsys)

@@ -185,6 +185,7 @@ class Vaultline(Core):
                 worker.take_up_held(sessions)
                 worker.drain(sessions, everything=True)
                 hand_edits.collect(sessions)
+            self.tell_listeners(120, retry=True)
             self.features.finish(120)
             for vault in dict.fromkeys([*portfolio.vaults(), *(Path(work.vault) for work in todo.vaults())]):
                 published, received = self.sync(vault, wait=90)

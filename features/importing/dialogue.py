@@ -2,23 +2,15 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from pathlib import Path
 
 from vault_core.redact.plain import cleaned
-from vault_core.session import observing, readings
+from vault_core.session import listeners, readings
 from vault_core.session.model import Session
-from vault_core.transcript import events, stream
+from vault_core.transcript import events
 from vault_features.importing.rendering import Passage
 
 _USERS = ("aside", "objection", "answer")
 _CLAUDES = ("text", "plan", "proposal", "error")
-
-
-def _events(session: Session) -> Iterator[events.Event]:
-    off = [*readings.spans(session), (session.read + 1, None)]  # consent is not decided for what lies beyond
-    return stream.events(
-        Path(observing.transcript_of(session)), off=off, forked_at=readings.forked_at(session)
-    )
 
 
 def passages(session: Session) -> Iterator[Passage]:
@@ -29,7 +21,7 @@ def passages(session: Session) -> Iterator[Passage]:
         return hidden.remove(cleaned(text))
 
     clean_repeats = lru_cache(256)(clean)  # the same tools and paths come again and again
-    for event in _events(session):
+    for event in listeners.events(session):
         match event:
             case events.Prompt() if event.text or event.command:
                 typed = f"/{event.command} {event.text}" if event.command else event.text

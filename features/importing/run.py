@@ -27,8 +27,9 @@ class Report:
 
 
 def run(sessions: Iterable[Past], options: Options, shelf: Shelf) -> Report:
-    report = Report()
+    report, session_ids = Report(), []
     for past in sessions:
+        session_ids.append(past.id)
         try:
             _import(past, options, shelf, report)
         except locks.BusyError:
@@ -37,7 +38,7 @@ def run(sessions: Iterable[Past], options: Options, shelf: Shelf) -> Report:
             report.failed[str(past.transcript)] = str(reports.cause_of(error))
         shelf.commit_if_full()
     if not options.dry_run:
-        shelf.finish()
+        shelf.finish(session_ids)
     return report
 
 

@@ -1,7 +1,7 @@
 """What the user's vaults hold already, listed once for a whole import, and what it adds to them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -39,7 +39,12 @@ class Shelf:
             self._changed |= sessions.changed
             sessions.changed.clear()
 
-    def finish(self) -> None:
+    def finish(self, session_ids: Iterable[str] = ()) -> None:
+        """The features hear of these sessions too, which may have had their notes for a long time."""
+        with self.core.locked():
+            for session_id in session_ids:
+                todo.set_recorded(session_id, 0)
+        self.core.tell_listeners(120)
         with self.core.changing() as sessions:
             sessions.changed |= {*self._changed, *briefs.missing()}
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from vault_core import locks
 from vault_core.base import folders, posix
 from vault_core.base.errors import VaultlineError
-from vault_core.session import hand_edits, publishing, reports, upgrade, vaults, worker
+from vault_core.session import hand_edits, listeners, publishing, reports, upgrade, vaults, worker
 from vault_core.session.features import Features
 from vault_core.session.owner import Sessions
 from vault_core.state import jobs, todo
@@ -110,10 +110,14 @@ class Core:
             with suppress(locks.BusyError):  # its holder looks again when it is done
                 self.sync(Path(request[0]), wait=0)
 
+    def tell_listeners(self, patience: float, *, retry: bool = False) -> None:
+        listeners.tell_all(self.locked, patience, self.extend_deadline, retry=retry)
+
     def work_in_background(self) -> None:
         """What a worker does once it has let go of the queue lock."""
         self._is_worker = True
         self.sync_what_is_asked()
+        self.tell_listeners(0)
         self.features.finish(0)
 
     def extend_deadline(self) -> None:

@@ -20,6 +20,7 @@ def carry_out(effect: model.Effect, session: Session, features: Features) -> lis
     match effect:
         case model.Commit():
             todo.commit(effect.vault, effect.paths)
+            todo.set_recorded(session.id, 0)
         case model.Finish():
             if (wait := features.wait_for_finishing(session)) is not None:
                 now = time.time()
@@ -27,6 +28,8 @@ def carry_out(effect: model.Effect, session: Session, features: Features) -> lis
         case model.DropCaches():
             readings.discard(session.id)
             files.remove(cache.card_path(session.id))
+            for listener in features.listeners():
+                listener.session_withdrawn(session)
         case model.KeepWords():
             for text in effect.texts:
                 _keep_typed_text(session, text.encode())

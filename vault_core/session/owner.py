@@ -69,6 +69,10 @@ class Owner:
             with suppress(OSError, VaultlineError):  # the effect meets the same error, and reports it
                 after = machine.step(before, *notefile.find(before)[1], *happened)  # it may just have moved
         self._save(after)
+        if before.bound and (before.vault, before.shared) != (after.vault, after.shared):
+            for listener in self._sessions.features.listeners():
+                with reports.contained(f"audience {after.id}", "A session's new audience was not taken in"):
+                    listener.audience_changed(after)
 
     def carry_out(self) -> None:
         while self.session.owed:

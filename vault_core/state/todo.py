@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from vault_core.base import files, folders
 from vault_core.state import jobs, store
 
+_MOST_TRIES = 3  # by workers, after which only `vaultline sync` tries again
+
 
 def _load(path: str) -> "dict[str, Any]":
     try:
@@ -123,5 +125,26 @@ def waiting_for_finishing() -> list[str]:
     return [entry.session_id for entry in finishing() if entry.asked_at <= time.time() < entry.wait_until]
 
 
+def recorded_path(session_id: str = "") -> str:
+    """A file for each session of which the features have still to hear, with a dot for each try."""
+    return folders.state("todo", "recorded", session_id)
+
+
+def set_recorded(session_id: str, tries: int | None) -> None:
+    if tries is None:
+        files.remove(recorded_path(session_id))
+    else:
+        files.write(recorded_path(session_id), b"." * tries, durable=False)
+
+
+def tries_of_recorded(session_id: str) -> int:
+    return files.size(recorded_path(session_id))
+
+
+def recorded(*, retry: bool = False) -> list[str]:
+    names = files.names(recorded_path())
+    return [name for name in names if retry or tries_of_recorded(name) < _MOST_TRIES]
+
+
 def is_waiting() -> bool:
-    return bool(finishing()) or any(work.asked_at for work in vaults())
+    return bool(finishing() or recorded()) or any(work.asked_at for work in vaults())
