@@ -8,12 +8,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from vault_core.draft.story import Story
 from vault_core.notes.draft import Draft
 from vault_core.redact.hidden import Hidden
 from vault_core.transcript import stream
-from vault_core.transcript.cursor import Cursor, Span
-from vault_core.transcript.events import Event, Prompt, Withheld
-from vault_features.polish import lines, passages
+from vault_core.transcript.cursor import Span
+from vault_core.transcript.events import Event
+from vault_core.transcript.reading import catch_up
+from vault_features.polish import facts, lines, passages
 from vault_features.polish.passages import KINDS, Passage
 from vault_features.polish.prompt import SECTIONS
 
@@ -51,20 +53,22 @@ def of_transcript(
     written: Draft | None = None,
     since: int = 0,
 ) -> Digest:
-    # Prompts that were rewound, copied from another session or off the record are not among the events,
-    # but a reply may repeat what they hid.
-    for event in stream.advance(path, Cursor(forked_at=forked_at), off):
-        if isinstance(event, Prompt | Withheld):
-            hidden.learn(event.text)
+    # The reading also learns what was hidden in turns that are not among the events: a reply may repeat it.
+    story = Story(catch_up(path, off=off, forked_at=forked_at, hidden=hidden), root)
     events = stream.events(path, off=off, forked_at=forked_at)
-    return make(events, root=root, hidden=hidden, written=written, since=since)
+    return make(events, facts.at_the_end(story), hidden=hidden, written=written, since=since)
 
 
 def make(
-    events: Iterable[Event], *, root: str, hidden: Hidden, written: Draft | None = None, since: int = 0
+    events: Iterable[Event],
+    end_facts: Iterable[str],
+    *,
+    hidden: Hidden,
+    written: Draft | None = None,
+    since: int = 0,
 ) -> Digest:
     """For a resumed session, `written` is its earlier note, and `since` the last turn that it covers."""
-    session = passages.gather(events, root, hidden, since)
+    session = passages.gather(events, end_facts, hidden, since)
     if not session.passages:
         return Digest("", {}, since)
     earlier = [Passage("note", text, since) for text in _note_lines(written)] if written else []

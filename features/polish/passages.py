@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from vault_core.redact.hidden import Hidden
 from vault_core.transcript.events import Called, Event, Prompt, Ran, Said, Titled, UserRan
-from vault_features.polish import lines
-from vault_features.polish.facts import Facts
+from vault_features.polish import facts, lines
 
 MOST_KEPT, LONGEST_PASSAGE = 300_000, 24_000  # characters
 
@@ -90,9 +89,9 @@ class Session:
         return self.importance(passage) - len(passage.text) / LONGEST_PASSAGE
 
 
-def gather(events: Iterable[Event], root: str, hidden: Hidden, since: int) -> Session:
+def gather(events: Iterable[Event], end_facts: Iterable[str], hidden: Hidden, since: int) -> Session:
     """`hidden` learns from all turns, also those that are not sent, as a later one may repeat a secret."""
-    session, facts = Session(hidden, since), Facts(root)
+    session = Session(hidden, since)
     turn, title = 0, ""
     said = ""  # Claude's latest words: a reply, unless a tool call follows
     for event in events:
@@ -111,13 +110,14 @@ def gather(events: Iterable[Event], root: str, hidden: Hidden, since: int) -> Se
                 session.add(event.kind, event.text, turn)
             case Titled():
                 title = event.text
-        for kind, text in facts.add(event):
-            session.add(kind, text, turn)
+            case Ran() | UserRan():
+                for kind, text in facts.of_command(event):
+                    session.add(kind, text, turn)
     session.add("reply", said, turn)
     if session.passages:
         session.last_turn = turn
         session.add("title", title, turn)
-        for fact in facts.at_the_end():
+        for fact in end_facts:
             session.add("fact", fact, turn)
     return session
 

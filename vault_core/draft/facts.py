@@ -1,11 +1,14 @@
-"""What events show about how the work stands: commits, pushes, pull requests, checks and errors."""
+"""What events show about how the work stands: commits, pushes, pull requests, checks and errors.
+
+The public functions that return no sentence also serve polish, which words them for the model.
+"""
 
 import re
 
 from vault_core.draft import phrases, prose
-from vault_core.draft.story import Story
+from vault_core.draft.story import Exchange, Story
 from vault_core.notes.draft import Status
-from vault_core.transcript.turns import Edits
+from vault_core.transcript.turns import Check, Edits
 
 _MESSAGE = re.compile(r'"message": ?"([^"]{1,200})"')
 _SPEAKS_OF_COMMITS = re.compile(
@@ -22,22 +25,32 @@ def status(story: Story) -> Status:
     return "failing" if failing_checks(story) else "finished"
 
 
+def latest_checks(exchanges: list[Exchange]) -> dict[str, Check]:
+    """Oldest first. A chain that failed stands until one of its links is run again."""
+    latest: dict[str, Check] = {}
+    for exchange in exchanges:
+        for name, check in exchange.turn.checks.items():
+            latest = {
+                chain: run for chain, run in latest.items() if name not in (chain, *chain.split(" && "))
+            }
+            latest[name] = check
+    return latest
+
+
 def failing_checks(story: Story) -> list[str]:
     """A failure stands until that check passes, or the code changes and its result is no longer known."""
-    changed = _last_change(story, _last_commit(story))
-    failing: dict[str, str] = {}
-    for exchange in story.exchanges[-4:]:
-        for name, check in exchange.turn.checks.items():
-            failing = {chain: test for chain, test in failing.items() if name not in chain.split(" && ")}
-            if check.failure and check.time >= changed:
-                failing[name] = f", at `{check.failure.text}`" if check.failure.text else ""
-    return [f"`{name}` failed on its last run{where}" for name, where in failing.items()][-2:]
+    changed = max(last_change(story), last_commit(story))
+    failing = []
+    for name, check in latest_checks(story.exchanges[-4:]).items():
+        if check.failure and check.time >= changed:
+            where = f", at `{check.failure.text}`" if check.failure.text else ""
+            failing.append(f"`{name}` failed on its last run{where}")
+    return failing[-2:]
 
 
 def passing_checks(story: Story) -> str:
     """Only a run after the last change tells how the code stands."""
-    changed = _last_change(story)
-    latest = {name: check for e in story.exchanges for name, check in e.turn.checks.items()}
+    changed, latest = last_change(story), latest_checks(story.exchanges)
     fresh = {name: check for name, check in latest.items() if check.time >= changed > 0}
     if not fresh or any(check.failure for check in fresh.values()):
         return ""
@@ -48,7 +61,7 @@ def passing_checks(story: Story) -> str:
 def refused_edits(story: Story) -> str:
     """Claude may report a file as written all the same."""
     last = story.exchanges[-1]
-    is_refused = "tried to edit" in last.turn.deeds and not last.turn.files and not last.worked
+    is_refused = last.turn.unwritten and not last.turn.files and not last.worked
     return "The last turn's edits were refused or failed, so it changed no file" if is_refused else ""
 
 
@@ -64,7 +77,11 @@ def api_error(story: Story) -> list[str]:
 
 def shipped(story: Story, told: str) -> str:
     """The latest pull request and commit. A hash or a count goes stale with a rebase, so neither is given."""
-    opened, merged, committed = _last(story, "pull_request"), _last(story, "merge"), _last_commit(story)
+    opened, merged, committed = (
+        last_time(story, "pull_request"),
+        last_time(story, "merge"),
+        last_commit(story),
+    )
     numbers = [e.turn.pull_request.rpartition("/")[2] for e in story.exchanges if e.turn.pull_request]
     if merged and merged >= max(opened, committed):
         number = next((e.turn.merged for e in reversed(story.exchanges) if "merge" in e.turn.deeds), "")
@@ -75,7 +92,7 @@ def shipped(story: Story, told: str) -> str:
     is_open = bool(numbers) and opened > merged
     if not is_open:
         return prose.joined(_committed(story, told)) if story.commits else ""
-    pushed = "were pushed" if _last(story, "push") >= committed else "were made, with no push seen"
+    pushed = "were pushed" if last_time(story, "push") >= committed else "were made, with no push seen"
     later = f"Later commits {pushed}" if committed > opened else ""
     titles = story.of("pull_request")
     name = _name(titles[-1].text, told) if titles else ""
@@ -96,7 +113,7 @@ def _committed(story: Story, told: str) -> str:
     name = _name(subject, told)
     if name and len(story.commits) > 1:
         name = f" several changes, the last{name}"
-    if _last(story, "push") >= commit.time > 0:
+    if last_time(story, "push") >= commit.time > 0:
         return f"Committed and pushed{name or ' the work'}"
     return f"Committed{name or ' the work'}, with no push seen"
 
@@ -106,11 +123,14 @@ def _name(name: str, told: str) -> str:
     return f" “{name}”" if 0 < len(name) <= 140 and not is_told else ""
 
 
+def uncommitted_files(story: Story) -> dict[str, Edits]:
+    since = max(last_commit(story), *(last_time(story, deed) for deed in ("commit", "push", "discard")))
+    return {path: edits for e in story.exchanges for path, edits in e.files if edits.time > since}
+
+
 def uncommitted(story: Story) -> str:
     """If anyone spoke of a commit since, it may have been made where the transcript does not show."""
-    since = max(_last_commit(story), *(_last(story, deed) for deed in ("commit", "push", "discard")))
-    files = {path: edits for e in story.exchanges for path, edits in e.files if edits.time > since}
-    if not files:
+    if not (files := uncommitted_files(story)):
         return ""
     turn = max(n for n, exchange in enumerate(story.exchanges) if exchange.files)
     spoken = [line.text for line in story.of("reply", since=turn) if not line.sentence.is_question]
@@ -126,14 +146,14 @@ def named(files: dict[str, Edits]) -> str:
     return " and ".join(names) if len(names) <= 2 else f"{names[0]} and {len(names) - 1} other files"
 
 
-def _last(story: Story, deed: str) -> float:
+def last_time(story: Story, deed: str) -> float:
     return max(exchange.turn.deeds.get(deed, 0) for exchange in story.exchanges)
 
 
-def _last_change(story: Story, committed: float = 0) -> float:
+def last_change(story: Story) -> float:
     edits = (edits.time for exchange in story.exchanges for _, edits in exchange.files)
-    return max([*edits, committed, *(_last(story, deed) for deed in ("write", "format", "discard"))])
+    return max([*edits, *(last_time(story, deed) for deed in ("write", "format", "discard"))])
 
 
-def _last_commit(story: Story) -> float:
+def last_commit(story: Story) -> float:
     return story.commits[-1][1].time if story.commits else 0

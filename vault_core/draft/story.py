@@ -208,4 +208,4 @@ def _name(text: str, source: str, turn: int) -> Line:
 
 
 def _has_content(turn: Turn) -> bool:
-    return bool(turn.words or turn.late_reply or turn.calls or turn.files or turn.commits)
+    return bool(turn.words or turn.late_reply or turn.calls or turn.files or turn.commits or turn.deeds)

@@ -12,6 +12,7 @@ from vault_core.transcript.turns import Check, Commit, Edits, Reading, Task, Tur
 FIRST_TURNS, LATEST_TURNS = 6, 42
 _TURNS_WITH_REMARKS = 16
 MOST_FILES, MOST_COMMITS, MOST_TASKS, MOST_CHECKS = 200, 40, 60, 12
+_MOST_UNWRITTEN = 12
 _NOT_KEPT = ("aside", "objection")  # a draft never quotes these
 _MOST_OF_A_KIND = {"text": 24, "answer": 8, "pull_request": 8, "reply": 3}
 _LONGEST = {"prompt": 5000, "reply": 8000, "plan": 3000, "proposal": 3000, "commit": 3000, "summary": 12_000}
@@ -36,9 +37,10 @@ def apply(reading: Reading, event: events.Event) -> None:
         case events.Ran():
             _ran(_numbered(reading, event.turn), event)
         case events.UserRan():
-            _user_ran(_current(reading), event)
+            _ran(_current(reading), event)
+            _current(reading).ending = "replied"  # no reply is due
         case events.Edited() if len(event.path) < _LONGEST_NAME:
-            _count(_numbered(reading, event.turn).files, _name(event.path), Edits(1, _seconds(event.at)))
+            _edited(_numbered(reading, event.turn), event)
         case events.Prompt():
             _start_turn(reading, event)
         case events.Interrupted():
@@ -138,7 +140,12 @@ def _start_turn(reading: Reading, prompt: events.Prompt) -> None:
 def _retire(turn: Turn, earlier: Turn) -> None:
     for path, edits in turn.files.items():
         _count(earlier.files, path, edits)
-    earlier.commits = sorted(earlier.commits + turn.commits, key=lambda commit: commit.time)[-MOST_COMMITS:]
+    _add_commits(earlier, turn.commits)
+    for name, check in turn.checks.items():
+        _add_check(earlier, name, check)
+    earlier.deeds |= {deed: time for deed, time in turn.deeds.items() if deed != "recall"}
+    earlier.pull_request = turn.pull_request or earlier.pull_request
+    earlier.merged = turn.merged if "merge" in turn.deeds else earlier.merged
     earlier.words = [*earlier.words, *(words for words in turn.words if words.kind in _LASTING)][-12:]
     earlier.calls += turn.calls
 
@@ -197,52 +204,48 @@ def _called(turn: Turn, called: events.Called) -> None:
         words.text = words.text if words.is_raw else clip("text", words.text)
     if len(turn.words) > _MOST_OF_A_KIND["text"]:
         _trim(turn, "text")
-    if called.tool in EDITORS:
-        turn.deeds["tried to edit"] = 0
+    if called.tool in EDITORS and len(called.subject) < _LONGEST_NAME:
+        turn.unwritten = [*turn.unwritten, _name(called.subject)][-_MOST_UNWRITTEN:]
     if called.tool in ("Skill", "SlashCommand") and called.subject.lstrip("/").startswith("vault:"):
         turn.deeds["recall"] = 0
 
 
-def _ran(turn: Turn, ran: events.Ran) -> None:
-    command = shell.without_heredocs(ran.command)
-    if shell.makes_scratch_repository(command):
+def _edited(turn: Turn, edited: events.Edited) -> None:
+    path = _name(edited.path)
+    _count(turn.files, path, Edits(1, _seconds(edited.at)))
+    turn.unwritten = [asked for asked in turn.unwritten if not path.endswith(asked)]
+
+
+def _ran(turn: Turn, ran: events.Ran | events.UserRan) -> None:
+    effects, time = shell.effects(ran), _seconds(ran.at)
+    for made in effects.commits:
+        _add_commits(turn, [Commit(made.sha, _words("commit", made.message), time, made.amends)])
+    for deed in effects.deeds:
+        turn.deeds[deed] = max(turn.deeds.get(deed, 0), time)
+    if "merge" in effects.deeds:
+        turn.merged = shell.merged_number(ran.command)
+    if isinstance(ran, events.Ran) and ran.by_subagent:
         return
-    _add_commits(turn, ran)
-    deeds = shell.deeds(command)
-    for deed in () if ran.failed else deeds:
-        if deed not in ("push", "merge") or not shell.was_refused(ran.output):
-            turn.deeds[deed] = max(turn.deeds.get(deed, 0), _seconds(ran.at))
-            turn.merged = shell.merged_number(command) if deed == "merge" else turn.merged
-    if ran.by_subagent:
-        return
-    if "pull_request" in deeds:
+    if "pull_request" in effects.deeds:
         turn.pull_request = _name(shell.pull_request(ran.output)) or turn.pull_request
-    if deeds and not ran.failed and (title := shell.pull_request_title(command)):
+    if effects.deeds and (title := shell.pull_request_title(shell.without_heredocs(ran.command))):
         _add(turn, _words("pull_request", title))
-    # If such a command fails, it may be git that did, or the check was never started.
-    if not ran.failed or not ("commit" in deeds or ran.output.startswith(("Exit code 126", "Exit code 127"))):
-        _add_checks(turn, command, ran)
+    if effects.checks_failed:
+        # There is no telling which link of a chain failed, so the chain is one check.
+        chain = " && ".join(dict.fromkeys(effects.checks[:3]))
+        _add_check(turn, _name(chain), Check(_words("failure", ran.output), time))
+    else:
+        for name in effects.checks:
+            _add_check(turn, _name(name), Check(None, time))
 
 
-def _user_ran(turn: Turn, ran: events.UserRan) -> None:
-    _add_commits(turn, events.Ran(ran.command, ran.output, False, turn.number, ran.at))
-    turn.ending = "replied"  # no reply is due
+def _add_check(turn: Turn, name: str, check: Check) -> None:
+    turn.checks.pop(name, None)
+    remember(turn.checks, name, check, MOST_CHECKS)
 
 
-def _add_checks(turn: Turn, command: str, ran: events.Ran) -> None:
-    names = shell.checks(command)
-    failed = bool(names) and shell.has_failed(command, ran.output, ran.failed)
-    # In a chain that failed there is no telling which link did, so the chain is one check.
-    for name in map(_name, [" && ".join(dict.fromkeys(names[:3]))] if failed else names):
-        check = Check(_words("failure", ran.output) if failed else None, _seconds(ran.at))
-        turn.checks.pop(name, None)
-        remember(turn.checks, name, check, MOST_CHECKS)
-
-
-def _add_commits(turn: Turn, ran: events.Ran) -> None:
-    for made in shell.commits(ran.command, ran.output, ran.failed, ran.commit):
-        turn.commits.append(Commit(made.sha, _words("commit", made.message), _seconds(ran.at), made.amends))
-        turn.commits = sorted(turn.commits, key=lambda commit: commit.time)[-MOST_COMMITS:]
+def _add_commits(turn: Turn, commits: list[Commit]) -> None:
+    turn.commits = sorted(turn.commits + commits, key=lambda commit: commit.time)[-MOST_COMMITS:]
 
 
 def _task(reading: Reading, change: events.Task) -> None:

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from vault_core.transcript.events import Ran, UserRan
+
 _LONGEST = 1 << 16
 # Where a command begins: after a separator, any variables and wrappers, and the program's folder.
 _START = (
@@ -43,17 +45,24 @@ _DEED = re.compile(f"{_START}(?:" + "|".join(f"(?P<{name}>{form})" for name, for
 _RESET = re.compile(rf"{_START}{_GIT} reset(?: --\w++)?+ HEAD(?:~1?|\^) *+(?:$|[;&|\n]|2>)")
 _MERGED = re.compile(r"(?:gh pr|glab mr) merge(?: --?[\w-]++)*+ (\d{1,9})\b")
 _REFUSED = re.compile(r"^(?:fatal:|error: failed to push| ! \[|X |GraphQL:)|is not mergeable", re.MULTILINE)
+_COMMIT_REFUSED = re.compile(r"no changes added|\.\.\.Failed|^fatal:", re.MULTILINE)
+_NEVER_STARTED = re.compile(
+    r"^Exit code 12[67]|(?:command|script) not found|missing script|no rule to make", re.IGNORECASE
+)
 _HEREDOC = re.compile(r"<<-? ?['\"]?(\w{1,40})['\"]?[^\n]{0,500}+\n")
-_MESSAGE = re.compile(r""" (?:-[a-z]{0,4}m|--message)[ =]?(?:"((?:[^"\\]++|\\.)*+)"|'([^']*+)')""", re.DOTALL)
+_QUOTED = r"""(?:"((?:[^"\\]++|\\.)*+)"|'([^']*+)')"""
+_MESSAGE = re.compile(rf" (?:-[a-z]{{0,4}}m|--message)[ =]?{_QUOTED}", re.DOTALL)
+_BODY = re.compile(rf" (?:--body|--description|-b)[ =]{_QUOTED}", re.DOTALL)
 _COMMIT = re.compile(rf"{_GIT} commit\b")
 _COMMITTED = re.compile(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.*)", re.MULTILINE)
 _SHORTENED = re.compile(r"^ok\W{1,4}([0-9a-f]{7,40})\b", re.MULTILINE)  # by an output filter
 _COMPLAINT = re.compile(r"fatal:|error:|\bFailed|aborted")
 _ONLY_SHOWS = re.compile(rf"{_START}(?:cat|grep|rg|tail|head|less|sed|jq|gh run) ")
 _PULL_REQUEST = re.compile(r"^https://\S{1,200}/(?:pull|merge_requests)/\d+$", re.MULTILINE)
+_DESCRIBES_PULL_REQUEST = re.compile(r"(?:gh pr|glab mr) (?:create|edit)\b")
 _TITLE = re.compile(
-    r"""(?:gh pr|glab mr) (?:create|edit)\b[^\n]{0,300}?"""
-    r""" (?:--title|-t)[ =](?:"([^"$\n]{4,300})"|'([^'\n]{4,300})')"""
+    _DESCRIBES_PULL_REQUEST.pattern
+    + r"""[^\n]{0,300}? (?:--title|-t)[ =](?:"([^"$\n]{4,300})"|'([^'\n]{4,300})')"""
 )
 _COUNTED_FAILURES = re.compile(
     r"^(?:FAIL\b|--- FAIL|BUILD FAILED|Found [1-9]\d* errors?(?! \(\d+ fixed, 0))"
@@ -71,6 +80,33 @@ class Made(NamedTuple):
     sha: str
     message: str
     amends: bool
+
+
+class Effects(NamedTuple):
+    """What one command did to the project."""
+
+    commits: list[Made]
+    deeds: list[str]  # those that went through, and `failed push`
+    checks: list[str]
+    checks_failed: bool
+
+
+def effects(ran: Ran | UserRan) -> Effects:
+    """Whether a command of the user's failed is not known, so it tells nothing of a check."""
+    command = without_heredocs(ran.command)
+    if "git init" in command and _is_experiment(command):
+        return Effects([], [], [], False)
+    failed, sha = (ran.failed, ran.commit) if isinstance(ran, Ran) else (False, "")
+    tried = deeds(command)
+    done = [deed for deed in tried if not failed and not _was_refused(deed, command, ran.output)]
+    if "push" in tried and "push" not in done:
+        done.append("failed push")
+    names = checks(command) if isinstance(ran, Ran) else []
+    # In a command that also commits, it may be git that failed.
+    if names and ((failed and "commit" in tried) or _NEVER_STARTED.search(ran.output[:500])):
+        names = []
+    made = commits(ran.command, ran.output, failed, sha)
+    return Effects(made, done, names, bool(names) and has_failed(command, ran.output, failed))
 
 
 def without_heredocs(command: str) -> str:
@@ -95,13 +131,11 @@ def _is_experiment(command: str) -> bool:
     return "/tmp" in command or "mktemp" in command
 
 
-def makes_scratch_repository(command: str) -> bool:
-    return "git init" in command and _is_experiment(command)
-
-
-def was_refused(output: str) -> bool:
-    """Of a push or a merge whose exit status a pipe hides."""
-    return bool(_REFUSED.search(output))
+def _was_refused(deed: str, command: str, output: str) -> bool:
+    """A pipe hides the exit status."""
+    if deed == "commit":
+        return "git status" not in command and bool(_COMMIT_REFUSED.search(output))
+    return deed in ("push", "merge") and bool(_REFUSED.search(output))
 
 
 def merged_number(command: str) -> str:
@@ -132,6 +166,16 @@ def pull_request_title(command: str) -> str:
     return (found[1] or found[2]).replace("\\", "") if found else ""
 
 
+def pull_request_body(command: str) -> str:
+    start = _DESCRIBES_PULL_REQUEST.search(command)
+    return _text_given(_BODY, command[start.end() :].replace("\\\n", " ")) if start else ""
+
+
+def commit_message(command: str) -> str:
+    start = _COMMIT.search(command)
+    return _text_given(_MESSAGE, command[start.end() :]) if start else ""
+
+
 def failed_test(output: str) -> str:
     found = _FAILED_TEST.search(output)
     return (found[1] or found[2]) if found else ""
@@ -147,7 +191,7 @@ def commits(command: str, output: str, failed: bool, sha: str) -> list[Made]:
         parts = []  # it is only mentioned, or is the argument of a wrapper
     if not parts and _ONLY_SHOWS.match(command):
         return []
-    asked = [(_message(part), " --amend" in part.partition("\n")[0]) for part in parts]
+    asked = [(commit_message(part), " --amend" in part.partition("\n")[0]) for part in parts]
     made = []
     for confirmed, subject in _COMMITTED.findall(output)[:20]:
         same = (entry for entry in asked if entry[0].startswith(subject.strip()[:30]))
@@ -180,11 +224,12 @@ def _hash_in(output: str, subject: str) -> str:
     return found[1] if found else ""
 
 
-def _message(command: str) -> str:
+def _text_given(option: re.Pattern[str], command: str) -> str:
+    """In a here-document, or after the option, which may come once for each paragraph."""
     opening = _HEREDOC.search(command)
     if opening and opening.start() < command.find("\n") and "&&" not in command[: opening.start()]:
         return command[opening.end() :].partition(f"\n{opening[1]}")[0].strip()
     paragraphs = [
-        re.sub(r'\\(["`$\\])', r"\1", double) or single for double, single in _MESSAGE.findall(command)
+        re.sub(r'\\(["`$\\])', r"\1", double) or single for double, single in option.findall(command)
     ]
     return "\n\n".join(paragraphs).strip()

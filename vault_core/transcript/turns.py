@@ -53,6 +53,7 @@ class Turn(Struct):
     words: list[Words] = []
     late_reply: str = ""  # from the Stop hook, which can be ahead of the transcript
     files: dict[str, Edits] = {}
+    unwritten: list[str] = []  # files of which an edit was asked for and has not succeeded
     commits: list[Commit] = []
     checks: dict[str, Check] = {}
     deeds: dict[str, float] = {}  # such as `push`, and when it was last done: see shell.DEEDS

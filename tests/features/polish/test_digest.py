@@ -28,7 +28,7 @@ def of_turns(turns):
             yield Prompt(number, prompt, "", "", None)
             yield Said("text", reply, True)
 
-    return digest.make(events(), root="/shop", hidden=Hidden())
+    return digest.make(events(), [], hidden=Hidden())
 
 
 def test_a_session_becomes_numbered_lines_under_who_said_them(t):
@@ -75,8 +75,29 @@ def test_a_failing_check_is_named_but_not_its_output_nor_a_missing_script(t):
 
 @pytest.mark.parametrize(("output", "is_committed"), [("hook output ...", True), ("no changes added", False)])
 def test_a_commit_counts_when_a_hook_crowds_out_gits_answer(t, output, is_committed):
-    text = made(t.prompt("Commit").edit("cart.py").bash('git commit -am "Round totals"', output)).text
+    text = made(t.prompt("Commit").edit("cart.py").bash('git commit -am "Round totals" | head', output)).text
     assert ("Round totals" in text, "no commit seen" not in text) == (is_committed, is_committed)
+
+
+def test_a_commit_in_a_scratch_repository_is_not_the_projects(t):
+    t.prompt("Try it").edit("cart.py").bash(
+        "cd /tmp/x && git init && git commit -m Trial", "[main abc1234] Trial"
+    )
+    text = made(t).text
+    assert "Trial" not in text
+    assert "no commit seen afterwards: cart.py" in text
+
+
+def test_a_formatter_outdates_a_failed_check(t):
+    t.prompt("Lint it").bash("ruff check", "E501", failed=True)
+    assert "`ruff check` failed.\n" in made(t).text
+    assert "`ruff check` failed. Files were edited after it." in made(t.bash("ruff format")).text
+
+
+def test_a_push_that_was_refused_is_a_fact(t):
+    t.prompt("Ship it").commit("abc1234", "Round").bash("git push | tail", " ! [rejected] main -> main")
+    assert "`git push` failed." in made(t).text
+    assert "`git push` succeeded." in made(t.bash("git push")).text
 
 
 def test_a_commit_that_the_user_made_in_the_shell_counts(t):

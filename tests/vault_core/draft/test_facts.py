@@ -140,3 +140,22 @@ def test_a_formatter_changes_the_code_that_failed(work, command):
     work.bash("ruff check a.py && ruff format --check a.py", "Would reformat: a.py", failed=True)
     assert work.bash("ruff format --check b.py").draft().blockers
     assert not work.bash(command).reply("Added coupons.").draft().blockers
+
+
+def test_a_missing_script_is_no_failing_check(work):
+    assert (
+        not work.bash("npm run lint", 'Missing script: "lint"', failed=True).reply("Done.").draft().blockers
+    )
+
+
+def test_a_push_by_the_user_counts(work):
+    work.commit("abc1234", "One").reply("Done.").user_shell("git push", "main -> main")
+    assert work.draft().left_off.startswith("Committed and pushed")
+
+
+def test_a_push_in_the_middle_of_a_long_session_is_remembered(work):
+    for number in range(60):
+        work.reply("Done.").prompt(f"Explain part {number}")
+        if number == 8:
+            work.commit("abc1234", "One").bash("git push")
+    assert "Committed and pushed" in work.reply("Done.").draft().left_off
