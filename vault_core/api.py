@@ -14,10 +14,10 @@ from vault_core.notes.layout import Project
 from vault_core.scope import audience, checkout, enrol
 from vault_core.scope.resolve import Scope
 from vault_core.session import (
-    events,
     forgetting,
     hand_edits,
     intake,
+    machine,
     observing,
     owner,
     readings,
@@ -62,7 +62,7 @@ class Vaultline(Core):
         with self.changing() as sessions:
             own = _open(sessions, session_id, folder)
             if not session_id:
-                own.record(events.HooksLost())
+                own.record(machine.hooks_lost())
             seen = writing.read(own, has_begun=True)
             if own.session.is_off or observing.is_project_off(own.session):
                 raise VaultlineError("this session is off the record", "type /vault:on first")
@@ -70,7 +70,7 @@ class Vaultline(Core):
             readings.keep_hidden(own.session.id, seen.hidden)
             with suppress(OSError, VaultlineError):  # the words can wait for the vault
                 own.find_note()  # a note that was deleted starts again
-            own.record(events.WordsSaved(text, own.session.read))
+            own.record(machine.words_saved(text))
             worker.attend(sessions, own, everything=True)
             status.require_done(own, "your words wait in the queue")
             self.features.words_saved(own.session.place.project, own.session.folder)
@@ -141,7 +141,7 @@ class Vaultline(Core):
                 if release:
                     sharing.release(sessions, own)
                 else:
-                    own.apply(events.KeptPrivate())
+                    own.apply(machine.made_private(own.session.place))
 
     def call_remote_own(self, vault: str) -> None:
         """The user says that only they can read this private vault's remote."""
@@ -173,7 +173,7 @@ class Vaultline(Core):
         with self.locked() as sessions:
             waiting = [own for own in sessions.live() if not own.session.is_off and own.session.dirty]
             for own in waiting:
-                own.record(events.LeftUnread())
+                own.record(machine.left_unread())
             registry.reset()
         return len(waiting)
 

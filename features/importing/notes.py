@@ -2,7 +2,7 @@
 
 from vault_core.base import files
 from vault_core.base.errors import VaultlineError
-from vault_core.session import events, machine, owner, writing
+from vault_core.session import machine, owner, writing
 from vault_core.session.model import Session
 from vault_core.session.observing import Observation
 from vault_core.transcript import lines
@@ -20,29 +20,24 @@ def update(past: Past, shelf: Shelf, *, vault: str = "", dry_run: bool = False, 
         return False
     if size and not any(lines.head(past.transcript)):
         raise VaultlineError("it holds no record that can be read")
-    found: list[events.Event] = [
-        events.TranscriptFound(str(past.transcript)),
-        events.Noted(folder=past.folder),
-    ]
+    found = [machine.noted(transcript=str(past.transcript), folder=past.folder)]
     if is_wiped:
-        found.append(events.NoteMissing(deleted=False))
+        found.append(machine.note_missing(deleted=False))
     new = Session(past.id, ended=True)
     if dry_run:
         seen = Observation(machine.step(stored or new, *found), import_to=vault, dry_run=True)
-        is_news = (
-            is_wiped or not seen.session.note or any(isinstance(e, events.TurnRead) for e in seen.events)
-        )
+        is_news = is_wiped or not seen.session.note or seen.has_new_turns
         return is_news and seen.session.is_recorded and bool(writing.draft_of(seen.session, seen.reading))
     with shelf.step() as sessions:
         own = sessions.get_or_add(new)
         if not own.session.ended:
             return False  # it has been resumed meanwhile, and is its hooks' affair
-        own.record(*found, events.WorkBegun())
+        own.record(*found, machine.noted(attempts=own.session.attempts + 1, dirty=True))
         seen = writing.read(own, import_to=vault)
         writing.write(own, seen, is_new=not stored and own.session.bound and not shelf.has_note(own.session))
         if is_written := own.session.uncommitted:
             writing.settle(own)
             shelf.count()
-        own.record(events.WorkEnded(drafted=True))
+        own.record(machine.noted(attempts=0, dirty=False))
     past.name = own.session.name or past.name  # another project may have taken the plain name meanwhile
     return is_written and bool(own.session.note)

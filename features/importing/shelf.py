@@ -11,7 +11,7 @@ from vault_core.notes import catalog, full_transcripts, layout
 from vault_core.notes import document as documents
 from vault_core.notes.catalog import Catalog
 from vault_core.notes.layout import Project
-from vault_core.session import briefs, events, notefile, publishing, vaults, writing
+from vault_core.session import briefs, machine, notefile, publishing, vaults, writing
 from vault_core.session.model import Session
 from vault_core.session.owner import Owner, Sessions
 from vault_core.state import todo
@@ -106,5 +106,5 @@ class Shelf:
         if note:
             writing.set_properties(own, link)
             writing.settle(own)
-        own.record(events.Noted(imported=session.imported | {str(project.vault): covered}))
+        own.record(machine.noted(imported=session.imported | {str(project.vault): covered}))
         self.count(len(data))

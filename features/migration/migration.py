@@ -21,7 +21,7 @@ from vault_core.notes.layout import Project
 from vault_core.redact import redact
 from vault_core.scope import checkout, enrol
 from vault_core.scope.resolve import Scope
-from vault_core.session import events, forgetting, machine, notefile, owner, sharing, vaults
+from vault_core.session import forgetting, machine, notefile, owner, sharing, vaults
 from vault_core.session.model import Session
 from vault_core.session.owner import Sessions
 from vault_core.state import registry
@@ -76,7 +76,7 @@ class _Migration:
         self.is_new_vault = not (self.project.vault / "chats").is_dir()
         self.is_prepared = False
 
-    def apply(self, record: Session, *happened: events.Event) -> Session:
+    def apply(self, record: Session, *happened: machine.Event) -> Session:
         if not self.owners:
             return machine.step(record, *happened)
         own = self.owners.get_or_add(record)
@@ -86,7 +86,7 @@ class _Migration:
     def record(self, note_id: str) -> Session:
         if record := owner.load(note_id):
             if self.is_new_vault and record.place.project == self.project:  # lost whole, not note by note
-                return self.apply(record, events.NoteMissing(deleted=False), events.Noted(seen=Seen()))
+                return self.apply(record, machine.note_missing(deleted=False), machine.noted(seen=Seen()))
             return record
         return Session(
             note_id, self.scope.folder, project=self.scope.key, bound=True, ended=True,
@@ -121,7 +121,7 @@ class _Migration:
             self.prepare()
             vaults.write(self.project.vault, path, data)
             self.apply(
-                record, events.NoteWritten(path, record.seen, True), events.Due(notefile.version_of(data))
+                record, machine.note_written(path, record.seen), machine.due(notefile.version_of(data))
             )
             self.owners.changed.add(self.project)
         return True
@@ -137,7 +137,7 @@ class _Migration:
             elif earliest:
                 moment = max(moment, earliest)
             earliest = moment + notes.SECOND
-            record = self.apply(record, events.Noted(active=moment.timestamp()))
+            record = self.apply(record, machine.noted(active=moment.timestamp()))
             note = notes.of_session(session, note_id, self.project.name, moment, self.author)
             self.store(record, note, f"{moment:%Y-%m-%d-%H-%M}-ck-{number:04}")
 
@@ -162,7 +162,7 @@ class _Migration:
             self.prepare()
             project_page.write(self.project, changes)
         offered = offered | {key: _version(value) for key, value in about.items()}
-        self.apply(record, events.Noted(seen=Seen(offered)))
+        self.apply(record, machine.noted(seen=Seen(offered)))
 
 
 def _version(value: str | list[str]) -> list[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from vault_core.api import Vaultline
 from vault_core.base import files
 from vault_core.notes.draft import Draft
-from vault_core.session import briefs, events, observing, owner, readings, reports, writing
+from vault_core.session import briefs, machine, observing, owner, readings, reports, writing
 from vault_core.session.model import Session, Written
 from vault_core.session.owner import Owner
 from vault_core.state import session_files
@@ -81,7 +81,7 @@ def send(core: Vaultline, request: Request, config: Config) -> bool:
     with core.locked() as sessions:
         if not _still_fits(own := sessions.get(session_id), request) or own is None:
             return False
-        own.record(events.Noted(tried=writing.fingerprint(request.draft)))
+        own.record(machine.noted(tried=writing.fingerprint(request.draft)))
         if note:
             _write(own, note, request)
     return note is not None
@@ -109,10 +109,10 @@ def _write(own: Owner, note: Draft, request: Request) -> None:
     written = Written(
         note, request.digest.last_turn, request.session.read, writing.fingerprint(request.draft)
     )
-    own.record(events.ModelWrote(written))
+    own.record(machine.model_wrote(written))
     if _current(own) == request.draft:  # a session that has gone on is published when it ends
         writing.settle(own)
-    own.record(events.WorkEnded(drafted=True))
+    own.record(machine.noted(attempts=0, dirty=False))
     _tell_successor(own.session)
 
 

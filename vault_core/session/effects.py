@@ -73,11 +73,7 @@ def _withdraw(effect: model.Withdraw, session: Session) -> bool:
         if effect.keep_typed_text:
             for version in {path, layout.current_path(project.vault, path)}:
                 _keep_typed_text(session, files.read(layout.inside(project.vault, version)), published)
-        if effect.is_deleted and path in effect.paths:
-            vaults.put_in_place(project.vault, path, None)
-            todo.commit(project.vault, [path])
-        else:
-            vaults.put_in_place(project.vault, path, published)
+        vaults.put_in_place(project.vault, path, published)
     if effect.goals:
         given = page.goals_in(history.published(project.vault, project.page))
         _retract(project, [goal for goal in effect.goals if goal not in given])

@@ -12,7 +12,7 @@ from vault_core.notes.catalog import Catalog
 from vault_core.notes.layout import Project
 from vault_core.notes.properties import Properties
 from vault_core.scope import audience, resolve
-from vault_core.session import effects, events, observing, owner, vaults
+from vault_core.session import effects, machine, observing, owner, vaults
 from vault_core.session.model import Place, Session
 from vault_core.session.owner import Sessions
 from vault_core.state import problems, registry, session_files
@@ -64,7 +64,7 @@ def _remembered() -> dict[Project, dict[str, Properties]]:
     """The notes that this machine's sessions have had, which git may hold although their folder does not."""
     found: dict[Project, dict[str, Properties]] = {}
     for session in owner.everyone():
-        for path in filter(None, [*session.former, session.note]):
+        for path in session.paths:
             found.setdefault(session.place.project, {})[path] = Properties(session_id=session.id)
     return found
 
@@ -136,7 +136,7 @@ def forget(sessions: Sessions, chosen: Selection, folder: str) -> None:
     owners = [sessions.get_or_add(Session(session_id, ended=True)) for session_id in by_session]
     for own in owners:
         here = (Place(str(project.vault), project.name), by_session[own.session.id])
-        own.record(events.Forgotten([here, *chosen.copies.get(own.session.id, [])]))
+        own.record(machine.forgotten(dict([here, *chosen.copies.get(own.session.id, [])])))
     if others:
         effects.remove(project, others, [])
         sessions.changed.add(project)

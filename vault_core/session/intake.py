@@ -10,7 +10,7 @@ import msgspec
 
 from vault_core.base import files, folders
 from vault_core.scope import checkout
-from vault_core.session import events, observing
+from vault_core.session import machine, observing
 from vault_core.session.model import Session
 from vault_core.session.owner import Owner, Sessions
 from vault_core.state import jobs, session_files, store
@@ -85,10 +85,10 @@ def first_seen(job: Job) -> Session:
 
 
 def take_hook(owner: Owner, job: Job) -> None:
-    session, happened = owner.session, list[events.Event]()
+    session, happened = owner.session, list[machine.Event]()
     # A session resumed from another folder is given a path that does not exist.
     if job.transcript_path and (not session.transcript or os.path.isfile(job.transcript_path)):
-        happened.append(events.TranscriptFound(job.transcript_path))
+        happened.append(machine.noted(transcript=job.transcript_path))
     kind = "end" if job.event == jobs.END else "turn"
     if job.event == jobs.START and job.source != "compact":
         kind = "start"
@@ -99,7 +99,7 @@ def take_hook(owner: Owner, job: Job) -> None:
     if job.event not in (jobs.START, jobs.END) or not session.commit:
         here, launched = checkout.find(job.cwd), checkout.find(session.folder or job.cwd)
         commit = (here if here.main == launched.main else launched).head()[1]
-    owner.record(*happened, events.HookRan(kind, job.queued_at, size, job.pid, job.host, commit))
+    owner.record(*happened, machine.hook_ran(kind, job.queued_at, size, job.pid, job.host, commit))
 
 
 def watch_from_now() -> None:
@@ -116,6 +116,6 @@ def adopt_missed(sessions: Sessions, folder: Path) -> None:
         is_session = session_files.is_session_id(path.stem) and not path.stem.startswith("agent-")
         known = not is_session or files.stamp(session_files.record_path(path.stem))
         if not known and since < files.modified(path) <= until:
-            sessions.get_or_add(Session(path.stem, transcript=str(path))).record(events.HooksLost())
+            sessions.get_or_add(Session(path.stem, transcript=str(path))).record(machine.hooks_lost())
     store.mark(watermark, True)
     os.utime(watermark, (max(since, until),) * 2)

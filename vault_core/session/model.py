@@ -52,7 +52,6 @@ class Withdraw(Struct, frozen=True, tag=True):
     place: Place
     paths: list[str] = []  # those that are known; the rest are looked for
     goals: list[str] = []
-    is_deleted: bool = False  # so what was published is not brought back
     keep_typed_text: bool = True
 
 
@@ -151,6 +150,25 @@ class Session(Struct, frozen=True, omit_defaults=True):
     @property
     def place(self) -> Place:
         return Place(self.vault, self.name)
+
+    @property
+    def paths(self) -> list[str]:
+        """Every path that its note has had in this vault."""
+        return [path for path in dict.fromkeys([*self.former, self.note]) if path]
+
+    @property
+    def team(self) -> str:
+        """The vault that its note may still reach, or nothing for a private session."""
+        return self.vault if self.shared else self.held_from
+
+    @property
+    def waits_for_vault(self) -> bool:
+        return bool(self.held_from) and self.hold_reason == "vault away"
+
+    def has_left(self, vault: str) -> bool:
+        """Whether nothing more of the session may be published from that team vault."""
+        is_returning = self.waits_for_vault and self.held_from == vault
+        return self.bound and (self.forgotten or not (self.shared or is_returning))
 
     @property
     def is_off(self) -> bool:

@@ -15,7 +15,7 @@ from vault_core.notes.document import Document
 from vault_core.notes.layout import Project
 from vault_core.scope import enrol
 from vault_core.scope.resolve import Scope
-from vault_core.session import events, vaults
+from vault_core.session import machine, vaults
 from vault_core.session.model import Session
 from vault_core.sync import repository
 
@@ -55,7 +55,7 @@ def files_of(project: Project, session_id: str) -> list[str]:
     return sorted({layout.final_path(path) for path in own})
 
 
-def find(session: Session) -> tuple[bytes | None, list[events.Event]]:
+def find(session: Session) -> tuple[bytes | None, list[machine.Event]]:
     """The note's content, and what has happened to it. Raises if it is only out of sight for a while."""
     project = session.place.project
     vault = project.vault
@@ -74,8 +74,8 @@ def find(session: Session) -> tuple[bytes | None, list[events.Event]]:
             )
         path = _elsewhere(project, session)
     if path:
-        return vaults.read(vault, path), [events.NoteFound(layout.final_path(path))]
-    return None, [events.NoteMissing(deleted=(vault / "chats").is_dir())] if session.note else []
+        return vaults.read(vault, path), [machine.note_found(layout.final_path(path))]
+    return None, [machine.note_missing(deleted=(vault / "chats").is_dir())] if session.note else []
 
 
 def _among(vault: Path, paths: Iterable[str], session_id: str) -> str:

@@ -9,7 +9,7 @@ from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
 from vault_core.scope import checkout, enrol, resolve
 from vault_core.scope.resolve import Scope
-from vault_core.session import events, machine, notefile, owner, readings
+from vault_core.session import machine, notefile, owner, readings
 from vault_core.session.model import Place, Session
 from vault_core.state import registry
 from vault_core.transcript import forks
@@ -19,12 +19,12 @@ from vault_core.transcript.reading import Reply
 _RECENT = 200  # sessions among which a fork's parent is looked for
 
 
-def announced(folder: str) -> events.Announced:
+def announced(folder: str) -> machine.Event:
     """A folder with no git becomes a project only by a note."""
     scope = Scope(folder)
     if scope.checkout.git_dir:
         scope = enrol.enrol(folder)
-    return events.Announced(scope.key, Place(scope.vault, scope.name), scope.shared)
+    return machine.announced(scope.key, Place(scope.vault, scope.name), scope.shared)
 
 
 def transcript_of(session: Session) -> str:
@@ -57,7 +57,7 @@ def is_project_off(session: Session) -> bool:
 
 def team_place(session: Session) -> Place | None:
     """The team vault that it is in or held from, if the user's consent to that still holds."""
-    vault, scope = session.held_from or session.vault, Scope(session.folder)
+    vault, scope = session.team, Scope(session.folder)
     if scope.key == session.project:
         return Place(vault, scope.name) if scope.shared and scope.vault == vault else None
     entry = scope.registry["projects"].get(session.project)  # its folder has moved or gone
@@ -67,37 +67,38 @@ def team_place(session: Session) -> Place | None:
     return Place(vault, entry["names"][vault]) if is_there else None
 
 
-def consent_changes(session: Session) -> list[events.Event]:
-    if not (session.bound and (session.shared or session.held_from)):
+def consent_changes(session: Session) -> list[machine.Event]:
+    if not (session.bound and session.team):
         return []
     if team := team_place(session):
+        if not session.waits_for_vault:
+            return []
         # Returning means drafting the team's note again. If that cannot be done, the private note must stay.
         can_redraft = os.path.isfile(transcript_of(session)) and not is_project_off(session)
-        is_away = session.hold_reason == "vault away"
-        return [events.KeptPrivate() if is_away and not can_redraft else events.VaultBack(team)]
-    vault, known = session.held_from or session.vault, registry.load()
+        return [machine.vault_back(team) if can_redraft else machine.made_private(session.place)]
+    known, private = registry.load(), private_place(session)
     entry = known["projects"].get(session.project)
-    if resolve.is_away(vault, known) and entry and entry["choice"] and entry["choice"]["vault"] == vault:
-        return [events.VaultAway(private_place(session))]
-    if resolve.is_away(vault, known):  # nothing can be fetched from it, or taken back
-        return [events.VaultAway(private_place(session)), events.KeptPrivate()]
-    return [events.ConsentLapsed(private_place(session))]
+    if not resolve.is_away(session.team, known):
+        return [machine.made_private(private)]
+    if entry and entry["choice"] and entry["choice"]["vault"] == session.team:
+        return [machine.vault_away(private)]
+    return [machine.vault_away(private), machine.made_private(private)]  # nothing can be taken from there
 
 
-def turned_off(session: Session, at: int, *, stays_off: bool = True) -> events.TurnedOff:
+def turned_off(session: Session, at: int, *, stays_off: bool = True) -> machine.Event:
     """It never fails: if what has been published cannot be told, the whole session goes off the record."""
     from vault_core.sync import history
 
     places: list[Place] = []
     try:
         places = places_of(session)
-        for path in filter(None, reversed([*session.former, session.note])):
+        for path in reversed(session.paths):
             if version := notefile.version_of(history.published(Path(session.vault), path)):
                 until = session.versions.get(version, session.pushed)  # a teammate may have edited it
-                return events.TurnedOff(at, places, path, until, stays_off)
+                return machine.turned_off(at, places, path, until, stays_off=stays_off)
     except (OSError, VaultlineError):
         pass  # its effects will meet the same error, and report it
-    return events.TurnedOff(at, places, stays_off=stays_off)
+    return machine.turned_off(at, places, stays_off=stays_off)
 
 
 class Observation:
@@ -116,12 +117,12 @@ class Observation:
         dry_run: bool = False,
     ) -> None:
         self.session, self._dry_run = session, dry_run
-        self.events: list[events.Event] = []
+        self.events: list[machine.Event] = []
         self.turned_off: list[str] = []  # folders in which `/vault:off --project` was typed
-        self.typed_on = False
+        self.typed_on = self.has_new_turns = False
         self._registry = registry.load()
         self._scopes: dict[str, Scope | None] = {}
-        self._add(events.TranscriptFound(transcript_of(session)))
+        self._add(machine.noted(transcript=transcript_of(session)))
         size = files.size(self.session.transcript)
         self.hidden = readings.hidden_by(session.id)
         reply = reply and Reply(reply.prompt_id, self.hidden.redact(reply.text))
@@ -135,16 +136,16 @@ class Observation:
                 self._add(self._first_turn(import_to))
             self._add(*consent_changes(self.session))
             since = self._judge_all(trail.footprints) if self.session.bound else None
-        self._add(events.ReadTo(max(size, self.reading.offset)))
+        self._add(machine.noted(read=max(size, self.reading.offset)))
         self.has_new_spans = self.session.off != session.off
         if readings.spans(self.session) != spans or len(self.hidden.hashes) != known:
             self.reading = readings.catch_up(self.session, previous, self.hidden, reply)
 
-    def _add(self, *happened: events.Event) -> None:
+    def _add(self, *happened: machine.Event) -> None:
         self.events += happened
         self.session = machine.step(self.session, *happened)
 
-    def _first_turn(self, import_to: str | None) -> events.FirstTurn:
+    def _first_turn(self, import_to: str | None) -> machine.Event:
         session, reading = self.session, self.reading
         folder = session.folder
         if not folder or (session.source == "resume" and os.path.isdir(reading.cwd)):
@@ -161,7 +162,7 @@ class Observation:
         parent = (owner.load(reading.parent) or _parent_elsewhere(session, scope.key)) if is_fork else None
         if parent:
             self.hidden.hashes |= readings.hidden_by(parent.id).hashes
-        return events.FirstTurn(
+        return machine.first_turn(
             folder=folder,
             project=scope.key,
             place=Place(import_to, scope.name_in(import_to)) if import_to else Place(scope.vault, scope.name),
@@ -190,28 +191,21 @@ class Observation:
         ]
         # In doubt, only a known project counts: many tools are installed as git repositories.
         changed = [scope for use, scope in uses if use == "works" or scope.entry]
-        turn = events.TurnRead(
-            footprint.start,
-            footprint.span,
-            self._private,
-            footprint.is_work,
-            footprint.finished,
-            footprint.is_late,
-            in_off_project=self._touches_off_project([scope for _, scope in uses], times[0], times[-1]),
-            vaults=frozenset(filter(None, map(self._audience, changed))),
-        )
+        in_off_project = self._touches_off_project([scope for _, scope in uses], times[0], times[-1])
+        vaults = frozenset(filter(None, map(self._audience, changed)))
         if footprint.showed_private or self._opens_another_vault(footprint):
-            self._add(events.ShowedPrivate(self._private))
-        self._add(turn)
+            self._add(machine.showed_private(self._private))
+        self._add(machine.turn_read(footprint, self._private, in_off_project=in_off_project, vaults=vaults))
+        self.has_new_turns = True
         switch, _, for_project = footprint.switch.partition(" ")
-        if for_project and machine.was_seen(self.session, turn) and not self._dry_run:
+        if for_project and machine.was_seen(self.session, footprint) and not self._dry_run:
             self._switch_project(footprint, switch == "off", times[0])
         if switch == "off":
             stays_off = not (for_project and self._touches_off_project([], times[0], times[0]))
             self._add(turned_off(self.session, footprint.span[1], stays_off=stays_off))
         elif switch == "on":  # with --project too, as the user means this session as well
             self.typed_on = True
-            self._add(events.TurnedOn(footprint.span[1]))
+            self._add(machine.turned_on(footprint.span[1]))
 
     def _switch_project(self, footprint: Footprint, off: bool, when: float) -> None:
         """The prompt hook has usually applied `off` already. This holds even if it could not."""
@@ -235,20 +229,17 @@ class Observation:
     def _private(self) -> Place:
         return private_place(self.session) if self.session.shared else self.session.place
 
-    @property
-    def _team(self) -> str:
-        """The vault that its note may still reach, or nothing for a private session."""
-        return self.session.vault if self.session.shared else self.session.held_from
-
     def _paths_matter(self) -> bool:
-        return bool(self._team) or any(entry["off"] for entry in self._registry["projects"].values())
+        return bool(self.session.team) or any(entry["off"] for entry in self._registry["projects"].values())
 
     def _opens_another_vault(self, footprint: Footprint) -> bool:
-        if not self._team:
+        if not self.session.team:
             return False
         known = {vault for entry in self._registry["projects"].values() for vault in entry["names"]}
         others = [
-            vault for vault in {*known, folders.private_vault()} if not folders.is_same(vault, self._team)
+            vault
+            for vault in {*known, folders.private_vault()}
+            if not folders.is_same(vault, self.session.team)
         ]
         private = [*others, folders.state(), folders.cache()]
         # A vault may be the root of a code repository, in which case only its notes are private.
@@ -268,8 +259,8 @@ class Observation:
 
     def _audience(self, scope: Scope) -> str:
         """The vault that work there goes to. A scratch folder has none."""
-        if scope.key == self.session.project or folders.is_same(scope.checkout.root, self._team):
-            return self._team
+        if scope.key == self.session.project or folders.is_same(scope.checkout.root, self.session.team):
+            return self.session.team
         is_chosen = scope.marker or (scope.entry and scope.entry["choice"])
         own = self._scope_at(self.session.folder)
         if (
@@ -277,7 +268,7 @@ class Observation:
             and not is_chosen
             and folders.is_within(scope.checkout.git_dir, f"{own.checkout.git_dir}/modules")
         ):
-            return self._team  # its own submodule
+            return self.session.team  # its own submodule
         is_repository = scope.checkout.git_dir and (scope.entry or not _is_temporary(scope.folder))
         return scope.vault if (is_chosen or is_repository) and not scope.is_no_project() else ""
 

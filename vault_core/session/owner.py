@@ -10,7 +10,7 @@ from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
 from vault_core.brief import cache
 from vault_core.notes.layout import Project
-from vault_core.session import effects, events, machine, notefile, reports
+from vault_core.session import effects, machine, notefile, reports
 from vault_core.session.features import Features
 from vault_core.session.model import Remove, Session, Withdraw
 from vault_core.state import problems, session_files, store
@@ -57,11 +57,11 @@ class Owner:
     def __init__(self, session: Session, sessions: "Sessions") -> None:
         self.session, self._sessions = session, sessions
 
-    def apply(self, *happened: events.Event) -> None:
+    def apply(self, *happened: machine.Event) -> None:
         self.record(*happened)
         self.carry_out()
 
-    def record(self, *happened: events.Event) -> None:
+    def record(self, *happened: machine.Event) -> None:
         """Save what the events lead to. Their effects can wait, and no failure of theirs undoes this."""
         before, after = self.session, machine.step(self.session, *happened)
         takes_back = any(isinstance(effect, Withdraw | Remove) for effect in after.owed)

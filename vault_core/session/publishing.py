@@ -13,7 +13,6 @@ from vault_core.notes.layout import Project
 from vault_core.scope import audience, checkout
 from vault_core.session import (
     briefs,
-    events,
     hand_edits,
     machine,
     notefile,
@@ -77,8 +76,8 @@ class Round:
         for path in {*todo.VaultWork(self.vault).to_commit, *map(layout.final_path, waiting)}:
             is_note = path.startswith("chats/") and path.count("/") == 2
             own = sessions.get(notefile.session_of(self.vault, path)) if is_note else None
-            if own and machine.has_left(own.session, str(self.vault)):
-                own.apply(events.Strayed(Place(str(self.vault), path.split("/")[1])))
+            if own and own.session.has_left(str(self.vault)):
+                own.apply(machine.strayed(Place(str(self.vault), path.split("/")[1])))
 
     def _require_allowed(self) -> None:
         vault, is_waiting = str(self.vault), bool(self._work.to_commit)
@@ -137,7 +136,7 @@ class Round:
         for path in self._changes.keys() & set(outcome.published):
             own = sessions.get(notefile.session_of(self.vault, path))
             if own and (covered := own.session.versions.get(notefile.version_of(self._changes[path]))):
-                own.record(events.Noted(pushed=covered))
+                own.record(machine.noted(pushed=covered))
         if outcome.done:
             work.to_erase = {p: at for p, at in work.to_erase.items() if self._work.to_erase.get(p) != at}
         self.has_more &= outcome.done

@@ -8,7 +8,7 @@ from vault_core.base.errors import VaultlineError
 from vault_core.notes.layout import Project
 from vault_core.scope import enrol
 from vault_core.scope.resolve import Scope
-from vault_core.session import events, notefile, observing, writing
+from vault_core.session import machine, notefile, observing, writing
 from vault_core.session.model import Session
 from vault_core.session.owner import Owner, Sessions
 from vault_core.state import todo
@@ -25,7 +25,7 @@ def turn_off(owner: Owner, at: int | None = None, *, stays_off: bool = True) -> 
 
 def turn_on(owner: Owner) -> None:
     writing.read(owner, has_begun=owner.session.source == "fork")  # or it would inherit `off` later
-    owner.apply(events.TurnedOn(observing.transcript_size(owner.session)))
+    owner.apply(machine.turned_on(observing.transcript_size(owner.session)))
 
 
 def require_human(session: Session, command: str, turns_back: int) -> None:
@@ -43,9 +43,9 @@ def require_human(session: Session, command: str, turns_back: int) -> None:
 def notice_crash(owner: Owner) -> None:
     session, transcript = owner.session, observing.transcript_of(owner.session)
     if (size := files.size(transcript)) not in (0, session.read):
-        owner.record(events.Noted(active=max(session.active, files.modified(transcript))))
+        owner.record(machine.noted(active=max(session.active, files.modified(transcript))))
     if owner.session.has_crashed():
-        owner.record(events.HooksLost(size))
+        owner.record(machine.hooks_lost(size))
 
 
 def running_in(sessions: Sessions, scope: Scope) -> list[Owner]:
@@ -82,5 +82,5 @@ def keep_unpublished(sessions: Sessions, project: Project) -> list[Owner]:
     found = filter(None, map(sessions.get, sorted(ids)))
     owners = [o for o in found if o.session.ended and o.session.shared and o.session.place.project == project]
     for owner in owners:
-        owner.record(events.ConsentLapsed(observing.private_place(owner.session)))
+        owner.record(machine.made_private(observing.private_place(owner.session)))
     return owners

@@ -11,7 +11,7 @@ from vault_core.notes.layout import Project
 from vault_core.scope import enrol, naming
 from vault_core.scope.resolve import Scope
 from vault_core.session import (
-    events,
+    machine,
     notefile,
     observing,
     owner,
@@ -120,7 +120,7 @@ def copy(sessions: Sessions, notes: list[Missing], scope: Scope) -> None:
             destination.vault, path, colleagues.copy_for(destination.name, data, to_team=scope.shared)
         )
         if own and not note.is_transcript:
-            own.record(events.Copied(scope.key, place, scope.shared, path))
+            own.record(machine.copied(scope.key, place, scope.shared, path))
             writing.settle(own)
         paths.append(path)
     todo.commit(destination.vault, paths)
@@ -134,5 +134,5 @@ def release(sessions: Sessions, own: Owner) -> None:
         message = f"{own.session.name} no longer shares to {folders.with_tilde(own.session.held_from)}"
         raise VaultlineError(message, "run `vaultline scope shared` there, or pass --keep-private")
     own.find_note()
-    own.apply(events.Released(team))
+    own.apply(machine.released(team))
     worker.refresh(sessions, own, is_due=True)

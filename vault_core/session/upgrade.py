@@ -4,7 +4,7 @@ import shutil
 import time
 
 from vault_core.base import files, folders, quickjson
-from vault_core.session import events, observing
+from vault_core.session import machine, observing
 from vault_core.session.owner import Sessions
 from vault_core.state import problems, session_files, store, todo
 
@@ -37,13 +37,13 @@ def _convert_sessions(sessions: Sessions) -> None:
             continue
         # Its hooks were running all along.
         size = observing.transcript_size(session)
-        last = events.HookRan("end" if session.ended else "turn", session.active, size, session.pid)
-        owner.record(events.HookRan("start", session.active, 0, session.pid), last)
+        last = machine.hook_ran("end" if session.ended else "turn", session.active, size, session.pid)
+        owner.record(machine.hook_ran("start", session.active, 0, session.pid), last)
         if stored.get("off_with_project"):  # the project's own state now says that
-            owner.record(events.TurnedOn(size))
+            owner.record(machine.turned_on(size))
     for name in files.names(folders.state("problems")):  # each that still holds is found again
         if name.startswith("partly withdrawn"):
             problems.tell_once(files.read_text(folders.state("problems", name)).partition("\n")[0])
         files.remove(folders.state("problems", name))
     for held in filter(None, map(sessions.get, files.names(session_files.hold_path()))):
-        held.record(events.ShowedPrivate(observing.private_place(held.session)))
+        held.record(machine.showed_private(observing.private_place(held.session)))

@@ -8,7 +8,7 @@ from vault_core.base import files, folders
 from vault_core.notes.layout import Project
 from vault_core.scope import audience, enrol, resolve
 from vault_core.scope.resolve import Scope
-from vault_core.session import briefs, events, intake, observing, readings, recording, reports, writing
+from vault_core.session import briefs, intake, machine, observing, readings, recording, reports, writing
 from vault_core.session.intake import Job
 from vault_core.session.model import Session
 from vault_core.session.owner import Owner, Sessions
@@ -63,9 +63,9 @@ def _take_jobs(sessions: Sessions) -> tuple[dict[str, Session], dict[str, Reply 
 def _take(sessions: Sessions, job: Job) -> Owner:
     owner = intake.open_session(sessions, intake.first_seen(job))
     if job.event == jobs.HOOKS_DISABLED:
-        owner.record(events.HooksLost())
+        owner.record(machine.hooks_lost())
     elif job.event == jobs.SHOWED_PRIVATE:
-        owner.record(events.ShowedPrivate(observing.private_place(owner.session)))
+        owner.record(machine.showed_private(observing.private_place(owner.session)))
     else:
         if job.event == jobs.START:
             with suppress(DamagedError):
@@ -107,7 +107,8 @@ def refresh(
 ) -> None:
     """Bring the session's note up to date, and if it `is_due`, let it leave."""
     try:
-        owner.record(events.WorkBegun())
+        # Counted before the work, so that a session that kills its worker goes to the back of the line.
+        owner.record(machine.noted(attempts=owner.session.attempts + 1, dirty=True))
         seen = writing.read(owner, reply)
         for folder in seen.turned_off:
             recording.turn_project_off(sessions, folder)
@@ -117,9 +118,9 @@ def refresh(
         if is_due:
             writing.settle(owner, is_over=is_over)
     except BaseException:
-        owner.record(events.WorkEnded(drafted=False))
+        owner.record(machine.noted(attempts=0))
         raise
-    owner.record(events.WorkEnded(drafted=True))
+    owner.record(machine.noted(attempts=0, dirty=False))
 
 
 def refresh_briefs(sessions: Sessions, starts: dict[str, Session] | None = None) -> None:
@@ -169,5 +170,5 @@ def take_up_held(sessions: Sessions) -> None:
 def catch_up_all(sessions: Sessions) -> None:
     """Read every live session's turns, also those that have not ended in a hook yet."""
     for owner in sessions.live():
-        owner.record(events.Noted(dirty=True))
+        owner.record(machine.noted(dirty=True))
         attend(sessions, owner)

@@ -18,7 +18,7 @@ from vault_core.notes.drafted import Seen
 from vault_core.redact import redact
 from vault_core.redact.colleagues import masked
 from vault_core.scope import checkout
-from vault_core.session import briefs, events, notefile, observing, readings, vaults
+from vault_core.session import briefs, machine, notefile, observing, readings, vaults
 from vault_core.session.model import Session
 from vault_core.session.observing import Observation
 from vault_core.session.owner import Owner
@@ -74,7 +74,7 @@ def settle(owner: Owner, *, is_over: bool = False) -> None:
     session = owner.session
     has_note = session.note or (Path(session.vault) / "chats" / session.name).is_dir()
     data = owner.find_note() if session.bound and has_note and not session.is_off else None
-    owner.apply(events.Due(notefile.version_of(data), is_over))
+    owner.apply(machine.due(notefile.version_of(data), is_over=is_over))
 
 
 def fingerprint(draft: Draft) -> str:
@@ -85,9 +85,11 @@ def _write_draft(owner: Owner, draft: Draft, seen: Observation, is_new: bool) ->
     """A note that a model has written stays, with the turns since then drafted below it."""
     session, later = owner.session, None
     root = checkout.find(session.folder).root
-    owner.record(events.Noted(absent=[path for path in draft.files if not os.path.lexists(f"{root}/{path}")]))
+    owner.record(
+        machine.noted(absent=[path for path in draft.files if not os.path.lexists(f"{root}/{path}")])
+    )
     if (written := session.written) and not seen.reading.has_turn(written.last_turn):
-        owner.record(events.ModelWrote(None))
+        owner.record(machine.model_wrote(None))
     elif written:
         if written.covers != fingerprint(draft):
             later = draft_of(session, seen.reading.after(written.last_turn))
@@ -147,7 +149,7 @@ def _change_note(
             return
         if before is None:
             project = vaults.prepare(notefile.scope_of(session), session.vault, shared=session.shared)
-            owner.record(events.Noted(name=project.name))
+            owner.record(machine.noted(name=project.name))
             path = notefile.free_path(project, session.id, started)
             note, seen = drafted.blank(session.id, project.name), Seen()
         else:
@@ -158,7 +160,7 @@ def _change_note(
         if vaults.read(project.vault, path) == before:
             if data != before:
                 vaults.write(project.vault, path, data)
-            owner.record(events.NoteWritten(path, seen, data != before, words, goal))
+            owner.record(machine.note_written(path, seen, changed=data != before, words=words, goal=goal))
             owner.note_changed()
             briefs.own_card(session.id, project, path, note)
             return
