@@ -2,7 +2,7 @@
 
 import os
 
-from vault_core.base import files
+from vault_core.base import files, git
 from vault_core.brief import text
 from vault_core.scope.checkout import TRUNKS, Checkout
 
@@ -22,7 +22,7 @@ def since(card: "Fields", checkout: Checkout, branch: str, head: str) -> str:
         diff = None
         if card["commit"] and card["files"]:
             options = ("--name-status", "--no-renames", "-z", card["commit"], head)
-            diff = checkout.start_git("diff-tree", "-r", *options, "--", *card["files"])
+            diff = git.start(checkout.root, "diff-tree", "-r", *options, "--", *card["files"])
         new, missing = _commits(card, checkout, head)
         count = len(new)
         merged = not same_branch and _is_merged(card, checkout, branch, new, missing)

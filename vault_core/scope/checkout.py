@@ -2,10 +2,9 @@
 
 import os
 
-from vault_core.base import files, folders, posix
+from vault_core.base import files, folders, git
 
 TRUNKS = ("main", "master", "trunk", "develop", "dev")
-_REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 
 
 class Checkout:
@@ -60,14 +59,9 @@ class Checkout:
         found = commits and self.git("rev-list", "--no-walk", "--ignore-missing", *commits, "--")
         return found.split() if found else []
 
-    def start_git(self, *args: str) -> posix.Capture:
-        env = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
-        env |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_LITERAL_PATHSPECS": "1"}
-        return posix.Capture(["git", "-C", self.root, "-c", "log.showSignature=false", *args], env)
-
     def git(self, *args: str, seconds: float = 5) -> str | None:
         """What git printed, or None when it failed."""
-        output = self.start_git(*args).output(seconds) if self.git_dir else None
+        output = git.start(self.root, *args).output(seconds) if self.git_dir else None
         return output and output.strip()
 
 

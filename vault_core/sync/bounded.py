@@ -14,9 +14,8 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
-from vault_core.base import posix
+from vault_core.base import git, posix
 from vault_core.base.errors import VaultlineError
-from vault_core.sync import program
 
 GRACE = 0.2  # From the request to stop until the kill.
 # A fork need not import dulwich again, but on macOS it can crash when it looks up a host.
@@ -69,7 +68,7 @@ def _serve(work: Callable[[], object], result: Connection) -> None:
     for stream in (0, 1, 2):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     del os.environ["PYTHONSAFEPATH"]
-    environment = program.environment()  # dulwich starts ssh and git too.
+    environment = git.environment()  # dulwich starts ssh and git too.
     os.environ.clear()
     os.environ.update(environment)
     signal.signal(signal.SIGTERM, on_request_to_stop)

@@ -20,9 +20,9 @@ from dulwich.objects import ZERO_SHA, Blob, Commit, ObjectID, Tree, TreeEntry
 from dulwich.reflog import format_reflog_line
 from dulwich.refs import DiskRefsContainer, Ref
 
-from vault_core.base import files
+from vault_core.base import files, git
 from vault_core.base.errors import VaultlineError
-from vault_core.sync import gitlocks, problems, program, repository
+from vault_core.sync import gitlocks, problems, repository
 from vault_core.sync.record import SEEN, Record
 
 MAX_PATHS = 200_000
@@ -50,9 +50,9 @@ def object_id(id: str | None) -> ObjectID:
 
 class Clone:
     def __init__(self, vault: Path, git_folder: Path) -> None:
-        self.vault, self.git_folder, self.git = vault, git_folder, partial(program.git, vault)
+        self.vault, self.git_folder, self.git = vault, git_folder, partial(git.run, vault)
         self.scratch = git_folder / "vaultline" / "scratch"
-        self.settings = program.parse_settings(os.fsdecode(self.git("config", "--list", "-z")))
+        self.settings = git.parse_settings(os.fsdecode(self.git("config", "--list", "-z")))
         self.config = dict(self.settings)
         self.record = Record(git_folder)
         self.store = DiskObjectStore(git_folder / "objects")
@@ -148,7 +148,7 @@ class Clone:
             return second and first
         try:
             return self.git("merge-base", first, second).decode().strip()
-        except program.GitError as error:
+        except git.GitError as error:
             if error.said:
                 raise
             return None
@@ -223,7 +223,7 @@ def opened(vault: Path) -> Iterator[Clone]:
     vault = vault.absolute()
     git_folder = repository.git_folder(vault) or vault / ".git"
     with problems.of_vault(vault):
-        program.git(vault, "rev-parse", env={"GIT_CEILING_DIRECTORIES": str(vault.resolve().parent)})
+        git.run(vault, "rev-parse", env={"GIT_CEILING_DIRECTORIES": str(vault.resolve().parent)})
         if (git_folder / "commondir").exists():
             raise VaultlineError("the vault is a linked git worktree", "use a plain clone")
         clone = Clone(vault, git_folder)

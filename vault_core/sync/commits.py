@@ -10,10 +10,10 @@ from collections.abc import Mapping
 from dulwich.object_store import commit_tree_changes
 from dulwich.objects import Blob, Commit, Tree
 
-from vault_core.base import files
+from vault_core.base import files, git
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import full_transcripts
-from vault_core.sync import checkout, index, program, worktree
+from vault_core.sync import checkout, index, worktree
 from vault_core.sync.batch import Batch, Outcome
 from vault_core.sync.clone import Clone, Entry, id_of, object_id
 from vault_core.sync.filters import Filters
@@ -118,7 +118,7 @@ def write(clone: Clone, parents: list[str | None], changes: Changes, message: st
     commit.author_time = commit.commit_time = max([when or int(time.time()), *dates])
     commit.author_timezone = commit.commit_timezone = time.localtime().tm_gmtoff // 60 * 60
     commit.message = f"{message}\n".encode()
-    if program.is_true(clone.config.get("commit.gpgsign", "")):
+    if git.is_true(clone.config.get("commit.gpgsign", "")):
         return _write_signed(clone, commit)
     clone.store.add_object(commit)
     return commit.id.decode()
@@ -140,7 +140,7 @@ def _write_signed(clone: Clone, commit: Commit) -> str:
     args = ["commit-tree", "-S", commit.tree.decode(), *(f"-p{id.decode()}" for id in commit.parents)]
     try:
         id = clone.git(*args, stdin=commit.message, env=env, seconds=SIGNING_SECONDS)
-    except program.GitError:
+    except git.GitError:
         raise VaultlineError(
             "git could not sign the vault's commit",
             f"unlock your signing key, or run `git config commit.gpgsign false` in {clone.vault}",

@@ -4,8 +4,8 @@ import os
 from collections import defaultdict
 from collections.abc import Collection
 
+from vault_core.base import git
 from vault_core.base.errors import VaultlineError
-from vault_core.sync import program
 from vault_core.sync.clone import Clone
 
 FILTER_SECONDS = 20
@@ -36,7 +36,7 @@ class Filters:
         """As `git checkout` would write it."""
         config = self._clone.config
         autocrlf = config.get("core.autocrlf", "").lower()
-        wants_crlf = config.get("core.eol") == "crlf" or (autocrlf != "input" and program.is_true(autocrlf))
+        wants_crlf = config.get("core.eol") == "crlf" or (autocrlf != "input" and git.is_true(autocrlf))
         if not self._attributes[path] and not wants_crlf:
             return self._clone.content(id)
         return self._convert(path, "cat-file", "--filters", f"--path={path}", id)
@@ -66,7 +66,7 @@ class Filters:
         env = {"GIT_OBJECT_DIRECTORY": str(clone.scratch)}
         try:
             return clone.git(*args, stdin=stdin, config=config, env=env, seconds=FILTER_SECONDS)
-        except program.GitError as error:
+        except git.GitError as error:
             raise VaultlineError(
                 f"git could not put {path} through its filter ({error.said})",
                 f"mend the filter or line-end setting that `git check-attr -a` shows for it in {clone.vault}",

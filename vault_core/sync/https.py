@@ -16,8 +16,9 @@ import urllib3
 from dulwich import client
 from urllib3.contrib.socks import SOCKSProxyManager
 
+from vault_core.base import git
 from vault_core.base.errors import VaultlineError
-from vault_core.sync import problems, program
+from vault_core.sync import problems
 from vault_core.sync.clone import Clone
 
 # Python may have been built to look elsewhere than the system's git does.
@@ -78,8 +79,10 @@ def talk(clone: Clone, url: str, action: Callable[[client.GitClient, str], T]) -
 def _credential(clone: Clone, action: str, login: Login) -> Login:
     question = os.fsencode("".join(f"{key}={value}\n" for key, value in login.items()))
     try:
-        answer = os.fsdecode(clone.git("credential", action, stdin=question, seconds=20))
-    except program.GitError:
+        answer = os.fsdecode(
+            clone.git("credential", action, stdin=question, env={"GIT_ASKPASS": ""}, seconds=20)
+        )
+    except git.GitError:
         return {}
     return dict(line.split("=", 1) for line in answer.split("\n") if "=" in line)
 
@@ -93,7 +96,7 @@ def _netrc_login(host: str) -> Login:
 
 def _options(clone: Clone, url: str) -> dict[str, str]:
     """The `http.*` settings that git picks for this URL, without that prefix."""
-    matched = program.parse_settings(program.ask(clone.vault, "config", "-z", "--get-urlmatch", "http", url))
+    matched = git.parse_settings(git.ask(clone.vault, "config", "-z", "--get-urlmatch", "http", url))
     options = {key.removeprefix("http."): value for key, value in matched}
     return options | {key: os.environ[name] for key, name in _VARIABLES.items() if name in os.environ}
 
@@ -105,7 +108,7 @@ def _headers(clone: Clone, url: str, options: dict[str, str]) -> dict[str, str]:
     for key, value in clone.settings:
         if key.startswith("http.") and key.endswith(".extraheader"):
             probe = key.removesuffix("extraheader") + "vaultlineprobe"
-            if program.ask(
+            if git.ask(
                 clone.vault, "-c", f"{probe}=1", "config", "--get-urlmatch", "http.vaultlineprobe", url
             ):
                 lines = [*lines, value] if value else []
@@ -116,7 +119,7 @@ def _headers(clone: Clone, url: str, options: dict[str, str]) -> dict[str, str]:
 
 def _manager(clone: Clone, url: str) -> urllib3.PoolManager:
     options = _options(clone, url)
-    verify = program.is_true(options.get("sslverify", "true")) and "GIT_SSL_NO_VERIFY" not in os.environ
+    verify = git.is_true(options.get("sslverify", "true")) and "GIT_SSL_NO_VERIFY" not in os.environ
     redirects = 0 if options.get("followredirects") == "false" else 20
     # A push is never sent twice: whether the first arrived is for the next fetch to tell.
     retries = urllib3.Retry(total=None, connect=0, read=0, other=0, redirect=redirects)

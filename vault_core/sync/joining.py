@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dulwich.objects import Blob
 
-from vault_core.base import files
+from vault_core.base import files, git
 from vault_core.base.errors import VaultlineError, explain
 from vault_core.sync import (
     checkout,
@@ -17,7 +17,6 @@ from vault_core.sync import (
     history,
     incoming,
     problems,
-    program,
     publishing,
     repository,
     transport,
@@ -61,7 +60,7 @@ def _require_eligible(vault: Path, url: str) -> None:
         raise VaultlineError(f"{vault} is inside the repository {outer}", "choose a folder outside it")
     if not repository.is_vault_repository(vault) and repository.holds_code(vault):
         raise VaultlineError(f"{vault} holds code", "choose another folder for the vault")
-    origin = outer and program.ask(vault, "config", "remote.origin.url")
+    origin = outer and git.ask(vault, "config", "remote.origin.url")
     if origin and origin.rstrip("/").removesuffix(".git") != url.rstrip("/").removesuffix(".git"):
         raise VaultlineError(
             f"{vault} already has the remote {problems.shown(origin)}",

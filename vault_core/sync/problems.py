@@ -9,9 +9,9 @@ from pathlib import Path
 from dulwich.errors import GitProtocolError, NotGitRepository
 from dulwich.file import FileLocked
 
-from vault_core.base import plaintext
+from vault_core.base import git, plaintext
 from vault_core.base.errors import VaultlineError, explain
-from vault_core.sync import gitlocks, program
+from vault_core.sync import gitlocks
 
 LOGIN = "the remote did not accept your credentials"
 PROXY_LOGIN = "the proxy did not accept your credentials"
@@ -92,7 +92,7 @@ def of_remote(url: str) -> Iterator[None]:
 def of_vault(vault: Path) -> Iterator[None]:
     try:
         yield
-    except program.GitError as error:
+    except git.GitError as error:
         if "safe.directory" not in error.said:
             raise
         hint = f"if you trust it, add {vault} to safe.directory with `git config --global --add`"

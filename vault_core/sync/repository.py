@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 from vault_core import locks
-from vault_core.base import files, folders
+from vault_core.base import files, folders, git
 from vault_core.base.errors import VaultlineError
-from vault_core.sync import program
 from vault_core.sync.record import Record
 
 _BUILD_FILES = frozenset(
@@ -133,9 +132,9 @@ def own_branch(vault: Path, git_folder: Path) -> str:
     used, current = Record(git_folder).branch, checked_out(git_folder)
     if used and used == current:
         return used
-    default = program.ask(vault, "symbolic-ref", "refs/remotes/origin/HEAD")
+    default = git.ask(vault, "symbolic-ref", "refs/remotes/origin/HEAD")
     for name in (used, default.removeprefix("refs/remotes/origin/")):
-        if name and program.ask(vault, "rev-parse", "--verify", f"refs/heads/{name}"):
+        if name and git.ask(vault, "rev-parse", "--verify", f"refs/heads/{name}"):
             return name
     return current or "main"
 
@@ -160,10 +159,10 @@ def why_hidden(vault: Path, path: str) -> str:
         return str(reason)
 
     def holds(commit: str) -> bool:
-        return bool(program.ask(vault, "rev-parse", "--verify", f"{commit}:./{path}"))
+        return bool(git.ask(vault, "rev-parse", "--verify", f"{commit}:./{path}"))
 
     # A stash's first parent is what stayed on disk, and its third holds the untracked files.
-    for stash in program.ask(vault, "stash", "list", "--format=%H").split():
+    for stash in git.ask(vault, "stash", "list", "--format=%H").split():
         if holds(f"{stash}^3") or (holds(stash) and not holds(f"{stash}^")):
             return "a git stash in the vault holds it"
     return ""
@@ -184,13 +183,13 @@ def author_of(vault: Path, path: str) -> str:
 
 
 def _authors(vault: Path, *args: str) -> list[str]:
-    return program.ask(vault, "log", "--no-show-signature", "--no-follow", "--format=%ae", *args).split()
+    return git.ask(vault, "log", "--no-show-signature", "--no-follow", "--format=%ae", *args).split()
 
 
 def identity(vault: Path) -> tuple[str, str]:
     """The name and email address that git would give a commit there."""
     nearest = next(folder for folder in (vault, *vault.absolute().parents) if folder.is_dir())
-    return person(dict(program.parse_settings(program.ask(nearest, "config", "--list", "-z"))), "author")
+    return person(dict(git.parse_settings(git.ask(nearest, "config", "--list", "-z"))), "author")
 
 
 def person(config: Mapping[str, str], role: Literal["author", "committer"]) -> tuple[str, str]:

@@ -8,9 +8,9 @@ import os
 import shutil
 from pathlib import Path
 
-from vault_core.base import files
+from vault_core.base import files, git
 from vault_core.notes import layout
-from vault_core.sync import program, repository
+from vault_core.sync import repository
 from vault_core.sync.record import SEEN, Record, blob_id
 
 
@@ -47,7 +47,7 @@ def tidy(vault: Path) -> None:
         if layout.unpublished_path(path) != path and path not in record.delivered:
             _hide(vault, path, earlier)
     record.update(to_hide={}, unseen=[path for path in record.unseen if not os.path.lexists(vault / path)])
-    if record.delivered and program.ask(vault, "rev-list", "--count", f"HEAD..{SEEN}") == "0":
+    if record.delivered and git.ask(vault, "rev-list", "--count", f"HEAD..{SEEN}") == "0":
         for path, push in record.delivered.items():
             if blob_id(files.read(vault / layout.unpublished_path(path))) == push.versions[-1]:
                 remove(vault, path)
@@ -61,7 +61,7 @@ def _hide(vault: Path, path: str, earlier: str | None) -> None:
     """Move a note to its waiting place and put its earlier version back. Safe to repeat."""
     file, waiting = layout.inside(vault, path), layout.unpublished_path(path)
     content = files.read(file)
-    committed = program.git(vault, "cat-file", "--filters", f"--path={path}", earlier) if earlier else None
+    committed = git.run(vault, "cat-file", "--filters", f"--path={path}", earlier) if earlier else None
     if is_waiting(vault, path):
         if content is not None and blob_id(content) not in made_from(vault, path):
             return  # Edited since the copy was made.
@@ -90,15 +90,15 @@ def _protect(vault: Path, waiting: str) -> None:
         files.make_folder(folder, 0o777)
         for name in ("HEAD.lock", "config.lock"):  # Left by a kill in the next step.
             files.remove(folder / ".git" / name)
-        program.git(folder, "init", "-q", "--template=")
+        git.run(folder, "init", "-q", "--template=")
 
 
 def _committed(vault: Path, path: str) -> list[str | None]:
     """The path's blob in HEAD, and the one before that if HEAD has commits that the remote lacks."""
-    if not (latest := program.ask(vault, "rev-parse", "--verify", f"HEAD:{path}")):
+    if not (latest := git.ask(vault, "rev-parse", "--verify", f"HEAD:{path}")):
         return []
-    shared = program.ask(vault, "merge-base", "HEAD", SEEN)
-    return [latest, shared and program.ask(vault, "rev-parse", "--verify", f"{shared}:{path}")]
+    shared = git.ask(vault, "merge-base", "HEAD", SEEN)
+    return [latest, shared and git.ask(vault, "rev-parse", "--verify", f"{shared}:{path}")]
 
 
 def _note_origin(vault: Path, path: str, committed: list[str | None]) -> None:
