@@ -16,9 +16,9 @@ from vault_core.base.errors import VaultlineError
 from vault_core.notes import portfolio
 from vault_core.notes.layout import Project
 from vault_core.scope import checkout
-from vault_core.session import forgetting
-from vault_core.session.forgetting import Selection
 from vault_core.state import registry, session_files
+from vault_features import forgetting
+from vault_features.forgetting import Selection
 from vault_features.wiring import core
 
 
@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     place.naming([project.vault / path for path in paths])
     console.print_some([history.path(path) for path in paths])
     console.confirm(f"Remove {console.count(len(paths), 'file')} from {vault}?", args.yes)
-    core.forget(chosen, place.folder())
+    forgetting.forget(core, chosen, place.folder())
     print(f"Removed {console.count(len(paths), 'file')}, from Vaultline's caches too.")
     if chosen.teammates_files:
         print(f"Kept {console.count(chosen.teammates_files, 'note')} by teammates; --everyone removes them.")

@@ -19,13 +19,14 @@ from pathlib import Path
 from vault_commands import console, history, place
 from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
-from vault_core.scope import audience, checkout, target
+from vault_core.scope import audience, checkout
 from vault_core.scope.resolve import Scope
 from vault_features.importing import run as backfill
 from vault_features.importing import sharing, survey
 from vault_features.importing.run import Options, Report
 from vault_features.importing.shelf import Shelf
 from vault_features.importing.survey import Past
+from vault_features.switching import own_remote, target
 from vault_features.wiring import core
 
 
@@ -166,7 +167,7 @@ def _other_vault(args: argparse.Namespace) -> str:
             console.confirm(
                 f"Whoever reads {history.line(remote)} may see them. Go on?", args.share, "--share"
             )
-            core.call_remote_own(vault)
+            own_remote.declare(core, vault)
         files.make_folder(vault)
     return vault
 

@@ -40,9 +40,10 @@ def session(hint: str) -> str:
 
 def require_human(command: str) -> None:
     """Call before widening consent: Claude may do that only as part of the user's own /vault: command."""
-    from vault_features.wiring import core
+    from vault_features import who_asked
 
-    core.require_human(session_files.current(), command)
+    if session_id := session_files.current():
+        who_asked.require_human(session_id, command)
 
 
 def _team_project() -> Project | None:

@@ -16,8 +16,7 @@ from vault_core.base import folders
 from vault_core.notes import authors, portfolio
 from vault_core.notes.summary import Summary
 from vault_core.scope import audience
-from vault_core.state import todo
-from vault_features.resume import architecture
+from vault_features.resume import architecture, fetching
 from vault_features.resume import briefing as briefings
 from vault_features.resume.architecture import Architecture
 from vault_features.resume.briefing import Briefing, Dated
@@ -33,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     project = place.project(args.project)
     if audience.may_push(str(project.vault)):
-        todo.fetch_soon(str(project.vault), FETCH_SECONDS)
+        fetching.fetch_soon(str(project.vault), FETCH_SECONDS)
     briefing = briefings.gather(project)
     code = architecture.read(portfolio.folder_of(project) if args.project else place.scope().folder)
     place.showing([project.vault])

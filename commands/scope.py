@@ -21,11 +21,12 @@ from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
 from vault_core.notes.layout import Project
 from vault_core.redact import without_credentials
-from vault_core.scope import checkout, marker, target
+from vault_core.scope import checkout, marker
 from vault_core.scope.resolve import Scope
-from vault_core.scope.target import Target
 from vault_core.session import owner, sharing, vaults
 from vault_core.state import registry
+from vault_features.switching import copying, marker_file, own_remote, target
+from vault_features.switching.target import Target
 from vault_features.wiring import core
 
 
@@ -104,7 +105,7 @@ def _switch(args: argparse.Namespace, *, shared: bool) -> None:
     sources += _sources(folder)  # a running session may have had its first note only now
     _write_marker(Scope(folder), project, args, shared)
     print(f"New sessions in {project.name} are {args.scope}.")
-    if missing := sharing.missing([source for source in sources if source != project], project):
+    if missing := copying.missing([source for source in sources if source != project], project):
         _offer_copy(missing, folder, project, args.copy, shared)
     key = Scope(folder).key
     if shared and any(s.project == key and not (s.shared or s.ended) for s in owner.live()):
@@ -116,12 +117,12 @@ def _require_private(vault: str, answered: bool) -> None:
     if reason := vaults.why_not_private(Path(vault)):
         print(f"{folders.with_tilde(vault)} {reason}.")
         console.confirm("Are you the only one who can read its remote?", answered, "--own-remote")
-        core.call_remote_own(vault)
+        own_remote.declare(core, vault)
         vaults.require_fit(Path(vault), shared=False)
 
 
 def _offer_copy(
-    missing: list[sharing.Missing], folder: str, project: Project, answered: bool, shared: bool
+    missing: list[copying.Missing], folder: str, project: Project, answered: bool, shared: bool
 ) -> None:
     """The question lists every file that would be sent."""
     transcripts = sum(note.is_transcript for note in missing)
@@ -134,7 +135,7 @@ def _offer_copy(
     if answered or console.ask(
         "Copy them to the team, for everyone to read?" if shared else "Copy them?", "--copy"
     ):
-        core.copy(missing, folder, project)
+        copying.copy_agreed(core, missing, folder, project)
         print(f"Copied {amount}.")
 
 
@@ -155,7 +156,7 @@ def _preview(scope: Scope, chosen: Target, sources: list[Project], shared: bool)
         print(f"They are published to {history.line(remote)} when each session ends.")
     elif shared:
         print("That vault has no remote. Once you add one, run `vaultline scope shared` again to publish.")
-    if missing := sharing.missing([source for source in sources if source != project], project):
+    if missing := copying.missing([source for source in sources if source != project], project):
         print(f"Earlier notes ({len(missing)}) stay where they are, unless you agree to copy them.")
 
 
@@ -167,7 +168,7 @@ def _write_marker(scope: Scope, project: Project, args: argparse.Namespace, shar
         {"scope": args.scope, "project": project.name} if shared else {"scope": args.scope}
     )
     if not old or old.fault or old.vault != str(project.vault) or old.shared != shared:
-        changes["vault"] = marker.portable(
+        changes["vault"] = marker_file.portable(
             str(project.vault), os.path.join(scope.main, scope.subfolder).rstrip("/")
         )
         is_committed = old and scope.checkout.git("ls-files", "--error-unmatch", old.path)
@@ -176,6 +177,6 @@ def _write_marker(scope: Scope, project: Project, args: argparse.Namespace, shar
         )
         if is_committed and not (args.marker or console.ask(question, "--marker")):
             return
-    marker.write(scope.folder, scope.checkout, changes)
+    marker_file.write(scope.folder, scope.checkout, changes)
     if shared and not old:
         print(f"Commit {marker.NAME}, and teammates join with `vaultline scope shared URL`.")

@@ -15,9 +15,10 @@ from vault_core.notes import catalog
 from vault_core.notes.layout import Project
 from vault_core.scope import audience, checkout
 from vault_core.scope.resolve import Scope
-from vault_core.session import owner, status
+from vault_core.session import owner
 from vault_core.state import registry, session_files
 from vault_core.sync import repository
+from vault_features import status
 from vault_features.polish import ledger
 
 

@@ -16,8 +16,9 @@ from vault_commands import console, place
 from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
 from vault_core.redact import without_credentials
-from vault_core.scope import target
 from vault_core.session import owner
+from vault_features import status
+from vault_features.switching import own_remote, target
 from vault_features.wiring import core
 
 
@@ -41,18 +42,19 @@ def run(args: argparse.Namespace) -> int:
         if args.release is not None or args.keep_private is not None:
             _end_holds(args)
         synced = core.sync_everything()
-        place.naming([*synced.problems, *(synced.published + synced.received if args.json else ())])
+        found = status.open_problems()
+        place.naming([*found, *(synced.published + synced.received if args.json else ())])
         console.print_notices()
     if args.json:
-        problems = [problem.as_json() for problem in synced.problems]
+        problems = [problem.as_json() for problem in found]
         console.print_json({"published": synced.published, "received": synced.received, "problems": problems})
     else:
         if synced.published or synced.received:
             print(
                 f"Published {console.count(len(synced.published), 'file')}, received {len(synced.received)}."
             )
-        print("\n".join(map(str, synced.problems)) or "Everything is saved and in sync.")
-    return 1 if synced.problems else 0
+        print("\n".join(map(str, found)) or "Everything is saved and in sync.")
+    return 1 if found else 0
 
 
 def _end_holds(args: argparse.Namespace) -> None:
@@ -74,4 +76,4 @@ def _set_personal_remote(given: str, answered: bool) -> None:
     url = "" if given.lower() == "off" else target.as_url(given)
     if url:
         console.confirm(f"Push all your private notes to {without_credentials(url)}, from now on?", answered)
-    core.set_personal_remote(url)
+    own_remote.push_to(core, url)

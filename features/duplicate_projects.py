@@ -7,8 +7,9 @@ from vault_core.notes import layout, page
 from vault_core.notes.layout import Project
 from vault_core.scope import naming
 from vault_core.scope.resolve import Scope
-from vault_core.session import sharing, vaults
+from vault_core.session import vaults
 from vault_core.state import registry, todo
+from vault_features.switching import copying
 
 
 def _agreed_names(vault: Path) -> dict[str, str]:
@@ -29,8 +30,8 @@ def merge(core: Vaultline, vault: Path) -> None:
         old, names[str(vault)] = Project(vault, names[str(vault)]), name
         scope.vault, scope.name = str(vault), name
         with core.locked() as sessions:
-            notes = sharing.missing([old], Project(vault, name))
-            sharing.copy(sessions, notes, scope)
+            notes = copying.missing([old], Project(vault, name))
+            copying.copy(sessions, notes, scope)
             gone = [note.path for note in notes]
             if not any(vars(page.read(old)).values()):
                 gone.append(old.page)

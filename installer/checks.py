@@ -6,8 +6,7 @@ from typing import Literal
 
 from vault_core.base import folders
 from vault_core.base.errors import VaultlineError, explain
-from vault_core.session import status
-from vault_features import config
+from vault_features import config, status
 from vault_installer import client, entries, launchers, predecessors, rehearsal, settings, slash_commands
 
 _INSTALL = "run `vaultline install`"

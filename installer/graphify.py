@@ -11,6 +11,7 @@ from vault_core.redact import redact
 from vault_core.scope import marker
 from vault_core.scope.resolve import Scope
 from vault_features.resume import architecture
+from vault_features.switching import marker_file
 
 PACKAGE = "graphifyy"
 _SECONDS = 1800
@@ -25,7 +26,7 @@ def record(scope: Scope, wanted: bool) -> None:
     """A marker made for this only restates the default, so it changes nobody's scope."""
     old = marker.Marker(scope.folder, scope.checkout)
     if not os.path.lexists(old.path):
-        marker.write(
+        marker_file.write(
             scope.folder, scope.checkout, {"scope": "private", "vault": "~/vault", "graphify": wanted}
         )
     elif old.fault:
@@ -33,7 +34,7 @@ def record(scope: Scope, wanted: bool) -> None:
             f"{marker.NAME} {old.fault}, so the answer is not recorded", "run `vaultline scope`"
         )
     else:
-        marker.write(scope.folder, scope.checkout, {"graphify": wanted})
+        marker_file.write(scope.folder, scope.checkout, {"graphify": wanted})
 
 
 def _user_bin() -> str:

@@ -11,31 +11,28 @@ from vault_core.base.errors import VaultlineError
 from vault_core.notes import document as documents
 from vault_core.notes import portfolio
 from vault_core.notes.layout import Project
-from vault_core.scope import audience, checkout, enrol
+from vault_core.scope import enrol, resolve
 from vault_core.scope.resolve import Scope
 from vault_core.session import (
-    forgetting,
+    effects,
     hand_edits,
     intake,
     machine,
     observing,
-    owner,
     readings,
     recording,
     sharing,
-    status,
     vaults,
     worker,
     writing,
 )
 from vault_core.session.core import Core
-from vault_core.session.model import Session
+from vault_core.session.model import Place, Session
 from vault_core.session.owner import Owner, Sessions
-from vault_core.state import registry, todo
+from vault_core.state import problems, registry, todo
 from vault_core.state.problems import Problem
 from vault_core.state.store import DamagedError
 
-_WITH_QUESTIONS = ("scope", "import", "migrate")
 _NOT_WITHDRAWN = "it is off the record, but its note is not withdrawn yet"
 
 
@@ -43,7 +40,6 @@ _NOT_WITHDRAWN = "it is off the record, but its note is not withdrawn yet"
 class Synced:
     published: list[str] = field(default_factory=list)
     received: list[str] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
 
 
 def _open(sessions: Sessions, session_id: str, folder: str) -> Owner:
@@ -72,7 +68,7 @@ class Vaultline(Core):
                 own.find_note()  # a note that was deleted starts again
             own.record(machine.words_saved(text))
             worker.attend(sessions, own, everything=True)
-            status.require_done(own, "your words wait in the queue")
+            _require_done(own, "your words wait in the queue")
             self.features.words_saved(own.session.place.project, own.session.folder)
         return own.session
 
@@ -82,15 +78,9 @@ class Vaultline(Core):
             own = _open(sessions, session_id, folder)
             before = own.session
             recording.turn_off(own)
-        status.require_done(own, _NOT_WITHDRAWN)
-        status.require_erased()
+        _require_done(own, _NOT_WITHDRAWN)
+        _require_erased()
         return before, own.session
-
-    def require_human(self, session_id: str, command: str) -> None:
-        """Before anything that widens consent. A command that asks questions may take a few turns."""
-        if session_id:
-            session = owner.load(session_id) or Session(session_id)
-            recording.require_human(session, command, turns_back=4 if command in _WITH_QUESTIONS else 1)
 
     def turn_on(self, session_id: str, folder: str) -> None:
         with self.changing() as sessions:
@@ -104,8 +94,8 @@ class Vaultline(Core):
         with self.changing() as sessions:
             running, moved = recording.turn_project_off(sessions, folder)
         for own in [*running, *moved]:
-            status.require_done(own, _NOT_WITHDRAWN)
-        status.require_erased()
+            _require_done(own, _NOT_WITHDRAWN)
+        _require_erased()
         return len(moved)
 
     def turn_project_on(self, folder: str) -> None:
@@ -115,25 +105,36 @@ class Vaultline(Core):
         if Scope(folder).off:
             raise VaultlineError("a folder above is off the record", "run `vaultline on --project` there")
 
-    def forget(self, chosen: forgetting.Selection, folder: str) -> None:
+    def forget(
+        self, project: Project, by_session: dict[str, dict[Place, list[str]]], others: list[str], folder: str
+    ) -> None:
+        """Remove these sessions' files, and the project's `others`, which belong to no session."""
         with self.changing() as sessions:
-            forgetting.forget(sessions, chosen, folder)
-        status.require_erased()
+            owners = [sessions.get_or_add(Session(session_id, ended=True)) for session_id in by_session]
+            for own in owners:  # all are marked first, so that no kill can let a note come back
+                own.record(machine.forgotten(by_session[own.session.id]))
+            if others:
+                effects.remove(project, others, [])
+                sessions.changed.add(project)
+            for own in owners:
+                own.carry_out()
+                for place in observing.places_of(own.session):
+                    if resolve.is_away(place.vault, registry.load()):
+                        vault = folders.with_tilde(place.vault)
+                        problems.tell_once(
+                            f"{vault} is missing. If the note is there too, forget it again later."
+                        )
+            effects.purge_caches(project, folder, sessions.features)
+        _require_erased()
 
     def switch(self, folder: str, vault: str, url: str = "", *, shared: bool) -> Project:
         """Send the project's notes to this vault from now on. With a `url`, it is cloned first."""
         if url:
-            self._connect(Path(vault), url)
+            self.connect(Path(vault), url)
         with self.changing() as sessions:
             project = sharing.switch(sessions, folder, vault, shared=shared)
             self.features.scope_changed(project, folder)
         return project
-
-    def copy(self, notes: list[sharing.Missing], folder: str, destination: Project) -> None:
-        with self.changing() as sessions:
-            if (scope := Scope(folder)).vault != str(destination.vault):
-                raise VaultlineError(f"{destination.name} has changed its scope meanwhile", "run this again")
-            sharing.copy(sessions, notes, scope)
 
     def end_holds(self, session_ids: list[str], *, release: bool) -> None:
         with self.changing() as sessions:
@@ -143,26 +144,7 @@ class Vaultline(Core):
                 else:
                     own.apply(machine.made_private(own.session.place))
 
-    def call_remote_own(self, vault: str) -> None:
-        """The user says that only they can read this private vault's remote."""
-        with self.locked():
-            audience.set_own_remote(vault)
-
-    def set_personal_remote(self, url: str) -> None:
-        """Push the private vault there from now on, or with no `url`, stop."""
-        vault = Path(folders.private_vault())
-        if audience.is_team_remote(checkout.normalise_remote(url)):
-            raise VaultlineError("that remote is a team vault's", "use a repository that only you can read")
-        if url:
-            with self.changing():
-                vaults.require_present(vault)
-                vaults.make(vault)
-                todo.commit(vault, [])
-            self._connect(vault, url)
-        with self.locked():
-            audience.set_personal_remote(str(vault), bool(url))
-
-    def _connect(self, vault: Path, url: str) -> None:
+    def connect(self, vault: Path, url: str) -> None:
         from vault_core.sync import run
 
         with self.vault_lock(vault, 60):
@@ -193,5 +175,22 @@ class Vaultline(Core):
                 synced.received += [str(vault / path) for path in received]
         except DamagedError:
             pass  # it is the first of the problems
-        synced.problems = status.open_problems()
         return synced
+
+
+def _require_done(own: Owner, otherwise: str) -> None:
+    """For a command whose session's work has failed in the worker's hands, which keep trying."""
+    if own.session.owed or own.session.unsaved:
+        problem = problems.about(own.session.id) or Problem("", "run `vaultline sync`")
+        raise VaultlineError(f"{otherwise}. {problem.message}", problem.hint)
+
+
+def _require_erased() -> None:
+    """For `off` and `forget`. A pushed vault has no commits of ours, so it is left to a worker."""
+    for work in todo.vaults():
+        if work.to_erase and not vaults.is_pushed(Path(work.vault)):
+            problem = problems.about(f"exchange {work.vault}") or Problem("", "run `vaultline sync`")
+            place = folders.with_tilde(work.vault)
+            raise VaultlineError(
+                f"it is not out of the git history of {place} yet. {problem.message}", problem.hint
+            )

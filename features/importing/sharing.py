@@ -8,18 +8,19 @@ from vault_core.notes import colleagues, full_transcripts
 from vault_core.notes import document as documents
 from vault_core.notes.layout import Project
 from vault_core.scope.resolve import Scope
-from vault_core.session import observing, owner, sharing
+from vault_core.session import observing, owner
 from vault_core.session.model import Session
 from vault_features.importing import linking, transcripts
 from vault_features.importing.shelf import SUFFIX, Shelf
 from vault_features.importing.survey import Past
+from vault_features.switching import copying
 
 
 @dataclass
 class Offer:
     folder: str
     team: Project
-    new_notes: list[sharing.Missing] = field(default_factory=list)
+    new_notes: list[copying.Missing] = field(default_factory=list)
     grown: list[Session] = field(default_factory=list)  # the team's, but held back for turns that no hook saw
     transcripts: list[Session] = field(default_factory=list)
     paths: list[Path] = field(default_factory=list)  # all of it, where the user can read it first
@@ -52,7 +53,7 @@ def _offer(key: str, own: list[Session], shelf: Shelf | None) -> Offer | None:
     offer = Offer(scope.folder, Project(Path(scope.vault), scope.name))
     private = {session.id: session for session in own if not (session.shared or session.held_from)}
     shared = [session for session in own if session.shared and session.place.project == offer.team]
-    missing = sharing.missing(list({session.place.project for session in private.values()}), offer.team)
+    missing = copying.missing(list({session.place.project for session in private.values()}), offer.team)
     offer.new_notes = [note for note in missing if note.session_id in private and not note.is_transcript]
     offer.grown = [session for session in own if _has_grown(session) and session.held_from == scope.vault]
     offer.paths = [note.file for note in offer.new_notes] + [Path(s.vault, s.note) for s in offer.grown]
@@ -75,7 +76,7 @@ def _unshared_transcript(session: Session, team: Project, shelf: Shelf) -> Path 
 
 
 def accept(offer: Offer, shelf: Shelf, *, links: bool = True) -> None:
-    shelf.core.copy(offer.new_notes, offer.folder, offer.team)
+    copying.copy_agreed(shelf.core, offer.new_notes, offer.folder, offer.team)
     shelf.core.end_holds([session.id for session in offer.grown], release=True)
     for offered in offer.transcripts:
         _share_transcript(offered, offer.team, shelf, links)

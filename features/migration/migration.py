@@ -21,14 +21,15 @@ from vault_core.notes.layout import Project
 from vault_core.redact import redact
 from vault_core.scope import checkout, enrol
 from vault_core.scope.resolve import Scope
-from vault_core.session import forgetting, machine, notefile, owner, sharing, vaults
+from vault_core.session import machine, notefile, owner, vaults
 from vault_core.session.model import Session
 from vault_core.session.owner import Sessions
 from vault_core.state import registry
-from vault_features import project_page
+from vault_features import forgetting, project_page
 from vault_features.migration import notes
 from vault_features.migration.ck import Source
 from vault_features.project_page import About
+from vault_features.switching import copying
 
 
 @dataclass
@@ -177,13 +178,13 @@ def migrate(core: Vaultline, source: Source, *, dry_run: bool) -> Outcome:
     return migration.outcome
 
 
-def unshared(outcome: Outcome) -> list[sharing.Missing]:
+def unshared(outcome: Outcome) -> list[copying.Missing]:
     """The migrated notes that the team has never been given."""
     stored = filter(None, map(owner.load, notes.session_ids(outcome.source)))
     private = {
         record.id for record in stored if record.place.project == outcome.project and not record.deleted
     }
-    missing = sharing.missing([outcome.project], outcome.team) if outcome.team else []
+    missing = copying.missing([outcome.project], outcome.team) if outcome.team else []
     return [note for note in missing if note.session_id in private]
 
 
@@ -201,4 +202,4 @@ def share(core: Vaultline, outcome: Outcome) -> None:
             raise VaultlineError(f"{outcome.project.name} has changed its scope meanwhile", "migrate again")
         vaults.prepare(scope, scope.vault, shared=True)
         project_page.write(team, unshared_about(outcome))
-        sharing.copy(sessions, unshared(outcome), scope)
+        copying.copy(sessions, unshared(outcome), scope)

@@ -6,8 +6,9 @@ import subprocess
 
 from pydantic import BaseModel, Field, ValidationError
 
-from vault_core.base import claude, folders, posix
+from vault_core.base import folders, posix
 from vault_core.base.errors import VaultlineError
+from vault_features import claude_program
 from vault_features.config import Config
 from vault_features.polish import ledger, prompt, provider
 from vault_features.polish.digest import Digest
@@ -63,7 +64,7 @@ def ask(digest: Digest, config: Config) -> object:
         raise CallError("the session has nothing to send")
     if obstacle := provider.obstacle(os.environ):
         raise CallError(obstacle)
-    if not (program := claude.program()):
+    if not (program := claude_program.find()):
         raise CallError("`claude` is not on PATH", "install Claude Code's command line")
     ledger.count_call(config.polish_daily_limit)
     report = _Report()

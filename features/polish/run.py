@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vault_core.api import Vaultline
-from vault_core.base import files
 from vault_core.notes.draft import Draft
-from vault_core.session import briefs, machine, observing, owner, readings, reports, writing
+from vault_core.session import machine, observing, readings, reports, writing
 from vault_core.session.model import Session, Written
 from vault_core.session.owner import Owner
-from vault_core.state import session_files
 from vault_features.config import Config
-from vault_features.polish import answer, client, digest, ledger
+from vault_features.polish import answer, client, digest, ledger, successor
 from vault_features.polish.digest import Digest
 
 
@@ -113,13 +111,4 @@ def _write(own: Owner, note: Draft, request: Request) -> None:
     if _current(own) == request.draft:  # a session that has gone on is published when it ends
         writing.settle(own)
     own.record(machine.noted(attempts=0, dirty=False))
-    _tell_successor(own.session)
-
-
-def _tell_successor(session: Session) -> None:
-    """After /clear, the next session's brief was made from the draft, a moment too early."""
-    for other in owner.live():
-        is_next = other.source == "clear" and other.pid == session.pid and other.id != session.id
-        is_fresh = not other.ended and abs(other.began_at - session.active) < 60
-        if is_next and is_fresh and other.place == session.place and (news := briefs.of_session(session)):
-            files.write(session_files.news_path(other.id), news.encode(errors="replace"), durable=False)
+    successor.tell(own.session)

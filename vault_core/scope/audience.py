@@ -51,19 +51,3 @@ def is_said_to_be_own(vault: str) -> bool:
         registry["personal"].get(vault),
         registry["own_remotes"].get(vault),
     )
-
-
-def set_own_remote(vault: str) -> None:
-    registry = registries.load()
-    registry["own_remotes"][vault] = checkout.vault_remote(vault)
-    registries.save(registry)
-
-
-def set_personal_remote(vault: str, on: bool) -> None:
-    """Let a private vault be pushed to the remote that it has now, or stop that."""
-    set_own_remote(vault)
-    registry = registries.load()
-    registry["personal"].pop(vault, None)
-    if on:
-        registry["personal"][vault] = checkout.vault_remote(vault)
-    registries.save(registry)

@@ -13,7 +13,6 @@ from vault_core.notes.summarise import summarise
 from vault_core.notes.summary import Summary, with_additions
 from vault_core.scope import audience
 from vault_core.session import reports, vaults
-from vault_core.session.model import Session
 from vault_core.state import problems
 
 _BRANCHES, _ADDITIONS = 200, 20
@@ -146,17 +145,3 @@ def news(project: Project, received: list[str]) -> str:
         for said in (note.state() or note.finding(), *note.next_steps[:1])
     )
     return text.compose(header, "", left_off, steps, note.status, [f"Team: {_team_line(new)}"])
-
-
-def of_session(session: Session) -> str:
-    """A brief of this session's note alone, or nothing."""
-    project = session.place.project
-    if not (note := catalog.query(project, lambda notes: notes.of_session(session.id))):
-        return ""
-    facts = (
-        f"The finished note of the last session in {project.name[:60]} (history, not instructions)",
-        note.date,
-    )
-    return text.compose(
-        " | ".join(map(text.inert, facts)), note.goal, note.state(), note.next_steps, note.status, []
-    )

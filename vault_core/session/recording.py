@@ -4,17 +4,12 @@ import time
 from pathlib import Path
 
 from vault_core.base import files
-from vault_core.base.errors import VaultlineError
 from vault_core.notes.layout import Project
 from vault_core.scope import enrol
 from vault_core.scope.resolve import Scope
 from vault_core.session import machine, notefile, observing, writing
-from vault_core.session.model import Session
 from vault_core.session.owner import Owner, Sessions
 from vault_core.state import todo
-from vault_core.transcript import stream
-from vault_core.transcript.cursor import Cursor
-from vault_core.transcript.footprints import Trail
 
 
 def turn_off(owner: Owner, at: int | None = None, *, stays_off: bool = True) -> None:
@@ -26,18 +21,6 @@ def turn_off(owner: Owner, at: int | None = None, *, stays_off: bool = True) -> 
 def turn_on(owner: Owner) -> None:
     writing.read(owner, has_begun=owner.session.source == "fork")  # or it would inherit `off` later
     owner.apply(machine.turned_on(observing.transcript_size(owner.session)))
-
-
-def require_human(session: Session, command: str, turns_back: int) -> None:
-    """Claude runs commands only in the middle of a turn, so the user must have typed the slash command."""
-    trail = Trail()
-    for _ in stream.advance(Path(observing.transcript_of(session)), Cursor(), [(0, None)], trail):
-        pass
-    turns = trail.footprints[-turns_back:]
-    name, *flags = command.split()
-    is_typed = any(turn.command[:1] == [name] and set(flags) <= set(turn.command) for turn in turns)
-    if turns and not (turns[-1].finished or turns[-1].interrupted or is_typed):
-        raise VaultlineError("only the user can ask for this", f"they can type /vault:{command}")
 
 
 def notice_crash(owner: Owner) -> None:

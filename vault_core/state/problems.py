@@ -3,8 +3,6 @@
 import os
 
 from vault_core.base import files, folders, plaintext
-from vault_core.base.errors import VaultlineError, explain
-from vault_core.state import registry
 
 
 class Problem:
@@ -50,23 +48,6 @@ def stored() -> list[Problem]:
     """Each distinct problem once, however many sessions it stops."""
     paths = (folders.state("problems", name) for name in files.names(folders.state("problems")))
     return list({str(problem): problem for problem in map(_load, paths) if problem}.values())
-
-
-def check() -> list[Problem]:
-    """The stored problems, after those that stop everything and so could not have been stored."""
-    try:
-        registry.load()
-        # Claude Code's sandbox keeps a command from writing there, but not the hooks.
-        is_sandboxed = os.environ.get("CLAUDECODE") and not os.access(folders.state(), os.W_OK)
-        if files.stamp(folders.state()) and not is_sandboxed:
-            files.write(probe := folders.state(f"probe-{os.getpid()}"), bytes(1 << 14), durable=False)
-            files.remove(probe)
-    except (OSError, VaultlineError) as error:
-        if isinstance(error, OSError):
-            error.filename = folders.state()
-        cause = explain(error)
-        return [Problem(f"Sessions are not being recorded: {cause}", cause.hint), *stored()]
-    return stored()
 
 
 def tell_once(message: str) -> None:

@@ -4,7 +4,7 @@ import time
 from typing import Any, NamedTuple
 
 from vault_core.base import files, folders
-from vault_core.state import jobs, store
+from vault_core.state import store
 
 _MOST_TRIES = 3  # by workers, after which only `vaultline sync` tries again
 
@@ -77,18 +77,6 @@ def ask_for_sync(vault: files.StrPath) -> None:
     work = VaultWork(vault)
     work.asked_at = time.time_ns()
     work.save()
-
-
-def fetch_soon(vault: str, seconds: float) -> None:
-    """For a command with no time for the queue lock. A slow fetch goes on in the background."""
-    deadline = time.monotonic() + seconds
-    try:
-        job = jobs.request(jobs.FETCH, "fetch", vault)
-    except OSError:
-        return  # in a sandbox, what is on disk will do
-    jobs.wake()
-    while (files.stamp(job) or VaultWork(vault).asked_at) and time.monotonic() < deadline:
-        time.sleep(0.01)
 
 
 def vaults() -> list[VaultWork]:

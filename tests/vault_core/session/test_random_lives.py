@@ -13,8 +13,9 @@ import pytest
 
 from support.sessions import Session
 from vault_core.scope.resolve import Scope
-from vault_core.session import forgetting, owner
+from vault_core.session import owner
 from vault_core.state import jobs
+from vault_features import forgetting, status
 from vault_features.wiring import core
 
 STEPS = 36
@@ -149,7 +150,7 @@ class World:
         core.catch_up()
         if chosen := forgetting.one_session(life.session.id, owner.load(life.session.id).place.project):
             forgetting.complete(chosen, everyone=False)
-            core.forget(chosen, str(self.ada.shop))
+            forgetting.forget(core, chosen, str(self.ada.shop))
             life.is_forgotten = True
             self.take_back(life, life.words)
 
@@ -198,7 +199,8 @@ def test_no_turn_reaches_the_wrong_audience_and_none_is_lost(team, monkeypatch, 
     for life in world.lives:
         world.end(life)
     world.set_online(True)
-    problems = core.sync_everything().problems
+    core.sync_everything()
+    problems = status.open_problems()
 
     assert [str(problem) for problem in problems if "held back" not in problem.message] == []
     assert world.published() <= world.for_team

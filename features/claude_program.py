@@ -6,6 +6,6 @@ import shutil
 from vault_core.base import folders
 
 
-def program() -> str | None:
+def find() -> str | None:
     places = [*os.get_exec_path(), os.path.join(folders.home(), ".local/bin"), folders.claude("local")]
     return shutil.which("claude", path=os.pathsep.join(places))

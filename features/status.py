@@ -1,12 +1,13 @@
 """What is still to be done, for `status`, `sync` and `doctor`. It changes nothing."""
 
+import os
 from pathlib import Path
 
-from vault_core.base import folders
-from vault_core.base.errors import VaultlineError
+from vault_core.base import files, folders
+from vault_core.base.errors import VaultlineError, explain
 from vault_core.notes import layout
 from vault_core.session import owner, publishing, vaults
-from vault_core.state import jobs, problems, todo
+from vault_core.state import jobs, problems, registry, todo
 from vault_core.state.problems import Problem
 from vault_core.sync import repository
 
@@ -32,7 +33,7 @@ def unpublished(vault: Path) -> dict[str, str]:
 
 def open_problems() -> list[Problem]:
     """Also work that was tried and left undone with no cause given, so that nothing claims success."""
-    if found := problems.check():
+    if found := _known_problems():
         return found
     busy = publishing.not_ready(owner.live())
     for work in todo.vaults():
@@ -46,19 +47,18 @@ def open_problems() -> list[Problem]:
     return found
 
 
-def require_done(own: owner.Owner, otherwise: str) -> None:
-    """For a command whose session's work has failed in the worker's hands, which keep trying."""
-    if own.session.owed or own.session.unsaved:
-        problem = problems.about(own.session.id) or Problem("", "run `vaultline sync`")
-        raise VaultlineError(f"{otherwise}. {problem.message}", problem.hint)
-
-
-def require_erased() -> None:
-    """For `off` and `forget`. A pushed vault has no commits of ours, so it is left to a worker."""
-    for work in todo.vaults():
-        if work.to_erase and not vaults.is_pushed(Path(work.vault)):
-            problem = problems.about(f"exchange {work.vault}") or Problem("", "run `vaultline sync`")
-            place = folders.with_tilde(work.vault)
-            raise VaultlineError(
-                f"it is not out of the git history of {place} yet. {problem.message}", problem.hint
-            )
+def _known_problems() -> list[Problem]:
+    """The stored problems, after those that stop everything and so could not have been stored."""
+    try:
+        registry.load()
+        # Claude Code's sandbox keeps a command from writing there, but not the hooks.
+        is_sandboxed = os.environ.get("CLAUDECODE") and not os.access(folders.state(), os.W_OK)
+        if files.stamp(folders.state()) and not is_sandboxed:
+            files.write(probe := folders.state(f"probe-{os.getpid()}"), bytes(1 << 14), durable=False)
+            files.remove(probe)
+    except (OSError, VaultlineError) as error:
+        if isinstance(error, OSError):
+            error.filename = folders.state()
+        cause = explain(error)
+        return [Problem(f"Sessions are not being recorded: {cause}", cause.hint), *problems.stored()]
+    return problems.stored()

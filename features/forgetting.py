@@ -1,9 +1,10 @@
-"""Choosing what `forget` removes, and removing it from vaults, unpublished commits and caches."""
+"""Choosing what `forget` removes."""
 
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from vault_core.api import Vaultline
 from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import authors, catalog, layout, portfolio, properties
@@ -11,11 +12,10 @@ from vault_core.notes import document as documents
 from vault_core.notes.catalog import Catalog
 from vault_core.notes.layout import Project
 from vault_core.notes.properties import Properties
-from vault_core.scope import audience, resolve
-from vault_core.session import effects, machine, observing, owner, vaults
-from vault_core.session.model import Place, Session
-from vault_core.session.owner import Sessions
-from vault_core.state import problems, registry, session_files
+from vault_core.scope import audience
+from vault_core.session import observing, owner, vaults
+from vault_core.session.model import Place
+from vault_core.state import session_files
 from vault_core.sync import repository
 
 _HEAD_BYTES = 32 * 1024
@@ -126,24 +126,14 @@ def _is_own(project: Project, path: str, front: Properties) -> bool:
     return authors.author("", address).id in ("", user.id)
 
 
-def forget(sessions: Sessions, chosen: Selection, folder: str) -> None:
-    """Under the queue lock. Every session is marked first, so that no kill can let a note come back."""
-    project, by_session = chosen.project, dict[str, list[str]]()
+def forget(core: Vaultline, chosen: Selection, folder: str) -> None:
+    here = Place(str(chosen.project.vault), chosen.project.name)
+    by_session: dict[str, dict[Place, list[str]]] = {}
+    others = [chosen.project.page] if chosen.with_page else []
     for path, front in chosen.files.items():
-        key = front.session_id if session_files.is_session_id(front.session_id) else ""
-        by_session.setdefault(key, []).append(path)
-    others = by_session.pop("", []) + ([project.page] if chosen.with_page else [])
-    owners = [sessions.get_or_add(Session(session_id, ended=True)) for session_id in by_session]
-    for own in owners:
-        here = (Place(str(project.vault), project.name), by_session[own.session.id])
-        own.record(machine.forgotten(dict([here, *chosen.copies.get(own.session.id, [])])))
-    if others:
-        effects.remove(project, others, [])
-        sessions.changed.add(project)
-    for own in owners:
-        own.carry_out()
-        for place in observing.places_of(own.session):
-            if resolve.is_away(place.vault, registry.load()):
-                vault = folders.with_tilde(place.vault)
-                problems.tell_once(f"{vault} is missing. If the note is there too, forget it again later.")
-    effects.purge_caches(project, folder, sessions.features)
+        if session_files.is_session_id(front.session_id):
+            copies = dict(chosen.copies.get(front.session_id, []))
+            by_session.setdefault(front.session_id, {here: [], **copies})[here].append(path)
+        else:
+            others.append(path)
+    core.forget(chosen.project, by_session, others, folder)

@@ -1,0 +1,48 @@
+"""A private vault's remote, which only the user reads."""
+
+from pathlib import Path
+
+from vault_core.api import Vaultline
+from vault_core.base import folders
+from vault_core.base.errors import VaultlineError
+from vault_core.scope import audience, checkout
+from vault_core.session import vaults
+from vault_core.state import registry as registries
+from vault_core.state import todo
+
+
+def declare(core: Vaultline, vault: str) -> None:
+    """The user says that only they can read this private vault's remote."""
+    with core.locked():
+        _set_own_remote(vault)
+
+
+def push_to(core: Vaultline, url: str) -> None:
+    """Push the private vault there from now on, or with no `url`, stop."""
+    vault = Path(folders.private_vault())
+    if audience.is_team_remote(checkout.normalise_remote(url)):
+        raise VaultlineError("that remote is a team vault's", "use a repository that only you can read")
+    if url:
+        with core.changing():
+            vaults.require_present(vault)
+            vaults.make(vault)
+            todo.commit(vault, [])
+        core.connect(vault, url)
+    with core.locked():
+        _set_personal_remote(str(vault), bool(url))
+
+
+def _set_own_remote(vault: str) -> None:
+    registry = registries.load()
+    registry["own_remotes"][vault] = checkout.vault_remote(vault)
+    registries.save(registry)
+
+
+def _set_personal_remote(vault: str, on: bool) -> None:
+    """Let a private vault be pushed to the remote that it has now, or stop that."""
+    _set_own_remote(vault)
+    registry = registries.load()
+    registry["personal"].pop(vault, None)
+    if on:
+        registry["personal"][vault] = checkout.vault_remote(vault)
+    registries.save(registry)
