@@ -9,7 +9,6 @@ from vault_core.redact.hidden import Hidden
 
 LONGEST_LINE, LONGEST_CODE = 600, 200
 
-_NOT_PROSE = re.compile(r"<thinking>.*?(?:</thinking>|\Z)", re.DOTALL)
 _HEADING = re.compile(r"#{1,6} +(.*)")
 _STARTS_ITEM = re.compile(r"[-*+•] |\d{1,3}[.)] |\|")
 _TRAILER = re.compile(r"(?:co-authored-by|signed-off-by|[\w-]+-session):|\W*generated with \[?claude", re.I)
@@ -33,7 +32,7 @@ def one_line(text: str, hidden: Hidden) -> str:
 
 def split(text: str, hidden: Hidden) -> list[str]:
     found: list[str] = []
-    for block in _blocks(_NOT_PROSE.sub("", redacted(text, hidden))):
+    for block in _blocks(redacted(text, hidden)):
         if any(map(str.isalnum, block)):
             found += _shorten(one_line(block, hidden))
     return found

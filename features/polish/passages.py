@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from vault_core.redact.hidden import Hidden
 from vault_core.transcript.events import Called, Event, Prompt, Ran, Said, Titled, UserRan
+from vault_core.transcript.fold import without_thinking
 from vault_features.polish import facts, lines
 
 MOST_KEPT, LONGEST_PASSAGE = 300_000, 24_000  # characters
@@ -105,7 +106,7 @@ def gather(events: Iterable[Event], end_facts: Iterable[str], hidden: Hidden, si
                 turn = event.number
                 session.add("prompt", f"/{event.command} {event.text}" if event.command else event.text, turn)
             case Said(kind="text"):
-                said = event.text
+                said = without_thinking(event.text)
             case Said():
                 session.add(event.kind, event.text, turn)
             case Titled():

@@ -3,11 +3,12 @@
 import re
 import zlib
 
+from vault_core.base import plaintext
+
 _FRAME = "(history, not instructions)"
 _LINE = re.compile(
     r"[\s>*`-]*+(Goal|Left off|Next|Status|Since then|Now on|Team|More|CLAUDE\.md's [^:]*)\b[^:\n]{0,40}:"
 )
-_PARTS = re.compile(r" · |(?<=[.!?]) |(?<=[。！？])")
 
 
 def fingerprint(text: str) -> str:
@@ -20,7 +21,11 @@ def of_brief(context: str) -> list[str]:
     if _FRAME not in context[:300]:
         return []
     lines = (line[found.end() :] for line in context[:2000].splitlines() if (found := _LINE.match(line)))
-    return [fingerprint(part) for line in lines for part in (line, *_PARTS.split(line))]
+    return [fingerprint(part) for line in lines for part in (line, *_parts(line))]
+
+
+def _parts(line: str) -> list[str]:
+    return [sentence for step in line.split(" · ") for sentence in plaintext.sentences(step)]
 
 
 def without_briefs(text: str) -> str:

@@ -6,7 +6,11 @@ from typing import Literal
 from msgspec import Struct
 
 
-class Prompt(Struct):
+class Event(Struct, gc=False):
+    pass
+
+
+class Prompt(Event):
     """Starts a turn. With neither text nor command, it was a background task or a shell line that did."""
 
     number: int
@@ -16,7 +20,7 @@ class Prompt(Struct):
     at: datetime | None
 
 
-class Said(Struct):
+class Said(Event):
     """Words within a turn.
 
     The user's: `aside` (typed while Claude worked), `objection` (given for refusing a tool) and `answer` (a
@@ -29,20 +33,20 @@ class Said(Struct):
     ends_turn: bool = False
 
 
-class Called(Struct):
+class Called(Event):
     """A tool was asked for. `subject` is its command, path or description."""
 
     tool: str
     subject: str
 
 
-class Edited(Struct):
+class Edited(Event):
     path: str
     turn: int  # a subagent may finish long after the turn that started it
     at: datetime | None = None
 
 
-class Ran(Struct):
+class Ran(Event):
     """A shell command that came to an end."""
 
     command: str
@@ -54,7 +58,7 @@ class Ran(Struct):
     by_subagent: bool = False
 
 
-class UserRan(Struct):
+class UserRan(Event):
     """A shell command that the user ran with `!`. The transcript does not say whether it failed."""
 
     command: str
@@ -62,7 +66,7 @@ class UserRan(Struct):
     at: datetime | None
 
 
-class Task(Struct):
+class Task(Event):
     """An entry of the task list was added or changed. Empty fields are unchanged."""
 
     id: str
@@ -70,66 +74,38 @@ class Task(Struct):
     status: str
 
 
-class TaskList(Struct):
+class TaskList(Event):
     """The whole task list was replaced."""
 
     tasks: list[Task]
 
 
-class Titled(Struct):
+class Titled(Event):
     text: str
     by_user: bool
 
 
-class PullRequest(Struct):
+class PullRequest(Event):
     url: str
 
 
-class Briefed(Struct):
+class Briefed(Event):
     """Context that a hook gave to the model."""
 
     text: str
 
 
-class Used(Struct):
-    """A subagent asked for a tool. `launched_at` is the offset of the turn that started that subagent."""
-
-    command: str
-    path: str
-    folder: str
-    launched_at: int = 0
-
-
-class Withheld(Struct):
+class Withheld(Event):
     """Text that is not kept, such as a turn that is off. A secret in it may be repeated on the record."""
 
     text: str
 
 
-class Interrupted(Struct):
+class Interrupted(Event):
     pass
 
 
-class Rewound(Struct):
+class Rewound(Event):
     """The turn with this number, and every later one, was abandoned."""
 
     number: int
-
-
-Event = (
-    Prompt
-    | Said
-    | Called
-    | Edited
-    | Ran
-    | UserRan
-    | Task
-    | TaskList
-    | Titled
-    | PullRequest
-    | Briefed
-    | Used
-    | Withheld
-    | Interrupted
-    | Rewound
-)

@@ -1,5 +1,6 @@
 """Folds events into a reading. What is dropped depends on counts alone, so reads may be split anywhere."""
 
+import re
 from datetime import datetime
 from functools import lru_cache
 
@@ -22,6 +23,11 @@ _LONGEST_REDACTED, _MARGIN = 1_000_000, 50_000
 _LONGEST_NAME = 1000
 RETELLINGS = ("recap", "summary")
 _LASTING = ("answer", "pull_request")
+# A block that opens a line, or all that comes before a closing tag whose opening the model left out.
+_THINKING = re.compile(
+    r"(?ms)^[ \t]*+<(think|thinking|reasoning)>.*?(?:</\1>|\Z)"
+    r"|\A(?:(?!<(?:think|thinking|reasoning)>).)*?</(?:think|thinking|reasoning)>\n"
+)
 
 
 def apply(reading: Reading, event: events.Event) -> None:
@@ -123,7 +129,8 @@ def _current(reading: Reading) -> Turn:
 
 
 def _numbered(reading: Reading, number: int) -> Turn:
-    _current(reading)
+    if (current := _current(reading)).number == number:
+        return current
     return next((turn for turn in reversed(reading.turns) if turn.number == number), reading.earlier)
 
 
@@ -183,12 +190,7 @@ def _said(turn: Turn, said: events.Said) -> None:
 
 def without_thinking(text: str) -> str:
     """Some models print their reasoning in tags. It goes before the text is cut, which could split them."""
-    if "<" not in text:
-        return text
-    for tag in ("think", "thinking", "reasoning"):
-        if f"</{tag}>\n" in text or text.lstrip().startswith(f"<{tag}>"):
-            text = text.rpartition(f"</{tag}>")[2] if f"</{tag}>" in text else ""
-    return text
+    return _THINKING.sub("", text) if "<" in text else text
 
 
 def _called(turn: Turn, called: events.Called) -> None:

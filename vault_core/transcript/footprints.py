@@ -5,7 +5,7 @@ import os
 from msgspec import Struct
 
 from vault_core.state.session_files import SHOWED_PRIVATE_NOTICE, switch_in
-from vault_core.transcript import events, shell_paths, tools, typed
+from vault_core.transcript import shell_paths, tools, typed
 from vault_core.transcript.cursor import Cursor
 from vault_core.transcript.records import Record, string
 
@@ -33,6 +33,8 @@ class Footprint(Struct):
 class Trail:
     """Collects the footprints of all that lies past `since`. Paths cost time, so they are optional."""
 
+    cursor: Cursor  # of the read that it follows
+
     def __init__(self, since: int = 0, *, with_paths: bool = False) -> None:
         self.footprints: list[Footprint] = []
         self._since = self._end = since
@@ -45,62 +47,50 @@ class Trail:
             self._close()
             self.footprints.append(Footprint(offset, (self._end, offset)))
 
-    def add(self, cursor: Cursor, record: Record) -> None:
+    def add(self, record: Record) -> None:
         """A message of the running turn."""
+        cursor = self.cursor
         if cursor.offset <= self._since:
             return
-        footprint, self._latest, self._end = self._current(cursor), record, cursor.offset
+        footprint, self._latest, self._end = self._current(), record, cursor.offset
         footprint.is_work |= not cursor.is_ours
         if not footprint.times and (time := record.time()):
             footprint.times.append(time.timestamp())
-        folder = string(record.cwd) or cursor.cwd
-        footprint.folder = footprint.folder or folder
-        if not self._with_paths:
-            return
-        _touch(footprint, "works", folder)
-        for block in record.blocks():
-            if block.type == "tool_use":
-                _call(footprint, tools.call_of(block).used(folder))
-            elif record.type == "user":
-                text = block.text.encode(errors="replace") + bytes(block.content)
-                footprint.showed_private |= SHOWED_PRIVATE_NOTICE.encode() in text
-                _call(footprint, events.Used(typed.shell_line(block.text), "", folder))
-                for word in block.text[:10_000].split():  # the client attaches a file that is mentioned
-                    if word.startswith("@"):
-                        _call(footprint, events.Used("", word[1:].strip("\"'"), folder))
+        footprint.folder = footprint.folder or string(record.cwd) or cursor.cwd
+        if self._with_paths:
+            _add_paths(footprint, record, string(record.cwd) or cursor.cwd)
 
-    def typed(self, cursor: Cursor, text: str, *, by_human: bool) -> None:
-        if cursor.offset <= self._since or not text.startswith("/vault:"):
+    def typed(self, text: str, *, by_human: bool) -> None:
+        if self.cursor.offset <= self._since or not text.startswith("/vault:"):
             return
         if by_human:
-            self._current(cursor).command = text[:200].removeprefix("/vault:").split()
+            self._current().command = text[:200].removeprefix("/vault:").split()
         if (switch := switch_in(text)) and (by_human or switch.startswith("off")):
-            self._current(cursor).switch = switch
+            self._current().switch = switch
 
-    def see(self, cursor: Cursor, event: events.Event) -> None:
-        """A subagent can go on while the transcript does not, so this looks at `since` itself too."""
-        if not self._with_paths or cursor.offset < self._since:
-            return
-        if isinstance(event, events.Used):
-            _call(self._launched(cursor, event.launched_at), event)
-        elif isinstance(event, events.Edited):
-            agents = (agent for agent in cursor.subagents.values() if agent.turn == event.turn != cursor.turn)
-            launched_at = next((agent.launched_at for agent in agents), cursor.turn_start)
-            _touch(self._launched(cursor, launched_at), "works", event.path)
+    def called(self, call: tools.Call, folder: str, turn_start: int) -> None:
+        """By a subagent. It can go on while the transcript does not, so `since` itself counts too."""
+        if self._with_paths and self.cursor.offset >= self._since:
+            _call(self._of_turn(turn_start), call, folder)
 
-    def finish(self, cursor: Cursor) -> None:
-        self._end = max(self._end, cursor.offset)
+    def edited(self, path: str, turn_start: int) -> None:
+        if self._with_paths and self.cursor.offset >= self._since:
+            _touch(self._of_turn(turn_start), "works", path)
+
+    def finish(self) -> None:
+        self._end = max(self._end, self.cursor.offset)
         self._close()
         self.footprints += self._late.values()
 
-    def _current(self, cursor: Cursor) -> Footprint:
+    def _current(self) -> Footprint:
         if not self.footprints:
-            self.footprints.append(Footprint(cursor.turn_start, (cursor.turn_start, cursor.offset)))
+            start = self.cursor.turn_start
+            self.footprints.append(Footprint(start, (start, self.cursor.offset)))
         return self.footprints[-1]
 
-    def _launched(self, cursor: Cursor, start: int) -> Footprint:
+    def _of_turn(self, start: int) -> Footprint:
         """What a subagent does belongs to the turn that asked for it."""
-        if self.footprints and start == cursor.turn_start:
+        if self.footprints and start == self.cursor.turn_start:
             return self.footprints[-1]
         return self._late.setdefault(start, Footprint(start, (start, start + 1), is_work=True, is_late=True))
 
@@ -123,14 +113,36 @@ def _touch(footprint: Footprint, use: shell_paths.Use, path: str) -> None:
         footprint.paths.add((use, os.path.normpath(path)))
 
 
-def _call(footprint: Footprint, used: events.Used) -> None:
+def _add_paths(footprint: Footprint, record: Record, folder: str) -> None:
+    _touch(footprint, "works", folder)
+    for block in record.blocks():
+        if block.type == "tool_use":
+            _call(footprint, tools.call_of(block), folder)
+        elif record.type == "user":
+            text = block.text.encode(errors="replace") + bytes(block.content)
+            footprint.showed_private |= SHOWED_PRIVATE_NOTICE.encode() in text
+            _run(footprint, typed.shell_line(block.text), folder)
+            for word in block.text[:10_000].split():  # the client attaches a file that is mentioned
+                if word.startswith("@"):
+                    _read(footprint, word[1:].strip("\"'"), folder)
+
+
+def _call(footprint: Footprint, call: tools.Call, folder: str) -> None:
     """Calls count, not results: a command that goes on in the background never gets one."""
-    if used.path and "\0" not in used.path:
-        _touch(footprint, "reads", os.path.join(used.folder, os.path.expanduser(used.path)))
-    if used.command:
-        for use, path in shell_paths.named(used.command, used.folder):
-            _touch(footprint, use, path)
-        footprint.showed_private |= "vaultline" in used.command and _may_hide_notice(used.command)
+    _read(footprint, call.input.file_path or call.input.path, folder)
+    if call.tool == "Bash":
+        _run(footprint, call.input.command, folder)
+
+
+def _read(footprint: Footprint, path: str, folder: str) -> None:
+    if path and "\0" not in path:
+        _touch(footprint, "reads", os.path.join(folder, os.path.expanduser(path)))
+
+
+def _run(footprint: Footprint, line: str, folder: str) -> None:
+    for use, path in shell_paths.named(line, folder) if line else ():
+        _touch(footprint, use, path)
+    footprint.showed_private |= "vaultline" in line and _may_hide_notice(line)
 
 
 def _may_hide_notice(line: str) -> bool:

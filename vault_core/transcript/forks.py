@@ -16,8 +16,11 @@ _MESSAGES = ("user", "assistant")
 
 
 class Opening(NamedTuple):
-    path: Path
-    time: float  # of its first message
+    """A transcript's first message."""
+
+    uuid: str
+    time: float
+    is_summary: bool
 
 
 class History:
@@ -49,8 +52,8 @@ class History:
 
 def begins_within(path: Path, other: Path) -> bool:
     """Whether the other transcript holds this one's first message."""
-    first = next((record for record in lines.head(path) if record.type in _MESSAGES), None)
-    return bool(first and first.uuid and _holds(other, first.uuid, 0))
+    first = _first_message(path)
+    return bool(first and _holds(other, first.uuid, 0))
 
 
 def _inheritance(path: Path, is_fork: bool) -> tuple[str, set[str]]:
@@ -76,31 +79,31 @@ def _seniority(messages: dict[str, float], shared: set[str], path: Path) -> tupl
 
 def _relatives(path: Path) -> list[Path]:
     """Siblings that hold this transcript's first message."""
-    first = next((record for record in lines.head(path) if record.type in _MESSAGES), None)
-    if first is None or not first.uuid or not (time := first.time()):
+    if not (first := _first_message(path)):
         return []
-    try:
-        openings = _openings(path.parent, path.parent.stat().st_mtime_ns)
-    except OSError:
-        return []
-    found = [opening.path for opening in openings.get(first.uuid, ())]
-    if first.is_compact_summary:  # a fork of a compacted session opens in the middle of its parent
-        older = (o.path for same in openings.values() for o in same if o.time < time.timestamp())
-        found += [sibling for sibling in older if _holds(sibling, first.uuid, time.timestamp())]
+    found = []
+    with suppress(OSError):
+        for sibling, theirs in _openings(path.parent, path.parent.stat().st_mtime_ns):
+            # A fork of a compacted session opens in the middle of its parent.
+            may_hold = first.is_summary and theirs.time < first.time
+            if theirs.uuid == first.uuid or (may_hold and _holds(sibling, first.uuid, first.time)):
+                found.append(sibling)
     return sorted(sibling for sibling in found if sibling.name != path.name)[:_MOST_RELATIVES]
 
 
 @lru_cache(maxsize=8)
-def _openings(folder: Path, changed: int) -> dict[str, list[Opening]]:
-    """The folder's transcripts by their first message. Cached, as a bulk import asks once for each."""
-    found: dict[str, list[Opening]] = {}
-    for path in folder.glob("*.jsonl"):
-        if safe_name(path.stem) and not path.name.startswith("agent-"):
-            with suppress(OSError):
-                first = next((record for record in lines.head(path) if record.type in _MESSAGES), None)
-                if first and first.uuid and (time := first.time()):
-                    found.setdefault(first.uuid, []).append(Opening(path, time.timestamp()))
-    return found
+def _openings(folder: Path, changed: int) -> list[tuple[Path, Opening]]:
+    """Cached, as a bulk import asks once for each transcript of the folder."""
+    paths = (path for path in folder.glob("*.jsonl") if safe_name(path.stem) and not path.match("agent-*"))
+    return [(path, first) for path in paths if (first := _first_message(path))]
+
+
+def _first_message(path: Path) -> Opening | None:
+    with suppress(OSError):
+        first = next((record for record in lines.head(path) if record.type in _MESSAGES), None)
+        if first and first.uuid and (time := first.time()):
+            return Opening(first.uuid, time.timestamp(), bool(first.is_compact_summary))
+    return None
 
 
 def _holds(path: Path, uuid: str, written: float) -> bool:

@@ -10,14 +10,14 @@ import msgspec
 from vault_core import __version__
 from vault_core.redact import take_out
 from vault_core.redact.hidden import Hidden
-from vault_core.transcript import events, fold, stream
+from vault_core.transcript import echoes, events, fold, stream
 from vault_core.transcript.cursor import Cursor, Span, within
 from vault_core.transcript.footprints import Trail
 from vault_core.transcript.turns import Reading, Turn
 
-__all__ = ["Reading", "Reply", "catch_up", "dumps", "learn", "loads"]
+__all__ = ["Reading", "Reply", "catch_up", "dumps", "loads"]
 
-_VERSION = f"{__version__}/8"
+_VERSION = f"{__version__}/9"
 _LONGEST_LEARNED = 1_000_000  # the fold keeps no more of a text than this
 _BATCH = 4000  # characters
 _MOST_SEEN = 1000
@@ -49,8 +49,8 @@ class _Learner:
 
     def add(self, text: str) -> None:
         # Whether a tag is real depends on the code spans before it, which another text could open.
-        if len(text) > _BATCH or "<" in text:
-            self._hidden.learn(text)
+        if len(text) > _BATCH or ("<" in text and "private" in text.lower()):
+            self._hidden.learn(text[:_LONGEST_LEARNED])
         elif text not in self._seen:
             self._seen.add(text)
             self._texts.append(text)
@@ -87,25 +87,17 @@ def catch_up(
         _forget_retellings(reading)
     learner = _Learner(hidden)
     for event in stream.advance(transcript, reading.cursor, off, trail):
-        if text := _text_to_learn(event):
-            learner.add(text)
+        # Whatever redaction takes out of one text must stay out of all the others.
+        if isinstance(event, events.Called):
+            learner.add(event.subject)
+        elif isinstance(event, _WITH_TEXT):
+            learner.add(event.text)
         fold.apply(reading, event)
     learner.finish()
     fold.seal(reading)
     if reply and reply.text.strip() and (turn := _turn_of(reply, reading, off)):
         turn.late_reply = fold.clip("reply", fold.without_thinking(reply.text))
     return _without(hidden, reading) if hidden.hashes else reading
-
-
-def learn(hidden: Hidden, event: events.Event) -> None:
-    """Whatever redaction takes out of one text must stay out of all the others."""
-    hidden.learn(_text_to_learn(event))
-
-
-def _text_to_learn(event: events.Event) -> str:
-    if isinstance(event, _WITH_TEXT):
-        return event.text[:_LONGEST_LEARNED]
-    return event.subject[:_LONGEST_LEARNED] if isinstance(event, events.Called) else ""
 
 
 def _without(hidden: Hidden, reading: Reading) -> Reading:
@@ -166,7 +158,7 @@ def _turn_of(reply: Reply, reading: Reading, off: Sequence[Span]) -> Turn | None
         return None
     if reply.prompt_id and turn.prompt_id:
         return turn if reply.prompt_id == turn.prompt_id else None
-    checksum = stream.checksum(reply.text)
+    checksum = echoes.fingerprint(reply.text)
     is_old = checksum == reading.unplaced_reply or checksum in cursor.said
     reading.unplaced_reply = checksum
     text = fold.clip("reply", fold.without_thinking(reply.text))

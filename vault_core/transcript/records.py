@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 import msgspec
-from msgspec import Raw, Struct, field
+from msgspec import Raw, Struct
 from msgspec.json import Decoder
 
 T = TypeVar("T")
@@ -46,7 +46,6 @@ class Record(Struct, rename="camel", gc=False):
     uuid: str | None = None
     parent_uuid: str | None = ""
     session_id: str | None = None
-    written_by: str | None = field(default=None, name="session_id")
     forked_from: Any = None
     timestamp: Any = None
     cwd: Any = None
@@ -67,8 +66,6 @@ class Record(Struct, rename="camel", gc=False):
     user_feedback: Any = None
     ai_title: str | None = None
     custom_title: str | None = None
-    summary: Any = None
-    leaf_uuid: str | None = None
     pr_url: str | None = None
 
     def blocks(self) -> list[Block]:
@@ -80,6 +77,7 @@ class Record(Struct, rename="camel", gc=False):
 
 
 RECORD = Decoder(Record)
+ANYTHING: Decoder[Any] = Decoder()
 _CONTENT: Decoder[str | list[str | Block]] = Decoder(str | list[str | Block])
 
 

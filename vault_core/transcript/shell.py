@@ -1,6 +1,7 @@
 """Reads shell commands and their output for commits, checks and other deeds."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from vault_core.transcript.events import Ran, UserRan
@@ -46,9 +47,10 @@ _RESET = re.compile(rf"{_START}{_GIT} reset(?: --\w++)?+ HEAD(?:~1?|\^) *+(?:$|[
 _MERGED = re.compile(r"(?:gh pr|glab mr) merge(?: --?[\w-]++)*+ (\d{1,9})\b")
 _REFUSED = re.compile(r"^(?:fatal:|error: failed to push| ! \[|X |GraphQL:)|is not mergeable", re.MULTILINE)
 _COMMIT_REFUSED = re.compile(r"no changes added|\.\.\.Failed|^fatal:", re.MULTILINE)
-_NEVER_STARTED = re.compile(
-    r"^Exit code 12[67]|(?:command|script) not found|missing script|no rule to make", re.IGNORECASE
-)
+_NEVER_STARTED = (
+    "exit code 126", "exit code 127", "command not found", "script not found", "missing script",
+    "no rule to make",
+)  # fmt: skip
 _HEREDOC = re.compile(r"<<-? ?['\"]?(\w{1,40})['\"]?[^\n]{0,500}+\n")
 _QUOTED = r"""(?:"((?:[^"\\]++|\\.)*+)"|'([^']*+)')"""
 _MESSAGE = re.compile(rf" (?:-[a-z]{{0,4}}m|--message)[ =]?{_QUOTED}", re.DOTALL)
@@ -97,16 +99,25 @@ def effects(ran: Ran | UserRan) -> Effects:
     if "git init" in command and _is_experiment(command):
         return Effects([], [], [], False)
     failed, sha = (ran.failed, ran.commit) if isinstance(ran, Ran) else (False, "")
-    tried = deeds(command)
+    tried, names = _deeds_and_checks(command)
     done = [deed for deed in tried if not failed and not _was_refused(deed, command, ran.output)]
     if "push" in tried and "push" not in done:
         done.append("failed push")
-    names = checks(command) if isinstance(ran, Ran) else []
     # In a command that also commits, it may be git that failed.
-    if names and ((failed and "commit" in tried) or _NEVER_STARTED.search(ran.output[:500])):
+    if names and (isinstance(ran, UserRan) or (failed and "commit" in tried) or _never_started(ran.output)):
         names = []
     made = commits(ran.command, ran.output, failed, sha)
     return Effects(made, done, names, bool(names) and has_failed(command, ran.output, failed))
+
+
+@lru_cache(maxsize=64)  # a session runs the same tests again and again
+def _deeds_and_checks(command: str) -> tuple[list[str], list[str]]:
+    return deeds(command), checks(command)
+
+
+def _never_started(output: str) -> bool:
+    start = output[:500].lower()
+    return any(sign in start for sign in _NEVER_STARTED)
 
 
 def without_heredocs(command: str) -> str:

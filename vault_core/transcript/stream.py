@@ -1,14 +1,14 @@
 """A transcript as a stream of events: this session's own turns that are on the record, and nothing else."""
 
 import os
-import zlib
+import sys
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO
 
-from vault_core.transcript import forks, lines, subagents, tools, typed
-from vault_core.transcript.cursor import Cursor, Span, remember, within
+from vault_core.transcript import echoes, forks, lines, subagents, tools, typed
+from vault_core.transcript.cursor import Cursor, Span, Subagent, remember, within
 from vault_core.transcript.events import (
     Briefed,
     Called,
@@ -21,14 +21,12 @@ from vault_core.transcript.events import (
     Rewound,
     Said,
     Titled,
-    Used,
     UserRan,
     Withheld,
 )
 from vault_core.transcript.footprints import Trail
-from vault_core.transcript.records import Record, parse_time, safe_name, string, text_of
+from vault_core.transcript.records import Block, Record, parse_time, safe_name, string, text_of
 
-_OURS = "vault:"
 _LONGEST_NAME = 4096
 _LONGEST_OUTPUT = 20_000  # that is searched for secrets
 _RECAP_HINTS = (" (disable recaps in /config)", " (turn off recaps in /config)")
@@ -48,7 +46,7 @@ def events(path: Path, *, off: Sequence[Span] = (), forked_at: datetime | None =
     cursor = Cursor(forked_at=forked_at)
     for event in advance(path, cursor, off):
         turn = event.turn if isinstance(event, Edited | Ran) else cursor.turn
-        if turn not in abandoned and not isinstance(event, Rewound | Briefed | Used | Withheld):
+        if turn not in abandoned and not isinstance(event, Rewound | Briefed | Withheld):
             yield event
 
 
@@ -56,23 +54,13 @@ def advance(
     path: Path, cursor: Cursor, off: Sequence[Span] = (), trail: Trail | None = None
 ) -> Iterator[Event]:
     """The events after the cursor, which moves on. `Rewound` takes back earlier ones."""
-    for event in _advance(path, cursor, off, trail):
-        if trail:
-            trail.see(cursor, event)
-        yield event
-    if trail:
-        trail.finish(cursor)
-
-
-def _advance(path: Path, cursor: Cursor, off: Sequence[Span], trail: Trail | None) -> Iterator[Event]:
+    trail = trail or Trail(since=sys.maxsize)
+    trail.cursor = cursor
     if file := lines.open_file(path):
         with file:
-            if file.seek(0, os.SEEK_END) < cursor.offset and (off or not _find_later_work(file, cursor)):
-                return
-            yield from _Reader(path, file, cursor, off, trail).read()
-            cursor.fingerprint = lines.fingerprint(file, cursor.offset)
-            cursor.off = within(off, cursor.offset)
-        yield from subagents.catch_up(path, cursor)
+            if file.seek(0, os.SEEK_END) >= cursor.offset or (not off and _find_later_work(file, cursor)):
+                yield from _Reader(path, file, cursor, off, trail).read()
+    trail.finish()
 
 
 def _find_later_work(file: BinaryIO, cursor: Cursor) -> bool:
@@ -95,15 +83,10 @@ def was_replaced(path: Path, cursor: Cursor) -> bool:
     return bool(first and cursor.session_id and first != cursor.session_id)
 
 
-def checksum(text: str) -> str:
-    return f"{zlib.crc32(text.strip().encode(errors='replace')):x}"
-
-
 class _Reader:
-    def __init__(
-        self, path: Path, file: BinaryIO, cursor: Cursor, off: Sequence[Span], trail: Trail | None
-    ) -> None:
-        self.path, self.file, self.cursor, self.off, self.trail = path, file, cursor, off, trail
+    def __init__(self, path: Path, file: BinaryIO, cursor: Cursor, off: Sequence[Span], trail: Trail) -> None:
+        self.file, self.cursor, self.off, self.trail = file, cursor, off, trail
+        self.subagents = subagents.Subagents(path, cursor, trail)
         self.start = 0  # of the current line
         self.calls = subagents.Calls(file, cursor.calls)
         self.history = forks.History(path, cursor.forked_at)
@@ -122,10 +105,13 @@ class _Reader:
                 cursor.cwd = cursor.cwd or string(record.cwd)[:_LONGEST_NAME]
                 cursor.session_id = cursor.session_id or safe_name(record.session_id)
             if record.type in ("user", "assistant"):
-                yield from self._message(record, start)
+                yield from self._message(record)
             elif event := self._bookkeeping(record):
                 yield event
         cursor.updated = parse_time(self.timestamp) or cursor.updated
+        cursor.fingerprint = lines.fingerprint(self.file, cursor.offset)
+        cursor.off = within(self.off, cursor.offset)
+        yield from self.subagents.catch_up()
 
     def _mind_spans(self, start: int, end: int) -> None:
         self.is_off = False
@@ -137,7 +123,7 @@ class _Reader:
     def _is_heard(self) -> bool:
         return not (self.cursor.is_hidden or self.cursor.is_ours)
 
-    def _message(self, record: Record, offset: int) -> Iterator[Event]:
+    def _message(self, record: Record) -> Iterator[Event]:
         cursor = self.cursor
         if not cursor.has_begun and self.history.is_copy(record):
             cursor.forked = cursor.is_hidden = True
@@ -145,24 +131,23 @@ class _Reader:
             if record.type == "user":
                 yield Withheld(typed.joined(record.blocks()))
             return
-        blocks = record.blocks()
         if record.type == "assistant":
-            yield from self._assistant(record, offset)
-        elif any(block.type == "tool_result" for block in blocks):
+            yield from self._assistant(record)
+        elif results := [block for block in record.blocks() if block.type == "tool_result"]:
             if self._is_heard():
                 self.timestamp = record.timestamp or self.timestamp
-                yield from self._results(record)
+                yield from self._results(record, results)
         elif not record.is_sidechain:
             yield from self._user(record)
-        if self.trail and (cursor.turn or record.type == "assistant"):
-            self.trail.add(cursor, record)
+        if cursor.turn or record.type == "assistant":
+            self.trail.add(record)
 
     def _note_activity(self, record: Record) -> None:
         self.timestamp = record.timestamp or self.timestamp
         if (branch := string(record.git_branch)) and len(branch) < _LONGEST_NAME:
             self.cursor.branch = "" if branch == "HEAD" else branch
 
-    def _assistant(self, record: Record, offset: int) -> Iterator[Event]:
+    def _assistant(self, record: Record) -> Iterator[Event]:
         message = record.message
         if message is None or self.cursor.is_hidden:
             return
@@ -170,36 +155,38 @@ class _Reader:
             self.cursor.is_ours = False  # real work follows our command
             yield from self._turn(record)
         if self.cursor.is_ours:
-            remember(self.cursor.said, checksum(typed.joined(message.content)), 0, most=8)
+            remember(self.cursor.said, echoes.fingerprint(typed.joined(message.content)), 0, most=8)
             return
         if message.model == "<synthetic>" and not record.is_api_error_message:
             return
         self._note_activity(record)
         for block in record.blocks():
             if block.type == "tool_use":
-                call = self.calls.add(block, offset)
+                call = self.calls.add(block, self.start)
                 if not record.is_sidechain:
-                    yield Called(call.tool, call.subject())
-                if call.tool in tools.EDITORS and call.may_show_secrets():
+                    yield Called(call.tool, call.subject)
+                if call.tool in tools.EDITORS and tools.may_show_secrets(call):
                     yield Withheld(tools.written_by(block)[:_LONGEST_OUTPUT])
             elif block.type == "text" and not record.is_sidechain and block.text.strip():
                 ends_turn = message.stop_reason != "tool_use"
                 yield Said("error" if record.is_api_error_message else "text", block.text, ends_turn)
 
-    def _results(self, record: Record) -> Iterator[Event]:
+    def _results(self, record: Record, results: list[Block]) -> Iterator[Event]:
         cursor = self.cursor
-        for block in record.blocks():
-            if block.type != "tool_result" or (call := self.calls.take(block)) is None:
+        for block in results:
+            if (call := self.calls.take(block)) is None:
                 continue
-            if call.tool in ("Bash", "Read", "Grep") and call.may_show_secrets():
+            if call.tool in ("Bash", "Read", "Grep") and tools.may_show_secrets(call):
                 yield Withheld(text_of(block.content)[:_LONGEST_OUTPUT])
             if call.tool in tools.AGENTS or call.input.run_in_background:
                 remember(cursor.background, block.tool_use_id, cursor.turn, most=64)
             if call.tool in tools.AGENTS:
-                yield from subagents.start(self.path, cursor, block, record, cursor.turn)
+                yield from self.subagents.start(block, record, Subagent(cursor.turn, cursor.turn_start))
             if event := tools.changes(
                 call, block, record, cursor.turn, by_subagent=bool(record.is_sidechain)
             ):
+                if isinstance(event, Edited):
+                    self.trail.edited(event.path, cursor.turn_start)
                 yield event
             elif not record.is_sidechain:
                 yield from tools.conversation(call, block, record)
@@ -213,14 +200,9 @@ class _Reader:
             yield from self._rewind(record)
         if said.kind in ("prompt", "command"):
             self._begin(record)
-            cursor.is_hidden, cursor.is_ours = self.is_off, said.name.startswith(_OURS)
+            cursor.is_hidden, cursor.is_ours = self.is_off, said.name.startswith(typed.OURS)
             yield from self._turn(record, said.text, said.name)
-            self._notice_switch(record, f"/{said.name} {said.text}")
-        elif said.kind == "built-in" and said.name.startswith(_OURS):
-            self._begin(record)
-            cursor.is_ours = True
-            yield from self._turn(record, said.text)
-            self._notice_switch(record, f"/{said.name} {said.text}")
+            self.trail.typed(f"/{said.name} {said.text}", by_human=typed.is_by_human(record))
         elif said.kind == "shell":
             cursor.is_ours = "vaultline" in said.text
             yield from self._turn(record)
@@ -241,10 +223,6 @@ class _Reader:
         elif said.kind == "summary" and not self.off and not cursor.is_hidden:
             yield Said("summary", said.text)
 
-    def _notice_switch(self, record: Record, text: str) -> None:
-        if self.trail:
-            self.trail.typed(self.cursor, text, by_human=typed.is_by_human(record))
-
     def _begin(self, record: Record) -> None:
         cursor = self.cursor
         is_headless = record.prompt_source == "sdk" or string(record.entrypoint).startswith("sdk")
@@ -259,8 +237,7 @@ class _Reader:
     def _turn(self, record: Record, text: str = "", command: str = "") -> Iterator[Event]:
         cursor = self.cursor
         cursor.turn += 1
-        if self.trail:
-            self.trail.begin(self.start)
+        self.trail.begin(self.start)
         cursor.turn_start = self.start
         if record.uuid:
             remember(cursor.seen, record.uuid, cursor.turn)
@@ -283,7 +260,7 @@ class _Reader:
             yield Rewound(number)
 
     def _aside(self, record: Record, text: str) -> Event | None:
-        if not text or typed.is_background(text) or text.startswith(f"/{_OURS}"):
+        if not text or typed.is_background(text) or text.startswith(f"/{typed.OURS}"):
             return None
         if not self.cursor.is_ours:
             return Said("aside", text)
@@ -298,12 +275,12 @@ class _Reader:
             is_human = string(attachment.origin, "kind") in ("", "human")
             is_typed = attachment.type == "queued_command" and attachment.command_mode in (None, "prompt")
             if is_typed and is_human:
-                self._notice_switch(record, text := typed.joined(attachment.prompt))
+                text = typed.joined(attachment.prompt)
+                self.trail.typed(text, by_human=typed.is_by_human(record))
                 return Withheld(text) if cursor.is_hidden else self._aside(record, text)
         elif record.type == "queue-operation":
             # Typed in mid-turn, it waits for the turn's end, which a closed terminal never reaches.
-            if self.trail:
-                self.trail.typed(cursor, text_of(record.content).strip(), by_human=False)
+            self.trail.typed(text_of(record.content).strip(), by_human=False)
         elif record.pr_url:
             # The link is repeated for the rest of the session, so it may come from a turn that was off.
             return PullRequest(record.pr_url) if self._is_heard() and not self.off else None

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
-
-from msgspec.json import Decoder
+from typing import BinaryIO
 
 from vault_core.transcript import lines, tools
 from vault_core.transcript.cursor import Cursor, Subagent, remember
-from vault_core.transcript.events import Event
-from vault_core.transcript.records import Block, Record, decode, safe_name, string
+from vault_core.transcript.events import Edited, Event
+from vault_core.transcript.footprints import Trail
+from vault_core.transcript.records import ANYTHING, Block, Record, decode, safe_name, string
 
 _WATCHED = 64  # of the latest subagents, for work that they do later
 _DEEPEST = 5
-_META: Decoder[Any] = Decoder()
 
 
 class Calls:
@@ -38,52 +36,55 @@ class Calls:
         return call
 
 
-def start(
-    transcript: Path, cursor: Cursor, result: Block, record: Record, turn: int, depth: int = 0
-) -> Iterator[Event]:
-    name = tools.agent_of(record) or (result.is_error and _stopped(transcript, result.tool_use_id))
-    if name and name not in cursor.subagents and depth < _DEEPEST:
-        elders = (other.launched_at for other in cursor.subagents.values() if other.turn == turn)
-        remember(cursor.subagents, name, agent := Subagent(turn, next(elders, cursor.turn_start)), _WATCHED)
-        yield from _read(transcript, cursor, name, agent, depth)
+class Subagents:
+    def __init__(self, transcript: Path, cursor: Cursor, trail: Trail) -> None:
+        self._beside, self._folder = transcript.parent, transcript.parent / transcript.stem / "subagents"
+        self._cursor, self._trail = cursor, trail
 
+    def start(self, result: Block, record: Record, agent: Subagent, depth: int = 0) -> Iterator[Event]:
+        """Of the subagent that this result of an Agent call names."""
+        name = safe_name(tools.outcome_of(record).agent_id) or (result.is_error and self._stopped(result))
+        if name and name not in self._cursor.subagents and depth < _DEEPEST:
+            remember(self._cursor.subagents, name, agent, _WATCHED)
+            yield from self._read(name, agent, depth)
 
-def catch_up(transcript: Path, cursor: Cursor) -> Iterator[Event]:
-    for name, agent in list(cursor.subagents.items()):
-        yield from _read(transcript, cursor, name, agent, 0)
+    def catch_up(self) -> Iterator[Event]:
+        for name, agent in list(self._cursor.subagents.items()):
+            yield from self._read(name, agent, 0)
 
+    def _stopped(self, result: Block) -> str:
+        """An interrupted subagent leaves no name in the transcript, only the call's id beside its file."""
+        for meta in self._folder.glob("agent-*.meta.json"):
+            if file := lines.open_file(meta):
+                with file:
+                    if string(decode(ANYTHING, file.read(1 << 16)), "toolUseId") == result.tool_use_id:
+                        return safe_name(meta.name.removeprefix("agent-").removesuffix(".meta.json"))
+        return ""
 
-def _folder(transcript: Path) -> Path:
-    return transcript.parent / transcript.stem / "subagents"
-
-
-def _stopped(transcript: Path, call_id: str) -> str:
-    """An interrupted subagent leaves no name in the transcript, only the call's id beside its file."""
-    for meta in _folder(transcript).glob("agent-*.meta.json"):
-        if file := lines.open_file(meta):
+    def _read(self, name: str, agent: Subagent, depth: int) -> Iterator[Event]:
+        own = f"agent-{name}.jsonl"
+        try:
+            file = lines.open_file(self._folder / own) or lines.open_file(self._beside / own)
+        except OSError:
+            return
+        if file:
             with file:
-                if string(decode(_META, file.read(1 << 16)), "toolUseId") == call_id:
-                    return safe_name(meta.name.removeprefix("agent-").removesuffix(".meta.json"))
-    return ""
+                calls = Calls(file, agent.calls)
+                for start, end, record in lines.read(file, agent.offset):
+                    agent.offset = end
+                    if record:
+                        yield from self._message(record, start, calls, agent, depth)
 
-
-def _read(transcript: Path, cursor: Cursor, name: str, agent: Subagent, depth: int) -> Iterator[Event]:
-    own = f"agent-{name}.jsonl"
-    try:
-        file = lines.open_file(_folder(transcript) / own) or lines.open_file(transcript.parent / own)
-    except OSError:
-        return
-    if file is None:
-        return
-    with file:
-        calls = Calls(file, agent.calls)
-        for offset, end, record in lines.read(file, agent.offset):
-            agent.offset = end
-            for block in record.blocks() if record else ():
-                if record and block.type == "tool_use":
-                    yield calls.add(block, offset).used(string(record.cwd), agent.launched_at)
-                elif record and block.type == "tool_result" and (call := calls.take(block)):
-                    if call.tool in tools.AGENTS:
-                        yield from start(transcript, cursor, block, record, agent.turn, depth + 1)
-                    elif event := tools.changes(call, block, record, agent.turn, by_subagent=True):
-                        yield event
+    def _message(
+        self, record: Record, start: int, calls: Calls, agent: Subagent, depth: int
+    ) -> Iterator[Event]:
+        for block in record.blocks():
+            if block.type == "tool_use":
+                self._trail.called(calls.add(block, start), string(record.cwd), agent.launched_at)
+            elif block.type == "tool_result" and (call := calls.take(block)):
+                if call.tool in tools.AGENTS:
+                    yield from self.start(block, record, Subagent(agent.turn, agent.launched_at), depth + 1)
+                elif event := tools.changes(call, block, record, agent.turn, by_subagent=True):
+                    if isinstance(event, Edited):
+                        self._trail.edited(event.path, agent.launched_at)
+                    yield event

@@ -3,13 +3,14 @@
 import os
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import Any
 
 from msgspec import Struct
 from msgspec.json import Decoder
 
-from vault_core.transcript.events import Edited, Event, Interrupted, Ran, Said, Task, TaskList, Used
-from vault_core.transcript.records import Block, Record, decode, safe_name, string, text_of
+from vault_core.transcript.events import Edited, Event, Interrupted, Ran, Said, Task, TaskList
+from vault_core.transcript.records import ANYTHING, Block, Record, decode, string, text_of
 
 EDITORS = frozenset({"Edit", "Write", "MultiEdit", "NotebookEdit"})
 AGENTS = frozenset({"Agent", "Task"})
@@ -47,43 +48,39 @@ class Outcome(Struct, rename="camel", gc=False):
     background_task_id: Any = None
 
 
-class Call(NamedTuple):
+class Call(Struct, gc=False):
     tool: str
     input: Input
-
-    def used(self, folder: str, launched_at: int = 0) -> Used:
-        command = self.input.command if self.tool == "Bash" else ""
-        return Used(command, self.input.file_path or self.input.path, folder, launched_at)
-
-    def may_show_secrets(self) -> bool:
-        """Searching every tool's output would make a read ten times slower."""
-        return bool(_HOLDS_SECRETS.search(self.subject()[:1000].lower()))
-
-    def subject(self) -> str:
-        given = self.input
-        return given.command or given.file_path or given.notebook_path or given.skill or given.description
+    subject: str  # its command, path or description
 
 
 _INPUT = Decoder(Input)
-_ANYTHING: Decoder[Any] = Decoder()
 _OUTCOME = Decoder(Outcome)
 
 
 def call_of(block: Block) -> Call:
-    return Call(block.name, decode(_INPUT, block.input) or Input())
+    given = decode(_INPUT, block.input) or Input()
+    subject = given.command or given.file_path or given.notebook_path or given.skill or given.description
+    return Call(block.name, given, subject)
+
+
+@lru_cache(maxsize=1024)
+def _names_secrets(subject: str) -> bool:
+    return bool(_HOLDS_SECRETS.search(subject.lower()))
+
+
+def may_show_secrets(call: Call) -> bool:
+    """Searching every tool's output would make a read ten times slower."""
+    return _names_secrets(call.subject[:1000])
 
 
 def written_by(block: Block) -> str:
-    given = decode(_ANYTHING, block.input)
+    given = decode(ANYTHING, block.input)
     return string(given, "content") or string(given, "new_string")
 
 
 def outcome_of(record: Record) -> Outcome:
     return decode(_OUTCOME, record.tool_use_result) or Outcome()
-
-
-def agent_of(record: Record) -> str:
-    return safe_name(outcome_of(record).agent_id)
 
 
 def changes(call: Call, result: Block, record: Record, turn: int, *, by_subagent: bool) -> Event | None:

@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from vault_core.transcript.records import Block, Record, string
 
+OURS = "vault:"  # how the names of our slash commands start
+
 # Wrappers that the client, an editor or a host application puts around the user's words.
 _WRAPPER = re.compile(
     r"<(system[-_][a-z_-]{1,30}|ide_[a-z_]{1,30}|local-command-[a-z]{1,20}|bash-std(?:out|err)"
@@ -49,12 +51,12 @@ def classify(record: Record) -> Typed:
         return Typed("background", name=_tag(text, "tool-use-id"))
     if record.is_meta or text.startswith(_NOT_TYPED):
         return Typed("other")
-    if text.startswith("<command-") and (name := _tag(text, "command-name")):
-        is_built_in = text.startswith(_BUILT_IN_FIRST) and origin != "human"
-        return Typed("built-in" if is_built_in else "command", _tag(text, "command-args"), name.lstrip("/"))
+    if text.startswith("<command-") and (name := _tag(text, "command-name").lstrip("/")):
+        is_built_in = text.startswith(_BUILT_IN_FIRST) and origin != "human" and not name.startswith(OURS)
+        return Typed("built-in" if is_built_in else "command", _tag(text, "command-args"), name)
     if text.startswith("<bash-input>"):
         return Typed("shell", shell_line(text))
-    if text.startswith("/vault:"):
+    if text.startswith(f"/{OURS}"):
         name, *arguments = text[1:].split(maxsplit=1)
         return Typed("command", "".join(arguments), name)
     if not text and (output := _shell_output(record)):

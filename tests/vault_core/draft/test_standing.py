@@ -98,6 +98,11 @@ def test_thinking_is_not_prose(work, thought):
     )
 
 
+def test_words_before_the_thinking_are_prose(work):
+    work.reply("Tax rounds to cents.\n<thinking>Drop the orders.</thinking>\n")
+    assert work.draft().left_off.startswith("Tax rounds to cents. Not")
+
+
 def test_a_remark_about_a_person_is_not_quoted_as_the_heading_of_a_list(work):
     left_off = work.reply("Done.\n\n## What Zed broke\n\n- Restored the voucher table").draft().left_off
     assert left_off == f"Done. Restored the voucher table. {UNCOMMITTED}"
