@@ -127,6 +127,11 @@ class Transcript:
         text = f"<task-notification>\n<tool-use-id>{call_id}</tool-use-id>\n</task-notification>"
         return self.user(text, origin={"kind": "task-notification"})
 
+    def scheduled(self, text):
+        self.record("system", subtype="scheduled_task_fire", content="Running scheduled task")
+        self.prompt_id = str(uuid.uuid4())
+        return self.user(text, isMeta=True, promptSource="system")
+
     def interrupt(self):
         return self.user([{"type": "text", "text": "[Request interrupted by user]"}])
 

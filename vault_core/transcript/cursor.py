@@ -37,6 +37,7 @@ class Cursor(Struct):
     has_begun: bool = False
     is_hidden: bool = False  # the running turn is off the record, or copied from another session
     is_ours: bool = False  # the running turn is a /vault: command
+    doubts_schedules: bool = False  # a hidden turn has set one, or history is being repeated
     calls: dict[str, int] = {}  # tool calls that await a result, and the offset of each
     background: dict[str, int] = {}  # calls on the record that may report later
     prompts: dict[str, int] = {}  # each prompt's parent record, and the turn that it started

@@ -11,7 +11,7 @@ class Event(Struct, gc=False):
 
 
 class Prompt(Event):
-    """Starts a turn. With neither text nor command, it was a background task or a shell line that did."""
+    """Starts a turn. With neither text nor command, it was a background task, a schedule or a `!` line."""
 
     number: int
     text: str

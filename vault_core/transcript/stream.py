@@ -150,6 +150,7 @@ class _Reader:
     def _assistant(self, record: Record) -> Iterator[Event]:
         message = record.message
         if message is None or self.cursor.is_hidden:
+            self.cursor.doubts_schedules |= any(block.name in tools.SCHEDULERS for block in record.blocks())
             return
         if self.cursor.is_ours and any(block.name in tools.EDITORS for block in record.blocks()):
             self.cursor.is_ours = False  # real work follows our command
@@ -194,7 +195,7 @@ class _Reader:
     def _user(self, record: Record) -> Iterator[Event]:
         cursor, said = self.cursor, typed.classify(record)
         if record.uuid in cursor.seen:
-            cursor.is_hidden = True  # history that the client wrote out a second time
+            cursor.is_hidden = cursor.doubts_schedules = True  # the client wrote history out a second time
             return
         if said.kind in ("prompt", "command", "built-in", "shell") or record.is_meta:
             yield from self._rewind(record)
@@ -267,6 +268,14 @@ class _Reader:
         self.cursor.is_ours = False  # real work begins in the middle of our command
         return next(self._turn(record, text), None)
 
+    def _scheduled(self, record: Record) -> Event | None:
+        """A schedule's work goes on the running turn, unless that is a command of ours or is hidden."""
+        cursor = self.cursor
+        if self._is_heard() or self.is_off or cursor.doubts_schedules or not cursor.has_begun:
+            return None
+        cursor.is_hidden = cursor.is_ours = False
+        return next(self._turn(record), None)
+
     def _bookkeeping(self, record: Record) -> Event | None:
         cursor = self.cursor
         if attachment := record.attachment:
@@ -281,6 +290,8 @@ class _Reader:
         elif record.type == "queue-operation":
             # Typed in mid-turn, it waits for the turn's end, which a closed terminal never reaches.
             self.trail.typed(text_of(record.content).strip(), by_human=False)
+        elif record.subtype == "scheduled_task_fire":
+            return self._scheduled(record)
         elif record.pr_url:
             # The link is repeated for the rest of the session, so it may come from a turn that was off.
             return PullRequest(record.pr_url) if self._is_heard() and not self.off else None

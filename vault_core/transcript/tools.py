@@ -14,6 +14,7 @@ from vault_core.transcript.records import ANYTHING, Block, Record, decode, strin
 
 EDITORS = frozenset({"Edit", "Write", "MultiEdit", "NotebookEdit"})
 AGENTS = frozenset({"Agent", "Task"})
+SCHEDULERS = frozenset({"CronCreate", "ScheduleWakeup"})
 _REFUSED = ("The user doesn't want to", "[Request interrupted by user")
 _CLARIFYING = "The user wants to clarify"  # the client's words, in the place of the user's
 _HOLDS_SECRETS = re.compile(  # in lower case, and each choice starts with a letter, which is much faster

@@ -121,6 +121,30 @@ def test_events_honour_off_spans(t):
     assert edits(t.path, off=[(start, None)]) == []
 
 
+def test_a_scheduled_turn_after_a_command_of_ours_is_work(t):
+    t.prompt("Watch the deploy").tool("CronCreate", {}).reply("Watching.").slash("vault:status").reply(
+        "Ours."
+    )
+    t.scheduled("Check the deploy").reply("It is green.")
+    assert (prompts(t.path), said(t.path, "text")) == (["Watch the deploy"], ["Watching.", "It is green."])
+
+
+@pytest.mark.parametrize(("set_while_off", "heard"), [(False, ["On."]), (True, [])])
+def test_a_scheduled_turn_is_heard_once_off_ends_unless_it_was_set_while_off(t, set_while_off, heard):
+    start = t.prompt("Watch the deploy").tool("CronCreate", {}).size
+    t.prompt("Study zebra").tool("CronCreate" if set_while_off else "Read", {})
+    end = t.scheduled("Check").reply("Off.").slash("vault:on").size
+    t.reply("Ours.").scheduled("Check").reply("On.")
+    assert said(t.path, "text", off=[(start, end)]) == heard
+
+
+def test_a_scheduled_turn_that_was_off_stays_off_when_history_is_written_again(t):
+    start = t.prompt("Watch the deploy").size
+    end = t.scheduled("Check").reply("Off.").size
+    t.path.write_text(t.path.read_text() * 2)
+    assert said(t.path, "text", off=[(start, end)]) == []
+
+
 def test_first_cwd_is_where_the_session_began(t):
     t.title("No folder here").prompt("one")
     t.cwd += "/src"
