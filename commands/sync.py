@@ -41,18 +41,16 @@ def run(args: argparse.Namespace) -> int:
     with console.quiet_if(args.json):
         if args.release is not None or args.keep_private is not None:
             _end_holds(args)
-        synced = core.sync_everything()
+        published, received = core.sync_everything()
         found = status.open_problems()
-        place.naming([*found, *(synced.published + synced.received if args.json else ())])
+        place.naming([*found, *(published + received if args.json else ())])
         console.print_notices()
     if args.json:
         problems = [problem.as_json() for problem in found]
-        console.print_json({"published": synced.published, "received": synced.received, "problems": problems})
+        console.print_json({"published": published, "received": received, "problems": problems})
     else:
-        if synced.published or synced.received:
-            print(
-                f"Published {console.count(len(synced.published), 'file')}, received {len(synced.received)}."
-            )
+        if published or received:
+            print(f"Published {console.count(len(published), 'file')}, received {len(received)}.")
         print("\n".join(map(str, found)) or "Everything is saved and in sync.")
     return 1 if found else 0
 

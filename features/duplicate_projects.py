@@ -28,7 +28,7 @@ def merge(core: Vaultline, vault: Path) -> None:
         scope.become(key)
         names = scope.registry["projects"][key]["names"]
         old, names[str(vault)] = Project(vault, names[str(vault)]), name
-        scope.vault, scope.name = str(vault), name
+        scope.vault, scope.name, scope.shared = str(vault), name, False
         with core.locked() as sessions:
             notes = copying.missing([old], Project(vault, name))
             copying.copy(sessions, notes, scope)

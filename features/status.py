@@ -43,7 +43,7 @@ def open_problems() -> list[Problem]:
             and (work.to_erase or work.to_commit.keys() - busy)
         ):
             message = f"Some files in {folders.with_tilde(work.vault)} are not committed or published yet"
-            found.append(Problem(message, "run `vaultline sync`", work.vault))
+            found.append(Problem(message, "run `vaultline sync`"))
     return found
 
 

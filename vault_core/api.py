@@ -1,12 +1,12 @@
-"""What commands call. Each method is one whole change, made under the queue lock."""
+"""What commands and the worker call. Each change is made whole, under the queue lock."""
 
 import time
-import uuid
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from vault_core.base import folders
+from vault_core import locks
+from vault_core.base import folders, posix
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import document as documents
 from vault_core.notes import portfolio
@@ -17,38 +17,104 @@ from vault_core.session import (
     effects,
     hand_edits,
     intake,
+    listeners,
     machine,
     observing,
+    publishing,
     readings,
     recording,
+    reports,
     sharing,
+    upgrade,
     vaults,
     worker,
     writing,
 )
-from vault_core.session.core import Core
+from vault_core.session.features import Features
 from vault_core.session.model import Place, Session
 from vault_core.session.owner import Owner, Sessions
-from vault_core.state import problems, registry, todo
+from vault_core.state import jobs, problems, registry, todo
 from vault_core.state.problems import Problem
 from vault_core.state.store import DamagedError
+from vault_core.sync import run
 
-_NOT_WITHDRAWN = "it is off the record, but its note is not withdrawn yet"
-
-
-@dataclass
-class Synced:
-    published: list[str] = field(default_factory=list)
-    received: list[str] = field(default_factory=list)
+_STEP_SECONDS = 240
 
 
-def _open(sessions: Sessions, session_id: str, folder: str) -> Owner:
-    """The session that a command runs in, even if its hooks never ran. With no id, one of its own."""
-    new = Session(session_id or str(uuid.uuid4()), folder, active=time.time())
-    return intake.open_session(sessions, new)
+class Vaultline:
+    """The queue lock, the work that follows it, and the changes that commands ask for."""
 
+    def __init__(self, features: Features) -> None:
+        self.features = features
+        self._sessions: Sessions | None = None
+        self._is_worker = False
 
-class Vaultline(Core):
+    @contextmanager
+    def locked(self, *, drain: bool = False, wake: bool = True) -> Iterator[Sessions]:
+        """The lock that turns wait for, so nothing slow is done inside. Jobs that wait are taken first."""
+        if self._sessions:
+            yield self._sessions
+            return
+        try:
+            with locks.held("queue", 60):
+                self._sessions = sessions = Sessions(self.features)
+                with reports.contained("upgrade", "Work from before the upgrade is not finished"):
+                    upgrade.convert(sessions)
+                if todo.is_damaged():
+                    hand_edits.list_all_again()
+                if drain or jobs.waiting():
+                    worker.drain(sessions)
+                try:
+                    yield sessions
+                finally:
+                    worker.refresh_briefs(sessions)
+        finally:
+            self._sessions = None
+            if wake and jobs.waiting():  # their hooks' workers found the lock taken, and left
+                jobs.wake()
+
+    @contextmanager
+    def changing(self) -> Iterator[Sessions]:
+        """For a command that changes things. Local commits follow at once, and the rest in a worker."""
+        try:
+            with self.locked(drain=True) as sessions:
+                yield sessions
+                worker.drain(sessions)
+            for vault in (Path(work.vault) for work in todo.vaults() if work.asked_at):
+                if not vaults.is_pushed(vault):
+                    with suppress(locks.BusyError):  # its holder looks again when it is done
+                        publishing.sync(vault, self.locked, 20)
+        finally:
+            if todo.is_waiting():
+                jobs.wake()
+
+    def catch_up(self) -> None:
+        with self.changing():
+            pass
+
+    def sync_what_is_asked(self) -> None:
+        tried: set[tuple[str, int]] = set()
+        while asked := {(work.vault, work.asked_at) for work in todo.vaults() if work.asked_at} - tried:
+            tried.add(request := min(asked))
+            self.extend_deadline()
+            with suppress(locks.BusyError):  # its holder looks again when it is done
+                publishing.sync(Path(request[0]), self.locked, 0)
+
+    def tell_listeners(self, patience: float, *, retry: bool = False) -> None:
+        listeners.tell_all(self.locked, patience, self.extend_deadline, retry=retry)
+
+    def work_in_background(self) -> None:
+        """What a worker does once it has let go of the queue lock."""
+        self._is_worker = True
+        self.sync_what_is_asked()
+        self.tell_listeners(0)
+        self.features.finish(0)
+
+    def extend_deadline(self) -> None:
+        """The kernel ends a worker that is stuck in any one step."""
+        if self._is_worker:
+            posix.die_after(_STEP_SECONDS)
+
     def save(self, text: str, session_id: str, folder: str) -> Session:
         """Put a person's words into the note. If the vault cannot be written, they wait in the queue."""
         words = documents.parse(text)
@@ -56,7 +122,7 @@ class Vaultline(Core):
             raise VaultlineError("there is nothing to save", "pass markdown on standard input")
         registry.load()
         with self.changing() as sessions:
-            own = _open(sessions, session_id, folder)
+            own = intake.session_of_command(sessions, session_id, folder)
             if not session_id:
                 own.record(machine.hooks_lost())
             seen = writing.read(own, has_begun=True)
@@ -68,34 +134,33 @@ class Vaultline(Core):
                 own.find_note()  # a note that was deleted starts again
             own.record(machine.words_saved(text))
             worker.attend(sessions, own, everything=True)
-            _require_done(own, "your words wait in the queue")
+            if own.session.owed or own.session.unsaved:
+                raise _undone("your words wait in the queue", own.session.id)
             self.features.words_saved(own.session.place.project, own.session.folder)
         return own.session
 
     def turn_off(self, session_id: str, folder: str) -> tuple[Session, Session]:
         """The session before and after."""
         with self.changing() as sessions:
-            own = _open(sessions, session_id, folder)
+            own = intake.session_of_command(sessions, session_id, folder)
             before = own.session
             recording.turn_off(own)
-        _require_done(own, _NOT_WITHDRAWN)
-        _require_erased()
+        _require_taken_back(own)
         return before, own.session
 
     def turn_on(self, session_id: str, folder: str) -> None:
         with self.changing() as sessions:
-            own = _open(sessions, session_id, folder)
+            own = intake.session_of_command(sessions, session_id, folder)
             if observing.is_project_off(own.session):
                 raise VaultlineError("the whole project is off the record", "run `vaultline on --project`")
-            recording.turn_on(own)
+            writing.read(own, has_begun=own.session.source == "fork")  # or it would inherit `off` later
+            own.apply(machine.turned_on(observing.transcript_size(own.session)))
 
     def turn_project_off(self, folder: str) -> int:
         """Returns how many ended sessions' unpublished notes went to the private vault."""
         with self.changing() as sessions:
             running, moved = recording.turn_project_off(sessions, folder)
-        for own in [*running, *moved]:
-            _require_done(own, _NOT_WITHDRAWN)
-        _require_erased()
+        _require_taken_back(*running, *moved)
         return len(moved)
 
     def turn_project_on(self, folder: str) -> None:
@@ -125,7 +190,7 @@ class Vaultline(Core):
                             f"{vault} is missing. If the note is there too, forget it again later."
                         )
             effects.purge_caches(project, folder, sessions.features)
-        _require_erased()
+        _require_taken_back()
 
     def switch(self, folder: str, vault: str, url: str = "", *, shared: bool) -> Project:
         """Send the project's notes to this vault from now on. With a `url`, it is cloned first."""
@@ -145,9 +210,7 @@ class Vaultline(Core):
                     own.apply(machine.made_private(own.session.place))
 
     def connect(self, vault: Path, url: str) -> None:
-        from vault_core.sync import run
-
-        with self.vault_lock(vault, 60):
+        with publishing.vault_lock(vault, 60):
             run.connect(vault, url)
 
     def reset_choices(self) -> int:
@@ -159,10 +222,11 @@ class Vaultline(Core):
             registry.reset()
         return len(waiting)
 
-    def sync_everything(self) -> Synced:
-        """Finish all queued work. One vault's failure holds up no other."""
-        synced = Synced()
-        try:
+    def sync_everything(self) -> tuple[list[str], list[str]]:
+        """Finish all queued work, and return the files published and received. No vault holds up another."""
+        published: list[str] = []
+        received: list[str] = []
+        with suppress(DamagedError):  # `status` and every start say this by themselves
             with self.locked() as sessions:
                 worker.take_up_held(sessions)
                 worker.drain(sessions, everything=True)
@@ -170,27 +234,24 @@ class Vaultline(Core):
             self.tell_listeners(120, retry=True)
             self.features.finish(120)
             for vault in dict.fromkeys([*portfolio.vaults(), *(Path(work.vault) for work in todo.vaults())]):
-                published, received = self.sync(vault, wait=90)
-                synced.published += [str(vault / path) for path in published]
-                synced.received += [str(vault / path) for path in received]
-        except DamagedError:
-            pass  # it is the first of the problems
-        return synced
+                outcome = publishing.sync(vault, self.locked, 90)
+                published += [str(vault / path) for path in outcome.published]
+                received += [str(vault / path) for path in outcome.received]
+        return published, received
 
 
-def _require_done(own: Owner, otherwise: str) -> None:
-    """For a command whose session's work has failed in the worker's hands, which keep trying."""
-    if own.session.owed or own.session.unsaved:
-        problem = problems.about(own.session.id) or Problem("", "run `vaultline sync`")
-        raise VaultlineError(f"{otherwise}. {problem.message}", problem.hint)
+def _undone(what: str, subject: str) -> VaultlineError:
+    """For a command whose work has failed in the worker's hands, which keep trying."""
+    problem = problems.about(subject) or Problem("", "run `vaultline sync`")
+    return VaultlineError(f"{what}. {problem.message}", problem.hint)
 
 
-def _require_erased() -> None:
-    """For `off` and `forget`. A pushed vault has no commits of ours, so it is left to a worker."""
+def _require_taken_back(*owners: Owner) -> None:
+    """After `off` and `forget`. A pushed vault has no commits of ours, so it is left to a worker."""
+    for own in owners:
+        if own.session.owed:
+            raise _undone("it is off the record, but its note is not withdrawn yet", own.session.id)
     for work in todo.vaults():
         if work.to_erase and not vaults.is_pushed(Path(work.vault)):
-            problem = problems.about(f"exchange {work.vault}") or Problem("", "run `vaultline sync`")
             place = folders.with_tilde(work.vault)
-            raise VaultlineError(
-                f"it is not out of the git history of {place} yet. {problem.message}", problem.hint
-            )
+            raise _undone(f"it is not out of the git history of {place} yet", f"exchange {work.vault}")

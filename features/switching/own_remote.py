@@ -6,7 +6,7 @@ from vault_core.api import Vaultline
 from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
 from vault_core.scope import audience, checkout
-from vault_core.session import vaults
+from vault_core.session import scaffold, vaults
 from vault_core.state import registry as registries
 from vault_core.state import todo
 
@@ -25,7 +25,7 @@ def push_to(core: Vaultline, url: str) -> None:
     if url:
         with core.changing():
             vaults.require_present(vault)
-            vaults.make(vault)
+            scaffold.make(vault)
             todo.commit(vault, [])
         core.connect(vault, url)
     with core.locked():

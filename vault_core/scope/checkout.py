@@ -5,6 +5,7 @@ import os
 from vault_core.base import files, folders, git
 
 TRUNKS = ("main", "master", "trunk", "develop", "dev")
+_MOST_PACKED_BYTES = 1 << 19  # git searches a longer list of refs faster than we can read it
 
 
 class Checkout:
@@ -46,10 +47,11 @@ class Checkout:
     def commit_of(self, ref: str) -> str:
         if commit := files.read_text(f"{self._common}/{ref}", 100).strip():
             return commit
-        try:
-            return _packed_commit(f"{self._common}/packed-refs", os.fsencode(ref))
-        except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
-            return ""
+        packed = f"{self._common}/packed-refs"
+        if files.size(packed) > _MOST_PACKED_BYTES:
+            return self.git("rev-parse", "--verify", "--quiet", ref) or ""
+        before, is_listed, _ = files.read_text(packed).partition(f" {ref}\n")
+        return is_listed and before.rpartition("\n")[2]
 
     def has_commit(self, commit: str) -> bool:
         return self.git("cat-file", "-e", commit) is not None
@@ -63,30 +65,6 @@ class Checkout:
         """What git printed, or None when it failed."""
         output = git.start(self.root, *args).output(seconds) if self.git_dir else None
         return output and output.strip()
-
-
-def _packed_commit(path: str, ref: bytes) -> str:
-    """The file can list a million refs. Git sorts them and says so, which allows a binary search."""
-    with open(path, "rb") as file:
-        header = file.readline()
-        is_sorted = header.startswith(b"#") and b"sorted" in header.split()
-        low, high = 0, os.fstat(file.fileno()).st_size
-        while is_sorted and high - low > 4096:
-            middle = (low + high) // 2
-            file.seek(middle)
-            file.readline()  # the rest of a line
-            name = next((line.split()[-1] for line in file if b" " in line), None)  # a peeled tag has no name
-            low, high = (middle, high) if name and name <= ref else (low, middle)
-        file.seek(low)
-        if low:
-            file.readline()
-        for line in file:
-            commit, _, name = line.rstrip().partition(b" ")
-            if name == ref:
-                return commit.decode(errors="replace")
-            if is_sorted and name > ref and commit != b"#":
-                break
-    return ""
 
 
 def find(folder: str) -> Checkout:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import copy
 import os
 import time
-import uuid
 from typing import TYPE_CHECKING
 
 from vault_core.scope import checkout as checkouts
@@ -42,7 +40,7 @@ def _new_entry(scope: Scope) -> Entry:
         "origin": scope.origin, "paths": [], "subfolder": scope.subfolder, "commit": "",
         "names": {}, "choice": None, "off": [],
     }  # fmt: skip
-    scope.registry["projects"][uuid.uuid4().hex[:12]] = entry
+    scope.registry["projects"][os.urandom(6).hex()] = entry
     return entry
 
 
@@ -68,7 +66,7 @@ def _earlier_self(scope: Scope) -> Entry | None:
         if entry["origin"] in origins:  # its other clones stay as they were, and this one goes its own way
             entry["paths"].remove(scope.main)
             own = _new_entry(scope)
-            own["off"] = copy.deepcopy(entry["off"])
+            own["off"] = [list(period) for period in entry["off"]]
             return own
         if entry["origin"]:
             _drop_consent(entry)

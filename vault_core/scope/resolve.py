@@ -25,14 +25,17 @@ class Scope:
         self.checkout = checkouts.find(folder)
         self.marker = markers.find(folder, self.checkout)
         self.origin = self.checkout.origin()
-        self.vault, self.shared, self.problem = folders.private_vault(), False, ""
         self._identities: dict[str, object] = {}
         self._find_project(folder, as_marked)
+        self.off = any(map(self.is_within, filter(registries.is_off, self.registry["projects"].values())))
+        self._choose_vault()
+
+    def _choose_vault(self) -> None:
+        self.vault, self.shared, self.problem = folders.private_vault(), False, ""
         if self.entry and (choice := self.entry["choice"]):
             self._follow_choice(choice)
         elif self.marker:
             self._follow_marker(self.marker)
-        self.off = any(map(self.is_within, filter(registries.is_off, self.registry["projects"].values())))
         self.name = self.name_in(self.vault)
 
     def _find_project(self, folder: str, as_marked: bool) -> None:
@@ -166,8 +169,11 @@ class Scope:
     def become(self, key: str) -> None:
         """Stand for a known project, when its folder has since moved or gone."""
         entry = self.entry = self.registry["projects"][key]
+        self.marker = self.marker if key == self.key else None  # else it is another project's
         self.key, self.main, self.subfolder = key, entry["paths"][-1], entry["subfolder"]
         self.remote = entry["origin"] and f"{entry['origin']}/{self.subfolder}".rstrip("/")
+        self.off |= registries.is_off(entry)
+        self._choose_vault()
 
     def is_no_project(self) -> bool:
         return _is_no_project(self.folder)

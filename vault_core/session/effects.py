@@ -9,10 +9,11 @@ from vault_core.notes import catalog, colleagues, drafted, full_transcripts, lay
 from vault_core.notes import document as documents
 from vault_core.notes.catalog import Catalog
 from vault_core.notes.layout import Project
-from vault_core.session import model, notefile, readings, vaults
+from vault_core.session import model, notefile, readings, scaffold, vaults
 from vault_core.session.features import Features
 from vault_core.session.model import Session
 from vault_core.state import problems, session_files, todo
+from vault_core.sync import batch
 
 
 def carry_out(effect: model.Effect, session: Session, features: Features) -> list[Project]:
@@ -46,12 +47,10 @@ def carry_out(effect: model.Effect, session: Session, features: Features) -> lis
 
 
 def _stop_from_leaving(vault: Path, paths: list[str]) -> None:
-    from vault_core.sync import run
-
     todo.erase(vault, paths)
     for path in paths:
         problems.clear(str(vault / path))  # such as a secret that kept it from being committed
-    for path in set(paths) & set(run.cancel(vault)):
+    for path in set(paths) & set(batch.cancel(vault)):
         problems.tell_once(
             f"{path} was in a push that has had no answer, so the remote may have it. "
             "If it comes back, remove it with `vaultline forget`."
@@ -138,7 +137,7 @@ def _keep_typed_text(session: Session, data: bytes | None, remaining: bytes | No
         data = documents.render(words).encode()
     vault = Path(folders.private_vault())
     vaults.require_fit(vault, shared=False)
-    vaults.make(vault)
+    scaffold.make(vault)
     path = f"inbox/withdrawn-{session.id[:8]}-{notefile.version_of(data)[:6]}.md"
     layout.write(vault, path, data)
     problems.tell_once(f"Your own words are kept privately in {folders.with_tilde(str(vault / path))}.")

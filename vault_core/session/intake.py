@@ -3,14 +3,15 @@
 import json
 import os
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from vault_core.base import files, folders
-from vault_core.scope import checkout
-from vault_core.session import machine, observing
+from vault_core.scope import checkout, resolve
+from vault_core.session import machine, observing, recording
 from vault_core.session.model import Session
 from vault_core.session.owner import Owner, Sessions
 from vault_core.state import jobs, session_files, store
@@ -65,8 +66,40 @@ def parse(path: str) -> Job | None:
         return None
 
 
-def open_session(sessions: Sessions, new: Session) -> Owner:
-    """The session's owner. One that we have not met is told where its note goes, if that can be known."""
+def take(sessions: Sessions, job: Job) -> Owner:
+    new = Session(job.session_id, job.launch_folder or job.cwd, active=job.queued_at)
+    if job.event == jobs.START:
+        source, at = job.source or "startup", job.queued_at
+        new = Session(new.id, job.cwd, source=source, began_at=at, forked_at=at if source == "fork" else None)
+    owner = _open(sessions, new)
+    if job.event == jobs.START:
+        with suppress(store.DamagedError):
+            owner.record(*observing.consent_changes(owner.session))
+    if job.event == jobs.HOOKS_DISABLED:
+        owner.record(machine.hooks_lost())
+    elif job.event == jobs.SHOWED_PRIVATE:
+        owner.record(machine.showed_private(observing.private_place(owner.session)))
+    else:
+        owner.record(*_hook_events(owner.session, job))
+    if job.event == jobs.OFF:
+        recording.turn_off(owner, job.size)
+    elif job.event == jobs.OFF_PROJECT:
+        try:
+            recording.turn_project_off(sessions, resolve.working_folder(job.cwd, owner.session.folder))
+        except store.DamagedError:
+            recording.turn_off(owner, job.size)
+    return owner
+
+
+def session_of_command(sessions: Sessions, session_id: str, folder: str) -> Owner:
+    """The session that a command runs in, even if its hooks never ran. With no id, one of its own."""
+    import uuid  # slow, and of no use to a worker
+
+    return _open(sessions, Session(session_id or str(uuid.uuid4()), folder, active=time.time()))
+
+
+def _open(sessions: Sessions, new: Session) -> Owner:
+    """One that we have not met is told where its note goes, if that can be known."""
     if owner := sessions.get(new.id):
         return owner
     owner = sessions.get_or_add(new)
@@ -75,20 +108,10 @@ def open_session(sessions: Sessions, new: Session) -> Owner:
     return owner
 
 
-def first_seen(job: Job) -> Session:
-    if job.event != jobs.START:
-        return Session(job.session_id, job.launch_folder or job.cwd, active=job.queued_at)
-    forked_at = job.queued_at if job.source == "fork" else None
-    return Session(
-        job.session_id, job.cwd, source=job.source or "startup", began_at=job.queued_at, forked_at=forked_at
-    )
-
-
-def take_hook(owner: Owner, job: Job) -> None:
-    session, happened = owner.session, list[machine.Event]()
+def _hook_events(session: Session, job: Job) -> Iterator[machine.Event]:
     # A session resumed from another folder is given a path that does not exist.
     if job.transcript_path and (not session.transcript or os.path.isfile(job.transcript_path)):
-        happened.append(machine.noted(transcript=job.transcript_path))
+        yield machine.noted(transcript=job.transcript_path)
     kind = "end" if job.event == jobs.END else "turn"
     if job.event == jobs.START and job.source != "compact":
         kind = "start"
@@ -99,7 +122,7 @@ def take_hook(owner: Owner, job: Job) -> None:
     if job.event not in (jobs.START, jobs.END) or not session.commit:
         here, launched = checkout.find(job.cwd), checkout.find(session.folder or job.cwd)
         commit = (here if here.main == launched.main else launched).head()[1]
-    owner.record(*happened, machine.hook_ran(kind, job.queued_at, size, job.pid, job.host, commit))
+    yield machine.hook_ran(kind, job.queued_at, size, job.pid, job.host, commit)
 
 
 def watch_from_now() -> None:

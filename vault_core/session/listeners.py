@@ -2,18 +2,15 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
 from pathlib import Path
 
 from vault_core import locks
 from vault_core.session import observing, owner, readings, reports
 from vault_core.session.model import Session
-from vault_core.session.owner import Sessions
+from vault_core.session.owner import Locked
 from vault_core.state import todo
 from vault_core.transcript import stream
 from vault_core.transcript.events import Event
-
-Locked = Callable[[], AbstractContextManager[Sessions]]
 
 
 def events(session: Session) -> Iterator[Event]:

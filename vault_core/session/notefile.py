@@ -13,7 +13,6 @@ from vault_core.notes import catalog, layout, properties
 from vault_core.notes import document as documents
 from vault_core.notes.document import Document
 from vault_core.notes.layout import Project
-from vault_core.scope import enrol
 from vault_core.scope.resolve import Scope
 from vault_core.session import machine, vaults
 from vault_core.session.model import Session
@@ -104,4 +103,4 @@ def scope_of(session: Session) -> Scope:
     scope = Scope(session.folder)
     if scope.key != session.project and session.project in scope.registry["projects"]:
         scope.become(session.project)
-    return scope if scope.key else enrol.enrol(session.folder)
+    return scope

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
-from vault_core.scope import checkout, enrol, resolve
+from vault_core.scope import enrol, resolve
 from vault_core.scope.resolve import Scope
 from vault_core.session import machine, notefile, owner, readings
 from vault_core.session.model import Place, Session
@@ -46,25 +46,18 @@ def places_of(session: Session) -> list[Place]:
 
 def private_place(session: Session) -> Place:
     vault = folders.private_vault()
-    scope = notefile.scope_of(session) if session.bound else Scope(session.folder)
-    return Place(vault, scope.name_in(vault))
+    return Place(vault, notefile.scope_of(session).name_in(vault))
 
 
 def is_project_off(session: Session) -> bool:
-    scope = Scope(session.folder)
-    return scope.off or registry.is_off(scope.registry["projects"].get(session.project))
+    return notefile.scope_of(session).off
 
 
 def team_place(session: Session) -> Place | None:
     """The team vault that it is in or held from, if the user's consent to that still holds."""
-    vault, scope = session.team, Scope(session.folder)
-    if scope.key == session.project:
-        return Place(vault, scope.name) if scope.shared and scope.vault == vault else None
-    entry = scope.registry["projects"].get(session.project)  # its folder has moved or gone
-    if not (entry and (choice := entry["choice"]) and choice["shared"] and choice["vault"] == vault):
-        return None
-    is_there = not resolve.is_away(vault, scope.registry) and choice["remote"] == checkout.vault_remote(vault)
-    return Place(vault, entry["names"][vault]) if is_there else None
+    scope = notefile.scope_of(session)
+    still_holds = scope.key == session.project and scope.shared and scope.vault == session.team
+    return Place(scope.vault, scope.name) if still_holds else None
 
 
 def consent_changes(session: Session) -> list[machine.Event]:

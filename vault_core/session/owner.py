@@ -1,7 +1,7 @@
 """The one place where a session is loaded, changed and saved, and where its effects are carried out."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, suppress
 
 import msgspec
 from msgspec.structs import replace
@@ -156,3 +156,6 @@ class Sessions:
 
     def held(self) -> list[Owner]:
         return [owner for session in held() if (owner := self.get(session.id))]
+
+
+Locked = Callable[[], AbstractContextManager[Sessions]]  # takes the queue lock

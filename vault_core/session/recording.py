@@ -7,7 +7,7 @@ from vault_core.base import files
 from vault_core.notes.layout import Project
 from vault_core.scope import enrol
 from vault_core.scope.resolve import Scope
-from vault_core.session import machine, notefile, observing, writing
+from vault_core.session import machine, notefile, observing
 from vault_core.session.owner import Owner, Sessions
 from vault_core.state import todo
 
@@ -18,11 +18,6 @@ def turn_off(owner: Owner, at: int | None = None, *, stays_off: bool = True) -> 
     owner.record(observing.turned_off(owner.session, size, stays_off=stays_off))
 
 
-def turn_on(owner: Owner) -> None:
-    writing.read(owner, has_begun=owner.session.source == "fork")  # or it would inherit `off` later
-    owner.apply(machine.turned_on(observing.transcript_size(owner.session)))
-
-
 def notice_crash(owner: Owner) -> None:
     session, transcript = owner.session, observing.transcript_of(owner.session)
     if (size := files.size(transcript)) not in (0, session.read):
@@ -31,26 +26,18 @@ def notice_crash(owner: Owner) -> None:
         owner.record(machine.hooks_lost(size))
 
 
-def running_in(sessions: Sessions, scope: Scope) -> list[Owner]:
-    """The live sessions of the project and of any project inside it."""
-    entry = scope.registry["projects"].get(scope.key)
-    return [
-        owner
-        for owner in sessions.live()
-        if owner.session.folder
-        if owner.session.project == scope.key or (entry and Scope(owner.session.folder).is_within(entry))
-    ]
-
-
 def turn_project_off(sessions: Sessions, folder: str) -> tuple[list[Owner], list[Owner]]:
     """Returns the running sessions, whose text is taken back, and the ended ones that become private."""
     scope = enrol.enrol(folder)
     enrol.set_off(scope, True, time.time())
+    entry, running = scope.registry["projects"][scope.key], []
     for owner in sessions.live():
         notice_crash(owner)
-    running = [owner for owner in running_in(sessions, scope) if not owner.session.ended]
-    for owner in running:
-        turn_off(owner, stays_off=False)
+        session = owner.session
+        is_running = session.folder and not session.ended
+        if is_running and (session.project == scope.key or Scope(session.folder).is_within(entry)):
+            turn_off(owner, stays_off=False)
+            running.append(owner)
     waiting = keep_unpublished(sessions, Project(Path(scope.vault), scope.name)) if scope.shared else []
     return running, waiting
 

@@ -39,7 +39,7 @@ def report(subject: str, message: str, hint: str = "", about: files.StrPath = ""
         " ".join(redact(plaintext.visible(text)).split())[:_MAX_LINE] for text in (message, hint)
     )
     with suppress(OSError):  # on a full disk the work stays queued, and the next start says that
-        if problems.keep(subject, problems.Problem(message, hint or "run `vaultline sync`", str(about))):
+        if problems.keep(subject, message, hint or "run `vaultline sync`", str(about)):
             log(message)
 
 

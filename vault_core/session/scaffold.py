@@ -1,10 +1,10 @@
 """The files that a new vault starts with."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from vault_core.base import files
 from vault_core.notes import layout
+from vault_core.state import todo
 from vault_core.sync import repository
 
 _OWN_FOLDERS = ("permanent", "inbox", "fleeting", "logs", "references")
@@ -53,10 +53,11 @@ _FILES = {
 }
 
 
-def prepare(vault: Path, queue: Callable[[list[str]], None]) -> None:
-    """Make the vault if it is new, and `queue` what was added. Safe to repeat after a kill."""
+def make(vault: Path) -> None:
+    """Make the vault if it is new, to be committed with its first note. Safe to repeat after a kill."""
     files.make_folder(vault)
     repository.create(vault)
+    repository.prepare(vault)
     if (vault / "chats").exists():
         return
     added = []
@@ -64,5 +65,5 @@ def prepare(vault: Path, queue: Callable[[list[str]], None]) -> None:
         added = [path for path, text in _FILES.items() if files.read(vault / path) in (None, text.encode())]
     for path in added:
         layout.write(vault, path, _FILES[path].encode())
-    queue(added)
+    todo.commit_with_first_note(vault, added)
     (vault / "chats").mkdir(exist_ok=True)

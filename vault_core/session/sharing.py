@@ -1,4 +1,4 @@
-"""Changing a project's vault, copying its notes there, and releasing held sessions. Under the queue lock."""
+"""Changing a project's vault, and releasing held sessions. Under the queue lock."""
 
 from pathlib import Path
 
@@ -7,13 +7,7 @@ from vault_core.base.errors import VaultlineError
 from vault_core.notes.layout import Project
 from vault_core.scope import enrol, naming
 from vault_core.scope.resolve import Scope
-from vault_core.session import (
-    machine,
-    observing,
-    recording,
-    vaults,
-    worker,
-)
+from vault_core.session import machine, observing, recording, vaults, worker
 from vault_core.session.owner import Owner, Sessions
 from vault_core.state import todo
 from vault_core.sync import repository
@@ -51,9 +45,7 @@ def switch(sessions: Sessions, folder: str, vault: str, *, shared: bool) -> Proj
     for own in sessions.live():
         session = own.session
         if session.folder and not (session.bound or (Path(session.vault) / "chats" / session.name).is_dir()):
-            own.record(
-                observing.announced(session.folder)
-            )  # it has had no turn, and no brief from its old vault
+            own.record(observing.announced(session.folder))  # it has had no turn, and no brief
     worker.catch_up_all(sessions)
     worker.take_up_held(sessions)
     sessions.changed.add(project)

@@ -53,15 +53,11 @@ def require_fit(vault: Path, *, shared: bool) -> None:
         )
 
 
-def make(vault: Path) -> None:
-    scaffold.prepare(vault, lambda added: todo.commit_with_first_note(vault, added))
-    repository.prepare(vault)
-
-
 def prepare(scope: Scope, vault: str, *, shared: bool) -> Project:
     """Make the vault and the project's page if they are new, to be committed with the first note."""
     require_fit(Path(vault), shared=shared)
-    make(Path(vault))
+    scaffold.make(Path(vault))
+    scope = scope if scope.key else enrol.enrol(scope.folder)  # the registry may have been reset
     project = Project(Path(vault), enrol.claim_name(scope, vault))
     if not (project.vault / project.page).exists():  # listed ahead, so that no kill leaves it uncommitted
         todo.commit_with_first_note(vault, [project.page])

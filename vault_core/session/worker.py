@@ -1,19 +1,16 @@
 """The work that is done under the queue lock: take the jobs, write the notes, refresh the briefs."""
 
 import errno
-from contextlib import suppress
 from pathlib import Path
 
 from vault_core.base import files, folders
 from vault_core.notes.layout import Project
-from vault_core.scope import audience, enrol, resolve
+from vault_core.scope import audience, enrol
 from vault_core.scope.resolve import Scope
 from vault_core.session import briefs, intake, machine, observing, readings, recording, reports, writing
-from vault_core.session.intake import Job
 from vault_core.session.model import Session
 from vault_core.session.owner import Owner, Sessions
 from vault_core.state import jobs, problems, todo
-from vault_core.state.store import DamagedError
 from vault_core.transcript.reading import Reply
 
 MAX_ATTEMPTS = 8  # workers that died on one session, after which only its next turn or `sync` retries it
@@ -47,7 +44,7 @@ def _take_jobs(sessions: Sessions) -> tuple[dict[str, Session], dict[str, Reply 
             elif job.event == jobs.FETCH:
                 todo.ask_for_sync(job.cwd)
             else:
-                owner = _take(sessions, job)
+                owner = intake.take(sessions, job)
                 replies[job.session_id] = job.reply() or replies.get(job.session_id)
                 if job.event == jobs.START:
                     starts[path] = owner.session
@@ -58,27 +55,6 @@ def _take_jobs(sessions: Sessions) -> tuple[dict[str, Session], dict[str, Reply 
             reports.log("dropped a job", error)
         files.remove(path)
     return starts, replies
-
-
-def _take(sessions: Sessions, job: Job) -> Owner:
-    owner = intake.open_session(sessions, intake.first_seen(job))
-    if job.event == jobs.HOOKS_DISABLED:
-        owner.record(machine.hooks_lost())
-    elif job.event == jobs.SHOWED_PRIVATE:
-        owner.record(machine.showed_private(observing.private_place(owner.session)))
-    else:
-        if job.event == jobs.START:
-            with suppress(DamagedError):
-                owner.record(*observing.consent_changes(owner.session))
-        intake.take_hook(owner, job)
-    if job.event == jobs.OFF:
-        recording.turn_off(owner, job.size)
-    elif job.event == jobs.OFF_PROJECT:
-        try:
-            recording.turn_project_off(sessions, resolve.working_folder(job.cwd, owner.session.folder))
-        except DamagedError:
-            recording.turn_off(owner, job.size)
-    return owner
 
 
 def attend(sessions: Sessions, owner: Owner, reply: Reply | None = None, *, everything: bool = False) -> None:

@@ -6,10 +6,8 @@ from vault_core.base import files, folders, plaintext
 
 
 class Problem:
-    """`about` is the file or folder with which the problem goes away."""
-
-    def __init__(self, message: str, hint: str, about: str = "") -> None:
-        self.message, self.hint, self.about = message, hint, about
+    def __init__(self, message: str, hint: str) -> None:
+        self.message, self.hint = message, hint
 
     def __str__(self) -> str:
         ending = "" if self.hint.endswith((".", "?")) else "."
@@ -23,9 +21,9 @@ def _path(subject: str) -> str:
     return folders.state("problems", folders.name_for(subject))
 
 
-def keep(subject: str, problem: Problem) -> bool:
-    """True if it is new. Its texts are single lines, and redacted."""
-    data = "\n".join([problem.message, problem.hint, problem.about]).encode(errors="replace")
+def keep(subject: str, message: str, hint: str, about: str) -> bool:
+    """True if it is new. Its texts are single lines, and redacted. It goes away with the path `about`."""
+    data = "\n".join([message, hint, about]).encode(errors="replace")
     if is_new := files.read(_path(subject)) != data:
         files.write(_path(subject), data, durable=False)
     return is_new
@@ -37,7 +35,7 @@ def clear(subject: str) -> None:
 
 def _load(path: str) -> Problem | None:
     message, hint, about, *_ = (*files.read_text(path).split("\n"), "", "")
-    return Problem(message, hint, about) if message and (not about or files.stamp(about)) else None
+    return Problem(message, hint) if message and (not about or files.stamp(about)) else None
 
 
 def about(subject: str) -> Problem | None:

@@ -79,6 +79,26 @@ def ask_for_sync(vault: files.StrPath) -> None:
     work.save()
 
 
+def tick_off(asked: VaultWork, committed: set[str], *, has_erased: bool, has_more: bool) -> None:
+    """Drop what has been done of the work as it was `asked`, unless it has been asked for again since."""
+    work = VaultWork(asked.vault)
+    for path in committed:
+        if work.to_commit.get(path) == asked.to_commit[path]:
+            del work.to_commit[path]
+    if has_erased:
+        work.to_erase = {path: at for path, at in work.to_erase.items() if asked.to_erase.get(path) != at}
+    if work.asked_at == asked.asked_at and not has_more:
+        work.asked_at = 0
+    work.save()
+
+
+def give_up_for_now(vault: files.StrPath) -> None:
+    """The files stay on the list, and the next start or `sync` asks again."""
+    work = VaultWork(vault)
+    work.asked_at = 0
+    work.save()
+
+
 def vaults() -> list[VaultWork]:
     names = files.names(folders.state("todo", "vaults"))
     stored = (_load(folders.state("todo", "vaults", name)) for name in names)
