@@ -29,6 +29,30 @@ def rows(name: str) -> list[str]:
     return [row for row in "\n".join(lines).replace("\n ", " ").split("\n") if row]
 
 
+def pattern_rows(name: str) -> Iterator[tuple[str, str]]:
+    """Each row's first word and its rest. A row such as `<WORD> ...` names a part that later rows use."""
+    parts: dict[str, str] = {}
+    for row in rows(name):
+        first, rest = re.sub("<[A-Z0-9_]+>", lambda part: parts.get(part[0], part[0]), row).split(maxsplit=1)
+        if first.startswith("<"):
+            parts[first] = rest
+        else:
+            yield first, rest
+
+
+class Patterns:
+    """A file of named patterns, compiled on first use. They are verbose: spaces in them mean nothing."""
+
+    def __init__(self, name: str) -> None:
+        self.sources = dict(pattern_rows(name))
+
+    def __getattr__(self, name: str) -> re.Pattern[str]:
+        if name not in self.sources:
+            raise AttributeError(name)
+        setattr(self, name, compiled := re.compile(self.sources[name], re.VERBOSE))
+        return compiled
+
+
 def any_of(words: Iterable[str]) -> str:
     """A pattern for these words, grouped by first letter so that one branch is tried at each offset."""
     rests: dict[str, list[str]] = {}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from vault_core.redact.pattern import Pattern, Span, rows
+from vault_core.redact.pattern import Pattern, Span, pattern_rows
 from vault_core.redact.values import Bar, is_secret, secret_at
 
 # The value comes first: "use S3cret! as the password", and a string piped to ConvertTo-SecureString.
@@ -51,15 +51,10 @@ class Place:
 
 
 def _read_places() -> dict[str, list[Place]]:
-    parts: dict[str, str] = {}
     places: dict[str, list[Place]] = {}
-    for row in rows("places"):
-        name, rest = re.sub("<[A-Z0-9_]+>", lambda part: parts.get(part[0], part[0]), row).split(maxsplit=1)
-        if name.startswith("<"):
-            parts[name] = rest
-            continue
+    for bar, rest in pattern_rows("places"):
         cues, source = rest.split(maxsplit=1)
-        place = Place(name, source)
+        place = Place(bar, source)
         for cue in cues.split(","):
             places.setdefault(cue, []).append(place)
     return places

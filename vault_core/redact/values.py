@@ -9,7 +9,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 from vault_core.redact.noise import is_generated, is_noise, pieces_of, scraps
-from vault_core.redact.pattern import Pattern, Span
+from vault_core.redact.pattern import Patterns, Span
 from vault_core.redact.words import is_ordinary
 
 
@@ -27,42 +27,7 @@ class Bar(IntEnum):
 _SHORTEST = {Bar.ANY: 3, Bar.LITERAL: 4, Bar.WORD: 4, Bar.MIXED: 4, Bar.TOKEN: 8, Bar.RANDOM: 16}
 _WINDOW = 200
 _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "「": "」", "『": "』", "«": "»", "„": "“"}
-# Stops at a space, a quote, CJK text, an escaped line end, a closing tag or the next `name=`.
-_CHARACTER = (
-    r"(?:[^\s\"'`<\\;&,\u2000-\U0010ffff«»]|[;&,](?![\w .-]{1,30}=)|<(?!/|br)|\\(?![nr\"'])|'(?=\w\w))"
-)
-_BARE_START = Pattern(rf"{_CHARACTER}{{0,{_WINDOW}}}")
-_WRAPPED = Pattern(
-    r"(?:\r?\n[ \t]*+(?:[A-Za-z0-9+/]{40,}+={0,2}|[A-Za-z0-9+/]++={1,2})(?![^\r\n]))++"
-)  # base64
-_PLACEHOLDER = Pattern(
-    r"""(?xi)
-    \$(?:$|[{(]|(?-i:[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_]*|\d)(?![\w!@\#$]))
-    | [<{\[(] | %(?:[({]|\w?$|[a-z_]+%?$) | \#\{ | @(?:[{(]|[a-z_.]*$) | !(?:!|[a-z]+$) | --?[a-z-]*(?:$|=)
-    | (?:your|my)[-_ ]?(?:[a-z]+[-_ ])*(?:api|key|token|pass|secret)[a-z_-]*here | your(?![a-z]*\d)
-    | [\W_x]*$ | sk-(?:a|an|ant|ant-a?p?i?0?3?|pro?j?)?-?x*$
-    | [\w-]{0,14}(?:\.\.\.|\*\*\*|xxxx) | (?:op|vault|arn|https?|file):(?:/|aws|$)
-    """
-)
-_MARKER = Pattern(r"\[(?:redacted|private)|\[[a-z]{0,7}$")
-_CODE = Pattern(r"[&*!@:]?[A-Za-z_][\w$]*(?:(?:\??\.|->|::)[A-Za-z_][\w$]*)*(?:!?[(\[]|<[A-Za-z])")
-_MEMBER = Pattern(r"[&*]?[A-Za-z_]+\d?(?:(?:\??\.|->|::)(?:[A-Za-z_]\w*)?)+!?$")
-_PATH = Pattern(
-    r"(?:~|\.\.?)?/[\w./@-]*(?:$|\?[a-z]*(?:=|$))|[A-Za-z]:[\\/]|[a-z_.-]+/[\w./-]*$|[\w.-]+\.[a-z]{2,4}(?::\d+)*$"
-)
-_HOME_OR_SYSTEM = Pattern(r"/(?:home|Users|private|tmp|var|etc|opt|usr|run|mnt)/")
-_QUANTITY = Pattern(
-    r"(?i)[v^~<>=]*\d+(?:\.\d*)+(?:[-+][\w.]*)?$|\d{1,3}(?:[-+]\d{0,3})?(?:-[a-z-]*|[a-z]{0,2}|bits?|chars?)$"
-    r"|\d{4}-\d\d?(?:-[\dT:.Z]*)?$|#\d+$"
-)
-_PHRASE = Pattern(r"(?!pass|not|no-)[a-z]+(?:[-_][a-z]+)+$")
-_DESIGN_TOKEN = Pattern(r"-{0,2}(?:[a-z]+[.-])+\d{1,3}$")
-_UUID = Pattern(r"(?i)[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f-]*$")
-_STANDARD = Pattern(
-    r"(?i)\b(?:sha|aes|rsa|utf|rfc|cve|iso|tls|pkcs|fips|nist)[-#]?[\d.-]{0,12}(?:gcm|cbc)?\b"
-)
-_SEPARATOR = Pattern(r"[\s_./:,;()'|-]+")
-_SYMBOL = Pattern(r"[\d@#$%^&*+=~]|[!?]\w")
+_SHAPES = Patterns("values")
 
 
 def secret_at(text: str, start: int, bar: Bar, *, quoted_bar: Bar | None = None) -> Span | None:
@@ -86,13 +51,13 @@ def secret_at(text: str, start: int, bar: Bar, *, quoted_bar: Bar | None = None)
         return None
     while (further := _bare_end(text, end)) > end:
         end = further
-    if end - start >= 40 and (wrapped := _WRAPPED.regex.match(text, end)):
+    if end - start >= 40 and (wrapped := _SHAPES.wrapped.match(text, end)):
         end = wrapped.end()
     return start, start + len(_trimmed(text[start:end]))
 
 
 def _bare_end(text: str, start: int) -> int:
-    match = _BARE_START.regex.match(text, start)
+    match = _SHAPES.bare.match(text, start)
     return match.end() if match else start
 
 
@@ -119,38 +84,38 @@ def is_secret(value: str, bar: Bar, *, quoted: bool = False) -> bool:
 @lru_cache(maxsize=256)
 def _judge(value: str, bar: Bar, quoted: bool) -> bool:
     value = value.replace("\\", "") if value[1:2] != ":" else value
-    if marker := _MARKER.regex.search(value, 1):
+    if marker := _SHAPES.marker.search(value, 1):
         value = value[: marker.start()]
-    if _HOME_OR_SYSTEM.regex.match(value):
+    if _SHAPES.system_path.match(value):
         return False
     if is_generated(value):
         return True
-    if _PLACEHOLDER.regex.match(value):
+    if _SHAPES.placeholder.match(value):
         return False
-    if not quoted and _CODE.regex.match(value) and not is_noise(value.partition("(")[0]):
+    if not quoted and _SHAPES.code.match(value) and not is_noise(value.partition("(")[0]):
         return False
     value = _trimmed(value).rstrip("!?*").strip()
     if bar is Bar.ANY:
         return not any(word.startswith(value.lower()) for word in ("password", "passwd", "pwd", "token"))
-    if len(value) < _SHORTEST[bar] or _QUANTITY.regex.match(value):
+    if len(value) < _SHORTEST[bar] or _SHAPES.quantity.match(value):
         return False
     if len(words := value.split()) > 1:
         is_message = words[0].istitle() and is_ordinary(words[0])
         return bar <= Bar.WORD and not is_message and any(is_secret(word, bar) for word in words)
-    if _PATH.regex.match(value):
+    if _SHAPES.path.match(value):
         return value[0] == "/" and "." not in value and "-" not in value and scraps(value) >= 10
-    if bar is Bar.RANDOM and _UUID.regex.match(value):
+    if bar is Bar.RANDOM and _SHAPES.uuid.match(value):
         return False
     if is_noise(value):
         return True
-    if bar is Bar.LITERAL and _PHRASE.regex.match(value):
+    if bar is Bar.LITERAL and _SHAPES.phrase.match(value):
         return True
     if bar is Bar.RANDOM or _is_name(value, quoted):
         return False
     if bar is Bar.TOKEN:
         has_both = any(c.isdigit() for c in value) and any(c.isalpha() for c in value)
-        return (has_both and not _DESIGN_TOKEN.regex.match(value)) or scraps(value) >= 4
-    return bool(_SYMBOL.regex.search(value)) or scraps(value) >= 4 or (bar <= Bar.WORD and value.isascii())
+        return (has_both and not _SHAPES.design_token.match(value)) or scraps(value) >= 4
+    return bool(_SHAPES.symbol.search(value)) or scraps(value) >= 4 or (bar <= Bar.WORD and value.isascii())
 
 
 def _is_name(value: str, quoted: bool) -> bool:
@@ -158,12 +123,12 @@ def _is_name(value: str, quoted: bool) -> bool:
     head = re.split("[;&,=]", value, maxsplit=1)[0]
     if head != value and len(head) > 3 and is_ordinary(head):
         return True
-    parts = _SEPARATOR.regex.split(_STANDARD.regex.sub("", value))
+    parts = _SHAPES.separator.split(_SHAPES.standard.sub("", value))
     if all(is_ordinary(part) or _is_camel_case(part) for part in parts):
         return True
     if quoted:
         return False
-    if _MEMBER.regex.match(value):
+    if _SHAPES.member.match(value):
         return True
     pieces = pieces_of(value)
     is_variable = value.replace("_", "").isalpha() and len(pieces) > 1 and scraps(value) < 3

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from vault_core.base import plaintext
-from vault_core.redact.pattern import Pattern, rows
+from vault_core.redact.pattern import Patterns, rows
 
 # Code spans, links and words with a slash, dot or underscore inside are names, not talk.
 _NAME = (
@@ -16,35 +16,7 @@ _UNSPACED = (
     r"|(?<![ァ-ヶー])クソ(?![ァ-ヶー])|(?<![ぁ-ん])くそ(?![うくの])|ちくしょう"
 )
 _GAP = "\uffff"  # Stands where a word was, until the sentence has been mended.
-_ASIDE = Pattern(
-    r"""(?xi)(?:^|(?<=[,;:(—–])|(?<=[ ]-))[ *_"“\\\[(]{0,6}+
-    (?:(?:and|but|oh|ok|also|btw|just|this[ ]is|that['’]s),?[ ]){0,2}
-    (?:(?:completely|totally|slightly|strictly|quick|random|a[ ]bit|kinda|an?|as[ ]an?|on[ ]an?)[ ]){0,2}
-    (?: (?: aside|side[ -]?note|unrelated(?:[ ]note)?|personal[ ]note|between[ ](?:us|ourselves)
-          | confidentially|in[ ]confidence|off[ -]the[ -]record
-          | fuera[ ]de[ ]tema|hors[ -]sujet|nebenbei|unter[ ]uns(?:[ ]gesagt)? )
-        (?=[*_\\]{0,4}(?:[:,]|\][ ]|[ ]?[—–]|[ ]-|[ ](?:but|i|we|my)\b))
-      | (?: off[ -]?topic(?![ ](?:posts?|messages?|filter|comments?|questions?))
-          | between[ ]you[ ]and[ ](?:me|i)
-          | not[ ]for[ ]the[ ](?:notes?|record|team)|(?:don['’]t|do[ ]not)[ ]tell[ ](?:anyone|the[ ]team)
-          | keep[ ](?:this|it)[ ]between[ ]us|entre[ ](?:nous|nosotros|nós)|между[ ]нами )\b
-      | ここだけの話|余談|题外话|여담 )"""
-)
-# The mark can also come last: "I am leaving in May, but that's between us."
-_MARKED_LAST = Pattern(
-    r"(?i)(?:[,;(—–]| -| but)(?: ?(?:but|and|that['’]s|this is|just|strictly|keep (?:this|that|it))){0,3}"
-    r" ?(?:between (?:us|you and me)|off[ -]the[ -]record|off[ -]?topic|don['’]t tell anyone)\W{0,4}$"
-)
-_BY_THE_WAY = Pattern(r"(?i)\W{0,4}(?:oh,? |and )?(?:btw|by the way)\b")
-_PERSONAL = Pattern(
-    r"(?i)\b(?:(?:my|our) (?:wife|husband|partner|kids?|son|daughter|mum|mom|dad|mother|father|boss|manager"
-    r"|doctor|dog|cat|salary|birthday|landlord)|weather|weekend|lunch|vacation|holiday"
-    r"|i(?:['’]m| am) (?:so )?(?:tired|sick|hungover|quitting|leaving|interviewing|pregnant))\b"
-)
-_REQUEST = Pattern(
-    r"(?i)\b(?:(?:can|could|would) you|please|fix|add|update|remove|rename|run|check|make|write|change|use"
-    r"|bump|tests?|api|bug)\b|`"
-)
+_ASIDES = Patterns("asides")
 
 
 @cache
@@ -88,11 +60,11 @@ def without_asides(said: str) -> str:
 
 
 def _work_in(sentence: str) -> str:
-    if _MARKED_LAST.regex.search(sentence[-80:]):
+    if _ASIDES.marked_last.search(sentence[-80:]):
         return ""
-    if _BY_THE_WAY.regex.match(sentence) and _PERSONAL.regex.search(sentence):
-        return sentence if _REQUEST.regex.search(sentence) else ""
-    aside = _ASIDE.regex.search(sentence)
+    if _ASIDES.by_the_way.match(sentence) and _ASIDES.personal.search(sentence):
+        return sentence if _ASIDES.request.search(sentence) else ""
+    aside = _ASIDES.marked_first.search(sentence)
     if not aside or sentence.count("`", 0, aside.start()) % 2:
         return sentence
     if aside.start() and aside[0].lower().endswith("unrelated") and sentence[aside.end()] != ":":

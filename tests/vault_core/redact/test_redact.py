@@ -1,3 +1,4 @@
+import inspect
 import re
 from pathlib import Path
 
@@ -6,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import secrets
-from vault_core.redact import redact, without_credentials
+from vault_core.redact import labels, redact, values, without_credentials, wording
+from vault_core.redact.pattern import Patterns
 
 
 def table(name):
@@ -46,6 +48,14 @@ def reshaped(text):
 
 def false_alarms(text):
     return [shape for shape in reshaped(text) if redact(shape) != shape]
+
+
+@pytest.mark.parametrize(("name", "module"), [("links", labels), ("values", values), ("asides", wording)])
+def test_a_file_of_patterns_holds_exactly_those_that_are_used(name, module):
+    used = re.findall(r"_(?:LINKS|SHAPES|ASIDES)\.(?:sources\[')?(\w+)", inspect.getsource(module))
+    patterns = Patterns(name)
+    assert set(used) == set(patterns.sources)
+    assert all(getattr(patterns, name).pattern for name in used)
 
 
 def test_a_secret_goes_and_the_rest_stays():
