@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from vault_core.base import files, folders
+from vault_core.base import files, folders, posix
 from vault_core.scope import checkout, resolve
 from vault_core.session import machine, observing, recording
 from vault_core.session.model import Session
@@ -122,7 +122,17 @@ def _hook_events(session: Session, job: Job) -> Iterator[machine.Event]:
     if job.event not in (jobs.START, jobs.END) or not session.commit:
         here, launched = checkout.find(job.cwd), checkout.find(session.folder or job.cwd)
         commit = (here if here.main == launched.main else launched).head()[1]
-    yield machine.hook_ran(kind, job.queued_at, size, job.pid, job.host, commit)
+    yield machine.hook_ran(kind, job.queued_at, size, job.pid, job.host, commit, _other_clients(session, job))
+
+
+def _other_clients(session: Session, job: Job) -> list[int]:
+    """The terminals that still have the session open, beside the one that this job is from."""
+    known = [session.pid, *session.other_pids]
+    if session.ended or session.has_crashed() or not session.host == job.host == posix.host():
+        return []
+    if job.event != jobs.START and job.pid not in known:
+        return []  # its start was missed, so nothing is known of the time since
+    return [pid for pid in known if pid != job.pid and posix.is_running(pid)]
 
 
 def watch_from_now() -> None:

@@ -85,13 +85,25 @@ def announced(session: Session, project: str, place: Place, shared: bool) -> Ses
 
 @_event
 def hook_ran(
-    session: Session, kind: str, at: float, size: int, pid: int = 0, host: str = "", commit: str = ""
+    session: Session,
+    kind: str,
+    at: float,
+    size: int,
+    pid: int = 0,
+    host: str = "",
+    commit: str = "",
+    others: Sequence[int] = (),
 ) -> Session:
-    """`kind` is `start`, `end`, or `turn` for any hook in between. `size` is the transcript's."""
-    if kind == "start":
+    """`kind` is `start`, `end`, or `turn` for any hook in between. `size` is the transcript's.
+
+    While `others` have it open in their terminals, hooks go on running and the session does not end.
+    """
+    if kind == "start" and session.waits_for_vault:  # this start says that notes go to the private vault
+        session = _without_hold(session)
+    if others and kind == "end":
+        kind, pid, others = "turn", others[0], others[1:]
+    elif not others and kind == "start":
         session = _unwatched(session, size)
-        if session.hold_reason == "vault away":  # this start says that notes go to the private vault
-            session = _without_hold(session)
     watched = [watch for watch in session.watched if watch.end is None or watch.end >= session.read]
     if watched and watched[-1].end is None:
         start = watched.pop().start
@@ -103,6 +115,7 @@ def hook_ran(
         ended=kind == "end",
         dirty=session.dirty or kind != "start" or (session.bound and session.shared),
         pid=pid,
+        other_pids=list(others),
         host=host,
         active=at,
         commit=commit or session.commit,

@@ -110,7 +110,8 @@ class Session(Struct, frozen=True, omit_defaults=True):
     bound: bool = False
     ended: bool = False
     pid: int = 0  # of Claude Code
-    host: str = ""  # where that id holds
+    other_pids: list[int] = []  # of other terminals that have it open too
+    host: str = ""  # where those ids hold
     active: float = 0
     watched: list[Watch] = []
 
@@ -196,4 +197,4 @@ class Session(Struct, frozen=True, omit_defaults=True):
             return False
         if not self.pid or self.host not in ("", posix.host()):
             return self.is_idle()
-        return not posix.is_running(self.pid) or self.is_idle(ABANDONED_SECONDS)
+        return not any(map(posix.is_running, [self.pid, *self.other_pids])) or self.is_idle(ABANDONED_SECONDS)
