@@ -13,13 +13,14 @@ _WITH_QUESTIONS = ("scope", "import", "migrate")  # these may take a few turns
 
 
 def require_human(session_id: str, command: str) -> None:
-    """Claude runs commands only in the middle of a turn, so the user must have typed the slash command."""
-    session, trail = owner.load(session_id) or Session(session_id), Trail()
-    turns_back = 4 if command in _WITH_QUESTIONS else 1
+    """The user has typed the slash command, or uses `!` while nothing of Claude's can be running."""
+    session, trail = owner.load(session_id) or Session(session_id), Trail(with_paths=True)
     for _ in stream.advance(Path(observing.transcript_of(session)), Cursor(), [(0, None)], trail):
         pass
-    turns = trail.footprints[-turns_back:]
+    turns = [turn for turn in trail.footprints if not turn.is_late]
     name, *flags = command.split()
-    is_typed = any(turn.command[:1] == [name] and set(flags) <= set(turn.command) for turn in turns)
-    if turns and not (turns[-1].finished or turns[-1].interrupted or is_typed):
+    recent = turns[-4:] if command in _WITH_QUESTIONS else turns[-1:]
+    if not turns or any(turn.command[:1] == [name] and set(flags) <= set(turn.command) for turn in recent):
+        return
+    if not (turns[-1].finished or turns[-1].interrupted) or any(turn.left_running for turn in turns):
         raise VaultlineError("only the user can ask for this", f"they can type /vault:{command}")

@@ -1,6 +1,7 @@
 """Where each turn ran and what it touched: the facts by which consent is decided. No text is kept."""
 
 import os
+import re
 
 from msgspec import Struct
 
@@ -10,6 +11,7 @@ from vault_core.transcript.cursor import Cursor
 from vault_core.transcript.records import Record, string
 
 _MOST_PATHS = 2000
+_DETACHES = r"(?<![&|<>])&(?![&>])|\b(?:setsid|systemd-run|tmux|screen|crontab)\b"
 _ABOUT_OTHER_PROJECTS = ("list", "draft", "import", "migrate")
 
 
@@ -26,6 +28,7 @@ class Footprint(Struct):
     finished: bool = False
     interrupted: bool = False
     showed_private: bool = False
+    left_running: bool = False  # Claude began something that may outlast the turn
     command: list[str] = []  # the name and arguments of a /vault: command that a human typed
     switch: str = ""  # such as `off --project`. An `on` counts only if a human typed it
 
@@ -117,7 +120,8 @@ def _add_paths(footprint: Footprint, record: Record, folder: str) -> None:
     _touch(footprint, "works", folder)
     for block in record.blocks():
         if block.type == "tool_use":
-            _call(footprint, tools.call_of(block), folder)
+            _call(footprint, call := tools.call_of(block), folder)
+            footprint.left_running |= _may_outlast(call, footprint)
         elif record.type == "user":
             text = block.text.encode(errors="replace") + bytes(block.content)
             footprint.showed_private |= SHOWED_PRIVATE_NOTICE.encode() in text
@@ -132,6 +136,14 @@ def _call(footprint: Footprint, call: tools.Call, folder: str) -> None:
     _read(footprint, call.input.file_path or call.input.path, folder)
     if call.tool == "Bash":
         _run(footprint, call.input.command, folder)
+
+
+def _may_outlast(call: tools.Call, footprint: Footprint) -> bool:
+    """The client may move any command to the background, so one that calls us unasked counts too."""
+    line = call.input.command
+    if call.tool in tools.AGENTS or call.input.run_in_background or (line and call.tool != "Bash"):
+        return True
+    return bool(re.search(_DETACHES, line)) or ("vaultline" in line and footprint.is_work)
 
 
 def _read(footprint: Footprint, path: str, folder: str) -> None:
