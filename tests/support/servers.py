@@ -2,6 +2,7 @@
 
 import base64
 import getpass
+import hashlib
 import os
 import select
 import shutil
@@ -120,12 +121,28 @@ class _Backend(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body)
 
+    def _is_signed_in(self):
+        def md5(*parts):
+            return hashlib.md5(":".join(parts).encode()).hexdigest()
+
+        given = self.headers.get("Authorization", "")
+        if self.scheme == "digest":
+            return md5(md5(USER, "vault", PASSWORD), "1", md5(self.command, self.path)) in given
+        if self.scheme == "cookie":
+            return self.headers["Cookie"] == f"session={PASSWORD}"
+        is_open = self.scheme == "to send" and not self.path.endswith("/git-receive-pack")
+        return is_open or given == self.login
+
     def do_GET(self):
         body = self._body()
         if self.path.startswith("/moved/"):
             return self._answer(301, {"Location": self.path.removeprefix("/moved")})
-        if self.headers["Authorization"] != self.login:
-            return self._answer(401, {"WWW-Authenticate": 'Basic realm="vault"'})
+        self.logins.append(self.headers.get("Authorization", "").partition(" ")[0])
+        if not self._is_signed_in():
+            challenge = (
+                'Digest realm="vault", nonce="1"' if self.scheme == "digest" else 'Basic realm="vault"'
+            )
+            return self._answer(401, {"WWW-Authenticate": challenge})
         path, _, query = self.path.partition("?")
         env = _environment(self.root) | {
             "GIT_PROJECT_ROOT": str(self.root),
@@ -147,10 +164,12 @@ class _Backend(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def http_backend(root, *, tls=False, client_certificate=False):
-    """Behind basic auth for USER and PASSWORD. With `tls`, clients must trust `root / "certificate.pem"`.
+def http_backend(root, *, tls=False, client_certificate=False, scheme="basic", logins=None):
+    """Behind a login for USER and PASSWORD. With `tls`, clients must trust `root / "certificate.pem"`.
 
     With `client_certificate`, they must also show that certificate, whose key is `root / "key.pem"`.
+    `scheme` is "basic", "digest", "cookie", or "to send": a basic login for a push's last step only.
+    `logins` gets the kind of login that each request came with.
     """
     context = None
     if tls:
@@ -164,7 +183,8 @@ def http_backend(root, *, tls=False, client_certificate=False):
         if client_certificate:
             context.load_verify_locations(certificate)
             context.verify_mode = ssl.CERT_REQUIRED
-    with _listening(type("Backend", (_Backend,), {"root": root}), context) as port:
+    fields = {"root": root, "scheme": scheme, "logins": [] if logins is None else logins}
+    with _listening(type("Backend", (_Backend,), fields), context) as port:
         yield f"{'https' if tls else 'http'}://127.0.0.1:{port}"
 
 

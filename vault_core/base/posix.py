@@ -120,13 +120,12 @@ def stop_group(leader: int) -> None:
     os.killpg(leader, signal.SIGTERM)
 
 
-def limit_memory(size: int) -> int:
-    """Make allocations beyond `size` bytes fail, where the system enforces it. Returns the former limit."""
+def limit_memory(size: int) -> None:
+    """Make allocations beyond `size` bytes fail, where the system enforces it."""
     import resource
 
-    former, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
+    ceiling = resource.getrlimit(resource.RLIMIT_DATA)[1]
     try:
         resource.setrlimit(resource.RLIMIT_DATA, (size, ceiling))
     except (ValueError, OSError):
         pass  # A lower ceiling is in force already.
-    return former

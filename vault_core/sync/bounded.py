@@ -17,6 +17,7 @@ from typing import Any, NoReturn
 from vault_core.base import git, posix
 from vault_core.base.errors import VaultlineError
 
+MAX_MEMORY = 2 << 30  # A few bytes from a remote can unpack to any size.
 GRACE = 0.2  # From the request to stop until the kill.
 # A fork need not import dulwich again, but on macOS it can crash when it looks up a host.
 _PROCESSES: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
@@ -65,6 +66,7 @@ def _serve(work: Callable[[], object], result: Connection) -> None:
         _stop(os.getpid())
 
     os.setsid()
+    posix.limit_memory(MAX_MEMORY)
     for stream in (0, 1, 2):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     del os.environ["PYTHONSAFEPATH"]

@@ -90,6 +90,8 @@ class Clone:
     def keep_new_objects(self, tip: str = "") -> None:
         """The tip, or a pack's index, goes last: once it is there, all that it needs is too."""
         found = [*self.scratch.glob("??/*"), *self.scratch.glob("pack/*")]
+        if not found:
+            return
         for file in sorted(found, key=lambda file: file.suffix == ".idx" or file.name == tip[2:]):
             os.renames(file, self.git_folder / "objects" / file.parent.name / file.name)
         self.drop_new_objects()

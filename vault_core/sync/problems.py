@@ -6,16 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from dulwich.errors import GitProtocolError, NotGitRepository
 from dulwich.file import FileLocked
 
 from vault_core.base import git, plaintext
 from vault_core.base.errors import VaultlineError, explain
 from vault_core.sync import gitlocks
 
-LOGIN = "the remote did not accept your credentials"
-PROXY_LOGIN = "the proxy did not accept your credentials"
-# What ssh, git and urllib3 say, what it means, and what to do.
+_LOGIN = "the remote did not accept your credentials"
+# What git, curl and ssh say, what it means, and what to do. The first that matches is taken.
 _CAUSES = (
     (
         r"host key verification failed",
@@ -24,40 +22,65 @@ _CAUSES = (
     ),
     (
         r"permission denied \(|too many authentication",
-        LOGIN,
+        _LOGIN,
         "load your key with `ssh-add`, then check with `git ls-remote {url}`",
     ),
     (
-        r"tunnel connection failed: 407",
-        PROXY_LOGIN,
+        r"(code|response|error:) 407|rejected by the socks",
+        "the proxy did not accept your credentials",
         "check the user name and password of http.proxy or https_proxy",
     ),
     (
-        r"unable to connect to proxy|tunnel connection failed|socks\w*connection",
+        r"(resolve|unsupported|start|from) proxy|connect (tunnel failed|aborted)|socks[45]",
         "could not get through the proxy",
-        "check http.proxy and https_proxy; `git ls-remote {url}` shows the cause",
+        "check http.proxy, https_proxy and core.gitProxy; `git ls-remote {url}` shows the cause",
     ),
     (
-        r"alert.(certificate.required|bad.certificate|unknown.ca)",
+        r"authentication failed|could not read (username|password)|error: 401",
+        _LOGIN,
+        "set up a git credential helper, and sign in once with `git ls-remote {url}`",
+    ),
+    (
+        r"pinned public key",
+        "the remote's key is not the one that http.pinnedPubkey names",
+        "ask whoever runs the remote whether its key has changed",
+    ),
+    (
+        r"ssl ca cert|error (setting|reading) .*(cert|key)|(load|set|use) .*(client cert|private key)",
+        "a certificate or key in git's http settings could not be loaded",
+        "check that you can read the files that http.sslCAInfo, http.sslCert and http.sslKey name",
+    ),
+    (
+        r"certificate (is )?required|bad certificate|unknown ca",
         "the remote wants a client certificate that it trusts",
         "set git's http.sslCert and http.sslKey",
     ),
     (
-        r"http resp 403|permission to .* denied|access denied|read.only",
-        "the remote denied you access",
-        "check the address, and ask for write access to {url}",
-    ),
-    (
-        r"certificate.verify.failed",
+        r"certificate (verification failed|problem|subject name)",
         "the remote's TLS certificate is not trusted",
         "set git's http.sslCAInfo to your organisation's certificate",
     ),
     (
-        r"does not appear to be a git repo|not a git repo|repository not found",
+        r"(error:|http resp) 403|permission to .* denied|access denied|read.only",
+        "the remote denied you access",
+        "check the address, and ask for write access to {url}",
+    ),
+    (
+        r"does not appear to be a git repo|not a git repo|repository .*not found",
         "there is no repository at the remote's address",
         "check the address, and your access to {url}",
     ),
+    (
+        r"transport '.*' not allowed|find remote helper|'remote-.*' is not a git command",
+        "that kind of address is not supported by your git, or not allowed by its settings",
+        "install its remote helper, check protocol.allow, or use ssh, https or a path",
+    ),
+    (r"no space left", "a disk is full, here or at the remote", "free some space"),
 )
+
+
+class TurnedAwayError(VaultlineError):
+    """The connection failed for a known cause, before the remote could take anything."""
 
 
 def shown(url: str) -> str:
@@ -72,20 +95,16 @@ def one_line(text: str) -> str:
     return " ".join(redact(shown(plaintext.visible(text[:4000]))).split())[:160]
 
 
-@contextmanager
-def of_remote(url: str) -> Iterator[None]:
+def of_remote(said: str, url: str, has_proxy: bool) -> VaultlineError:
+    """Git's own words are never shown, as they can hold a credential."""
     url = shown(url)
-    try:
-        yield
-    except (GitProtocolError, NotGitRepository, OSError) as error:
-        said = "not a git repository" if isinstance(error, NotGitRepository) else str(error)
-        for pattern, message, hint in _CAUSES:
-            if re.search(pattern, said, re.IGNORECASE):
-                raise VaultlineError(message, hint.format(url=url)) from None
-        raise VaultlineError(
-            f"could not reach the remote {url}",
-            "run `vaultline sync` when you are online; `git fetch` in the vault shows the cause",
-        ) from None
+    for pattern, message, hint in _CAUSES:
+        if re.search(pattern, said.replace(url, ""), re.IGNORECASE):
+            return TurnedAwayError(message, hint.format(url=url))
+    return VaultlineError(
+        f"could not reach {'your proxy or ' if has_proxy else ''}the remote {url}",
+        "run `vaultline sync` when you are online; `git fetch` in the vault shows the cause",
+    )
 
 
 @contextmanager
@@ -99,6 +118,9 @@ def of_vault(vault: Path) -> Iterator[None]:
         raise VaultlineError("git does not trust the vault, as another user owns it", hint) from None
     except (OSError, VaultlineError) as error:
         raise explain(error) from None
+    except MemoryError:
+        hint = "have its largest files removed, or run `git pull` yourself"
+        raise VaultlineError("syncing the vault needs more memory than it should", hint) from None
     except FileLocked as error:
         raise gitlocks.taken(os.fsdecode(error.lockfilename)) from None
     except Exception as error:  # dulwich has a different error for each kind of damage.

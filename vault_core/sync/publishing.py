@@ -37,6 +37,9 @@ def publish(clone: Clone, batch: Batch, outcome: Outcome, tip: str | None) -> No
         except transport.NotTakenError as error:
             clone.record.update(unanswered={})
             refusal = str(error)
+        except problems.TurnedAwayError:
+            clone.record.update(unanswered={})
+            raise
         finally:
             clone.drop_new_objects()
         losses += 1
@@ -88,7 +91,7 @@ def _attempt(clone: Clone, batch: Batch, blobs: dict[str, Blob | None], tip: str
     def about_to_send() -> None:
         record.update(unanswered=pushes)
         if batch.is_cancelled():  # After the update: see `cancel`.
-            raise transport.NotTakenError
+            raise transport.NotTakenError("")
 
     if commit and changes:
         transport.push(clone, commit, about_to_send)

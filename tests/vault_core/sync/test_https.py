@@ -1,12 +1,12 @@
 """Each setting is tried with `git ls-remote` too, and sync must do as git does."""
 
 import base64
+import os
+import shutil
 
 import pytest
 
 from support import servers
-
-pytestmark = pytest.mark.filterwarnings("ignore:Unverified HTTPS request")
 
 NOTE = "chats/shop/note.md"
 LOGIN = f"{servers.USER}:{servers.PASSWORD}"
@@ -108,7 +108,9 @@ def test_the_same_servers_are_trusted(machine, team, ada, both, settings, words)
 
 
 def test_the_systems_certificates_are_trusted_wherever_python_looks(team, ada, monkeypatch):
-    monkeypatch.setattr("vault_core.sync.https._SYSTEM_BUNDLES", ["/missing", team.root / "certificate.pem"])
+    # A git with a store of its own, as on macOS.
+    git = team.hook("git", f'GIT_SSL_CAINFO={team.root}/certificate.pem exec {shutil.which("git")} "$@"')
+    monkeypatch.setenv("PATH", f"{git.parent}:{os.environ['PATH']}")
     with servers.http_backend(team.root, tls=True) as url:
         use_origin(ada, url)
         assert ada.share(NOTE, "note").published == [NOTE]
@@ -199,3 +201,59 @@ def test_the_passphrase_of_a_client_key_comes_from_the_credential_helper(machine
         ada.git("config credential.helper", "!f() { echo password=x; }; f")
         keys = ["http.sslCert=~/team/certificate.pem", "http.sslKey=~/team/locked.pem"]
         assert both([*keys, "http.sslCertPasswordProtected=true", "http.sslVerify=false"]).done
+
+
+def test_a_digest_login_never_shows_the_password(team, ada, both):
+    logins = []
+    with servers.http_backend(team.root, scheme="digest", logins=logins) as url:
+        use_origin(ada, url)
+        assert both([], logins.clear).done
+    assert set(logins) == {"", "Digest"}
+
+
+@pytest.mark.parametrize("value", [servers.PASSWORD, "expired"])
+def test_a_cookie_file(machine, team, ada, both, value):
+    (machine.home / "cookies").write_text(f"127.0.0.1\tFALSE\t/\tFALSE\t0\tsession\t{value}\n")
+    with servers.http_backend(team.root, scheme="cookie") as url:
+        use_origin(ada, url, "")
+        outcome = both(["http.cookieFile=~/cookies"])
+    assert ("credentials" in outcome.problem) == (value == "expired")
+
+
+@pytest.mark.parametrize(
+    ("pin", "words"), [("{root}/public.pem", ""), (f"sha256//{'A' * 43}=", "pinnedPubkey")]
+)
+def test_a_pinned_key_is_checked_though_the_certificate_is_trusted(machine, team, ada, both, pin, words):
+    with servers.http_backend(team.root, tls=True) as url:
+        machine.run("sh", "-c", "openssl pkey -in key.pem -pubout -out public.pem", cwd=team.root)
+        use_origin(ada, url)
+        trust = [f"{name}={{root}}/certificate.pem" for name in ("SSL_CERT_FILE", "http.sslCAInfo")]
+        outcome = both([*trust, f"http.{{url}}.pinnedPubkey={pin}"], root=team.root, url=url)
+    assert words in outcome.problem and outcome.done == (not words)
+
+
+@pytest.mark.parametrize("name", ["GIT_ASKPASS", "core.askPass"])
+def test_an_askpass_program_gives_the_login(team, ada, both, name):
+    asker = team.hook("ask", f"case $1 in User*) echo {servers.USER};; *) echo {servers.PASSWORD};; esac")
+    with servers.http_backend(team.root) as url:
+        use_origin(ada, url, "")
+        assert both([f"{name}={asker}"]).done
+
+
+def test_a_client_key_that_is_not_a_pem_file(machine, team, ada, both):
+    with servers.http_backend(team.root, tls=True, client_certificate=True) as url:
+        use_origin(ada, url)
+        script = "openssl pkey -in key.pem -outform DER -out key.der"
+        machine.run(
+            "sh", "-c", f"{script}; openssl x509 -in certificate.pem -outform DER -out me.der", cwd=team.root
+        )
+        keys = ["http.sslCert=~/team/me.der", "http.sslKey=~/team/key.der"]
+        outcome = both([*keys, "http.sslCertType=DER", "http.sslKeyType=DER", "http.sslVerify=false"])
+    assert outcome.done or "could not be loaded" in outcome.problem  # Older gits cannot read it either.
+
+
+def test_a_login_that_is_asked_for_only_once_the_push_has_begun(team, ada, both):
+    asker = team.hook("ask", f"echo {servers.PASSWORD}")
+    with servers.http_backend(team.root, scheme="to send") as url:
+        use_origin(ada, url, servers.USER)
+        assert both([f"core.askPass={asker}"]).done

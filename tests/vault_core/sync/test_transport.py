@@ -66,8 +66,7 @@ def test_https_with_a_credential_helper(team, ada, sync_over):
 
 def test_bad_credentials_never_prompt_and_are_never_shown(machine, team, ada, sync_over, monkeypatch):
     asker = team.hook("ask", f"touch {machine.home}/asked")
-    monkeypatch.setenv("GIT_ASKPASS", str(asker))
-    ada.git("config core.askPass", asker)
+    monkeypatch.setenv("SSH_ASKPASS", str(asker))
     with servers.http_backend(team.root) as address:
         url = f"{address}/team.git"
         outcomes = [sync_over(url), sync_over(url.replace("//", "//ada:wrong-secret@"))]
