@@ -44,3 +44,4 @@ def main() -> None:
         from vault_core.session import reports
 
         reports.log("the worker stopped", error)
+    os._exit(0)  # every file is closed, and unloading the modules would take a tenth of a turn's time

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
-from vault_core.draft.compose import compose
 from vault_core.notes import colleagues, drafted, front_matter, markdown, page, properties
 from vault_core.notes import document as documents
 from vault_core.notes.document import Document
@@ -52,6 +51,8 @@ def root_of(session: Session, began_in: str = "") -> str:
 
 
 def draft_of(session: Session, reading: Reading) -> Draft | None:
+    from vault_core.draft.compose import compose  # slow, and most starts and commands draft nothing
+
     return compose(reading, root_of(session, reading.cwd))
 
 
