@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from vault_core import locks
 from vault_core.api import Vaultline
-from vault_core.base import files, folders
+from vault_core.base import files, folders, quickjson
 from vault_core.session import owner, reports
 from vault_core.session.model import Session
-from vault_core.state import session_files, todo
+from vault_core.state import session_files, store, todo
 from vault_features.polish import provider
 
 if TYPE_CHECKING:
@@ -19,6 +19,34 @@ if TYPE_CHECKING:
 TEAM_WAIT_SECONDS = 120
 _RETRY_AFTER = (4, 20)  # seconds, so three calls at most
 _KEPT_SECONDS = 24 * 3600  # for a worker that has the session's own provider to come by
+
+
+class Finishing(NamedTuple):
+    """A session on the list of those to finish."""
+
+    session_id: str
+    asked_at: float
+    wait_until: float = 0  # its note is not published before then
+    tries: int = 0
+
+
+def put(session_id: str, entry: Finishing | None) -> None:
+    path = folders.state("todo", "finishing", session_id)
+    if entry:
+        store.save(path, entry._asdict())
+    else:
+        files.remove(path)
+
+
+def _entries() -> list[Finishing]:
+    names = files.names(folders.state("todo", "finishing"))
+    stored = (quickjson.load(folders.state("todo", "finishing", name)) for name in names)
+    return sorted((Finishing(**entry) for entry in stored if entry), key=lambda entry: entry.asked_at)
+
+
+def waiting_sessions() -> list[str]:
+    """The sessions whose notes must not be published yet."""
+    return [entry.session_id for entry in _entries() if entry.asked_at <= time.time() < entry.wait_until]
 
 
 def settings() -> Config | None:
@@ -31,30 +59,30 @@ def settings() -> Config | None:
     return None
 
 
-def wait_for(session: Session) -> float | None:
-    """How long its note should wait for polish, so that a team gets one good version. None for no work."""
-    config = settings()
-    if not config or not (config.polish or config.import_transcripts):
-        return None
-    return TEAM_WAIT_SECONDS if config.polish and session.shared else 0
+def session_over(session: Session) -> None:
+    """List it, if there is work. A shared note waits for polish, so that the team gets one good version."""
+    if (config := settings()) and (config.polish or config.import_transcripts):
+        now = time.time()
+        wait_until = now + TEAM_WAIT_SECONDS if config.polish and session.shared else 0
+        put(session.id, Finishing(session.id, now, wait_until))
 
 
 def finish_all(core: Vaultline, patience: float) -> None:
     """One process at a time. A session's own worker waits its turn, as no other may have its provider."""
     settings()  # reports a broken file, and notices when it is mended
-    done: set[todo.Finishing] = set()
-    while waiting := [entry for entry in todo.finishing() if entry not in done]:
+    done: set[Finishing] = set()
+    while waiting := [entry for entry in _entries() if entry not in done]:
         is_own = any(entry.session_id == session_files.current() for entry in waiting)
         try:
             with locks.held("afterwards", max(patience, 100 if is_own else 0)):
-                for entry in (entry for entry in todo.finishing() if entry not in done):
+                for entry in (entry for entry in _entries() if entry not in done):
                     done.add(_finish(core, entry))
         except locks.BusyError:
             return
         done.update(waiting)
 
 
-def _finish(core: Vaultline, entry: todo.Finishing) -> todo.Finishing:
+def _finish(core: Vaultline, entry: Finishing) -> Finishing:
     """Returns the entry as it is left."""
     from vault_features.importing import transcripts
     from vault_features.importing.shelf import Shelf
@@ -72,11 +100,11 @@ def _finish(core: Vaultline, entry: todo.Finishing) -> todo.Finishing:
     return _update(core, entry, entry._replace(wait_until=0) if is_kept else None)
 
 
-def _polish(core: Vaultline, entry: todo.Finishing, config: Config) -> todo.Finishing:
+def _polish(core: Vaultline, entry: Finishing, config: Config) -> Finishing:
     from vault_features.polish import client, run
 
     for pause in (0, *_RETRY_AFTER)[entry.tries :]:
-        for other in todo.finishing():  # no note waits longer than it was promised
+        for other in _entries():  # no note waits longer than it was promised
             if other.wait_until and other.wait_until < time.time() + pause + client.SECONDS:
                 left = _update(core, other, other._replace(wait_until=0))
                 entry = left if other == entry else entry
@@ -89,13 +117,11 @@ def _polish(core: Vaultline, entry: todo.Finishing, config: Config) -> todo.Fini
     return entry
 
 
-def _update(
-    core: Vaultline, entry: todo.Finishing, new: todo.Finishing | None, *, sync: bool = True
-) -> todo.Finishing:
+def _update(core: Vaultline, entry: Finishing, new: Finishing | None, *, sync: bool = True) -> Finishing:
     """Change the entry, unless its session has ended again, and let a note go that no longer waits."""
     with core.locked():
-        if entry in todo.finishing():
-            todo.set_finishing(entry.session_id, new)
+        if entry in _entries():
+            put(entry.session_id, new)
         if sync and entry.wait_until and (session := owner.load(entry.session_id)):
             todo.ask_for_sync(session.vault)
     if sync:

@@ -10,6 +10,7 @@ from vault_core.session import owner, publishing, vaults
 from vault_core.state import jobs, problems, registry, todo
 from vault_core.state.problems import Problem
 from vault_core.sync import repository
+from vault_features import finishing
 
 
 def queued() -> int:
@@ -35,7 +36,7 @@ def open_problems() -> list[Problem]:
     """Also work that was tried and left undone with no cause given, so that nothing claims success."""
     if found := _known_problems():
         return found
-    busy = publishing.not_ready(owner.live())
+    busy = publishing.not_ready(finishing.waiting_sessions())
     for work in todo.vaults():
         if (
             not work.asked_at

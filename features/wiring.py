@@ -6,7 +6,7 @@ from vault_core.api import Vaultline
 from vault_core.notes.layout import Project
 from vault_core.session.features import Features, Listener
 from vault_core.state import problems
-from vault_features import finishing
+from vault_features import finishing, upgrade
 
 
 def _listeners() -> list[Listener]:
@@ -41,7 +41,9 @@ core: Vaultline = Vaultline(
         words_saved=lambda project, folder: _refresh_native_memory(project, folder, create=True),
         scope_changed=_refresh_native_memory,
         pages_received=_pages_received,
-        wait_for_finishing=finishing.wait_for,
+        session_over=finishing.session_over,
+        waiting_sessions=finishing.waiting_sessions,
         finish=lambda patience: finishing.finish_all(core, patience),
-    )
+    ),
+    upgrade.convert,
 )

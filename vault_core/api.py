@@ -1,7 +1,7 @@
 """What commands and the worker call. Each change is made whole, under the queue lock."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -25,7 +25,6 @@ from vault_core.session import (
     recording,
     reports,
     sharing,
-    upgrade,
     vaults,
     worker,
     writing,
@@ -44,8 +43,9 @@ _STEP_SECONDS = 240
 class Vaultline:
     """The queue lock, the work that follows it, and the changes that commands ask for."""
 
-    def __init__(self, features: Features) -> None:
-        self.features = features
+    def __init__(self, features: Features, upgrade: Callable[[Sessions], None]) -> None:
+        """`upgrade` converts what an earlier release has left, before any other work."""
+        self.features, self._upgrade = features, upgrade
         self._sessions: Sessions | None = None
         self._is_worker = False
 
@@ -59,7 +59,7 @@ class Vaultline:
             with locks.held("queue", 60):
                 self._sessions = sessions = Sessions(self.features)
                 with reports.contained("upgrade", "Work from before the upgrade is not finished"):
-                    upgrade.convert(sessions)
+                    self._upgrade(sessions)
                 if todo.is_damaged():
                     hand_edits.list_all_again()
                 if drain or jobs.waiting():

@@ -1,6 +1,5 @@
 """Carries out what the machine asks for. Each effect can be repeated, in case of a kill."""
 
-import time
 from pathlib import Path
 
 from vault_core.base import files, folders
@@ -23,9 +22,7 @@ def carry_out(effect: model.Effect, session: Session, features: Features) -> lis
             todo.commit(effect.vault, effect.paths)
             todo.set_recorded(session.id, 0)
         case model.Finish():
-            if (wait := features.wait_for_finishing(session)) is not None:
-                now = time.time()
-                todo.set_finishing(session.id, todo.Finishing(session.id, now, wait and now + wait))
+            features.session_over(session)
         case model.DropCaches():
             readings.discard(session.id)
             files.remove(cache.card_path(session.id))

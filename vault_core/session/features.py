@@ -35,7 +35,8 @@ class Features:
     scope_changed: Callable[[Project, str], None]
     # Under the queue lock, when project pages have come from a vault's remote.
     pages_received: Callable[[Path], None]
-    # How many seconds a session's note should wait for `finish`, or None if there is nothing to finish.
-    wait_for_finishing: Callable[[Session], float | None]
+    # Under the queue lock, when a session has ended or gone idle, and before its note may leave.
+    session_over: Callable[[Session], None]
+    waiting_sessions: Callable[[], list[str]]  # whose notes must not leave before `finish`
     # Outside the queue lock, after all other work, with the seconds that it may wait for another process.
     finish: Callable[[float], None]

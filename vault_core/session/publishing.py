@@ -1,7 +1,6 @@
 """From the to-do list to git. Only gathering a batch needs the queue lock; signing and the network do not."""
 
 import os
-from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from vault_core.notes import layout
 from vault_core.notes.layout import Project
 from vault_core.scope import audience, checkout
 from vault_core.session import briefs, hand_edits, machine, notefile, owner, reports, secret_scan, vaults
-from vault_core.session.model import Place, Session
+from vault_core.session.model import Place
 from vault_core.session.owner import Locked, Sessions
 from vault_core.state import problems, session_files, todo
 from vault_core.sync import repository, run, unpublished
@@ -48,7 +47,8 @@ def _send_batch(vault: Path, locked: Locked, total: Outcome) -> bool:
         unpushed = history.unpushed(vault) if is_pushed else []
         with locked() as sessions:
             asked = _take_stock(vault, sessions, unpushed)
-            batch, has_more = _gather(vault, asked, is_pushed)
+            busy = not_ready(sessions.features.waiting_sessions())
+            batch, has_more = _gather(vault, asked, busy, is_pushed)
     except Exception:
         with locked():
             todo.give_up_for_now(vault)
@@ -99,7 +99,7 @@ def _take_back_strays(vault: Path, sessions: Sessions) -> None:
             own.apply(machine.strayed(Place(str(vault), path.split("/")[1])))
 
 
-def _gather(vault: Path, work: todo.VaultWork, is_pushed: bool) -> tuple[Batch, bool]:
+def _gather(vault: Path, work: todo.VaultWork, busy: set[str], is_pushed: bool) -> tuple[Batch, bool]:
     """The files that may go now, and whether more are ready than one batch holds."""
     if work.to_commit:
         vaults.require_fit(vault, shared=work.vault not in audience.private_vaults())
@@ -110,7 +110,7 @@ def _gather(vault: Path, work: todo.VaultWork, is_pushed: bool) -> tuple[Batch, 
         raise VaultlineError(f"it has a new remote, {checkout.vault_remote(work.vault)}", hint)
     if not repository.is_vault_repository(vault):  # it only gets files, so they count as done
         return Batch(vault, dict.fromkeys(work.to_commit)), False
-    batch, size, busy = Batch(vault, {}, list(work.to_erase)), 0, not_ready(owner.live())
+    batch, size = Batch(vault, {}, list(work.to_erase)), 0
     unaccepted = tuple(f"chats/{name}/" for name in audience.unaccepted_projects(work.vault))
     for path in (path for path in work.to_commit if path not in busy and not path.startswith(unaccepted)):
         if len(batch.changes) >= _BATCH_FILES or size >= _BATCH_BYTES:
@@ -157,10 +157,10 @@ def _take_in(batch: Batch, outcome: Outcome, sessions: Sessions) -> None:
         _pass_on_news(project, outcome.received)
 
 
-def not_ready(live: Iterable[Session]) -> set[str]:
+def not_ready(waiting_sessions: list[str]) -> set[str]:
     """The notes of sessions that have gone on since, have yet to take something back, or wait for polish."""
-    paths = {session.note for session in map(owner.load, todo.waiting_for_finishing()) if session}
-    for session in (session for session in live if not session.is_at_rest):
+    paths = {session.note for session in map(owner.load, waiting_sessions) if session}
+    for session in (session for session in owner.live() if not session.is_at_rest):
         paths |= {session.note, *(path for effect in session.owed for path in getattr(effect, "paths", ()))}
     return paths
 

@@ -1,7 +1,7 @@
 """The to-do list: what waits to be done outside the queue lock. It is changed only under that lock."""
 
 import time
-from typing import Any, NamedTuple
+from typing import Any
 
 from vault_core.base import files, folders
 from vault_core.state import store
@@ -105,34 +105,6 @@ def vaults() -> list[VaultWork]:
     return [VaultWork(work["vault"]) for work in stored if work]
 
 
-class Finishing(NamedTuple):
-    """Optional work on a session that is over, such as polish."""
-
-    session_id: str
-    asked_at: float
-    wait_until: float = 0  # its note is not published before then
-    tries: int = 0
-
-
-def set_finishing(session_id: str, entry: Finishing | None) -> None:
-    path = folders.state("todo", "finishing", session_id)
-    if entry:
-        store.save(path, entry._asdict())
-    else:
-        files.remove(path)
-
-
-def finishing() -> list[Finishing]:
-    names = files.names(folders.state("todo", "finishing"))
-    stored = (_load(folders.state("todo", "finishing", name)) for name in names)
-    return sorted((Finishing(**entry) for entry in stored if entry), key=lambda entry: entry.asked_at)
-
-
-def waiting_for_finishing() -> list[str]:
-    """The sessions whose notes must not be published yet."""
-    return [entry.session_id for entry in finishing() if entry.asked_at <= time.time() < entry.wait_until]
-
-
 def recorded_path(session_id: str = "") -> str:
     """A file for each session of which the features have still to hear, with a dot for each try."""
     return folders.state("todo", "recorded", session_id)
@@ -155,4 +127,4 @@ def recorded(*, retry: bool = False) -> list[str]:
 
 
 def is_waiting() -> bool:
-    return bool(finishing() or recorded()) or any(work.asked_at for work in vaults())
+    return bool(recorded()) or any(work.asked_at for work in vaults())

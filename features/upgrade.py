@@ -7,6 +7,7 @@ from vault_core.base import files, folders, quickjson
 from vault_core.session import machine, observing
 from vault_core.session.owner import Sessions
 from vault_core.state import problems, session_files, store, todo
+from vault_features import finishing
 
 _OLD_QUEUES = ("outboxes", "exchanges", "afterwards")
 
@@ -25,7 +26,7 @@ def convert(sessions: Sessions) -> None:
         if vault := files.read_text(folders.state("exchanges", name)):
             todo.ask_for_sync(vault)
     for session_id in files.names(folders.state("afterwards")):
-        todo.set_finishing(session_id, todo.Finishing(session_id, time.time()))
+        finishing.put(session_id, finishing.Finishing(session_id, time.time()))
     for name in _OLD_QUEUES:
         shutil.rmtree(folders.state(name), ignore_errors=True)
 
