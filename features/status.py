@@ -6,7 +6,7 @@ from pathlib import Path
 from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError, explain
 from vault_core.notes import layout
-from vault_core.session import owner, publishing, vaults
+from vault_core.session import owner, sending, vaults
 from vault_core.state import jobs, problems, registry, todo
 from vault_core.state.problems import Problem
 from vault_core.sync import repository
@@ -36,7 +36,7 @@ def open_problems() -> list[Problem]:
     """Also work that was tried and left undone with no cause given, so that nothing claims success."""
     if found := _known_problems():
         return found
-    busy = publishing.not_ready(finishing.waiting_sessions())
+    busy = sending.not_ready(finishing.waiting_sessions())
     for work in todo.vaults():
         if (
             not work.asked_at

@@ -20,10 +20,10 @@ from vault_core.session import (
     listeners,
     machine,
     observing,
-    publishing,
     readings,
     recording,
     reports,
+    sending,
     sharing,
     vaults,
     worker,
@@ -83,7 +83,7 @@ class Vaultline:
             for vault in (Path(work.vault) for work in todo.vaults() if work.asked_at):
                 if not vaults.is_pushed(vault):
                     with suppress(locks.BusyError):  # its holder looks again when it is done
-                        publishing.sync(vault, self.locked, 20)
+                        sending.sync(vault, self.locked, 20)
         finally:
             if todo.is_waiting():
                 jobs.wake()
@@ -98,7 +98,7 @@ class Vaultline:
             tried.add(request := min(asked))
             self.extend_deadline()
             with suppress(locks.BusyError):  # its holder looks again when it is done
-                publishing.sync(Path(request[0]), self.locked, 0)
+                sending.sync(Path(request[0]), self.locked, 0)
 
     def tell_listeners(self, patience: float, *, retry: bool = False) -> None:
         listeners.tell_all(self.locked, patience, self.extend_deadline, retry=retry)
@@ -125,15 +125,15 @@ class Vaultline:
             own = intake.session_of_command(sessions, session_id, folder)
             if not session_id:
                 own.record(machine.hooks_lost())
-            seen = writing.read(own, has_begun=True)
+            observed = writing.read(own, has_begun=True)
             if own.session.is_off or observing.is_project_off(own.session):
                 raise VaultlineError("this session is off the record", "type /vault:on first")
-            text = seen.hidden.redact(text)
-            readings.keep_hidden(own.session.id, seen.hidden)
+            text = observed.hidden.redact(text)
+            readings.keep_hidden(own.session.id, observed.hidden)
             with suppress(OSError, VaultlineError):  # the words can wait for the vault
                 own.find_note()  # a note that was deleted starts again
             own.record(machine.words_saved(text))
-            worker.attend(sessions, own, everything=True)
+            worker.do_what_is_due(sessions, own, everything=True)
             if own.session.owed or own.session.unsaved:
                 raise _undone("your words wait in the queue", own.session.id)
             self.features.words_saved(own.session.place.project, own.session.folder)
@@ -165,7 +165,7 @@ class Vaultline:
 
     def turn_project_on(self, folder: str) -> None:
         with self.changing() as sessions:
-            worker.catch_up_all(sessions)  # turns from before now are still off the record
+            worker.read_all_turns(sessions)  # turns from before now are still off the record
             enrol.set_off(enrol.enrol(folder), False, time.time())
         if Scope(folder).off:
             raise VaultlineError("a folder above is off the record", "run `vaultline on --project` there")
@@ -210,7 +210,7 @@ class Vaultline:
                     own.apply(machine.made_private(own.session.place))
 
     def connect(self, vault: Path, url: str) -> None:
-        with publishing.vault_lock(vault, 60):
+        with sending.vault_lock(vault, 60):
             run.connect(vault, url)
 
     def reset_choices(self) -> int:
@@ -228,13 +228,13 @@ class Vaultline:
         received: list[str] = []
         with suppress(DamagedError):  # `status` and every start say this by themselves
             with self.locked() as sessions:
-                worker.take_up_held(sessions)
+                worker.review_holds(sessions)
                 worker.drain(sessions, everything=True)
                 hand_edits.collect(sessions)
             self.tell_listeners(120, retry=True)
             self.features.finish(120)
             for vault in dict.fromkeys([*portfolio.vaults(), *(Path(work.vault) for work in todo.vaults())]):
-                outcome = publishing.sync(vault, self.locked, 90)
+                outcome = sending.sync(vault, self.locked, 90)
                 published += [str(vault / path) for path in outcome.published]
                 received += [str(vault / path) for path in outcome.received]
         return published, received

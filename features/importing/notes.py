@@ -36,7 +36,7 @@ def update(past: Past, shelf: Shelf, *, vault: str = "", dry_run: bool = False, 
         seen = writing.read(own, import_to=vault)
         writing.write(own, seen, is_new=not stored and own.session.bound and not shelf.has_note(own.session))
         if is_written := own.session.uncommitted:
-            writing.settle(own)
+            writing.hand_on(own)
             shelf.count()
         own.record(machine.noted(attempts=0, dirty=False))
     past.name = own.session.name or past.name  # another project may have taken the plain name meanwhile

@@ -11,7 +11,7 @@ from vault_core.notes import catalog, full_transcripts, layout
 from vault_core.notes import document as documents
 from vault_core.notes.catalog import Catalog
 from vault_core.notes.layout import Project
-from vault_core.session import briefs, machine, notefile, publishing, vaults, writing
+from vault_core.session import briefs, machine, notefile, sending, vaults, writing
 from vault_core.session.model import Session
 from vault_core.session.owner import Owner, Sessions
 from vault_core.state import todo
@@ -81,7 +81,7 @@ class Shelf:
 
     def read(self, project: Project, session_id: str) -> str:
         path = self.path(project, session_id)
-        return files.decode((path and vaults.read(project.vault, path, publishing.MAX_FILE_BYTES)) or b"")
+        return files.decode((path and vaults.read(project.vault, path, sending.MAX_FILE_BYTES)) or b"")
 
     def names(self, vault: Path) -> list[str]:
         """Of the notes that a transcript in this vault may link to."""
@@ -105,6 +105,6 @@ class Shelf:
         link = {"full_transcript": f"[[{Path(path).stem}]]"}
         if note:
             writing.set_properties(own, link)
-            writing.settle(own)
+            writing.hand_on(own)
         own.record(machine.noted(imported=session.imported | {str(project.vault): covered}))
         self.count(len(data))

@@ -11,7 +11,7 @@ from vault_core.notes import document as documents
 from vault_core.notes import front_matter, full_transcripts, markdown, properties
 from vault_core.notes.layout import Project
 from vault_core.redact import redact
-from vault_core.session import notefile, observing, owner, publishing, vaults
+from vault_core.session import notefile, observing, owner, sending, vaults
 from vault_core.session.model import Session
 from vault_core.state import problems
 from vault_features.importing import dialogue, linking, rendering
@@ -52,8 +52,8 @@ def update(
         return False
     title = _title(session, first)
     body = rendering.render(title, chain([first], passages))
-    if len(body.encode(errors="replace")) > publishing.MAX_FILE_BYTES - (1 << 20):
-        raise VaultlineError(f"its conversation is larger than {publishing.MAX_FILE_BYTES >> 20} MB")
+    if len(body.encode(errors="replace")) > sending.MAX_FILE_BYTES - (1 << 20):
+        raise VaultlineError(f"its conversation is larger than {sending.MAX_FILE_BYTES >> 20} MB")
     keywords = linking.tags(body)
     body = linking.link(body, shelf.names(project.vault)) if links else body
     with shelf.step() as sessions:

@@ -109,6 +109,6 @@ def _write(own: Owner, note: Draft, request: Request) -> None:
     )
     own.record(machine.model_wrote(written))
     if _current(own) == request.draft:  # a session that has gone on is published when it ends
-        writing.settle(own)
+        writing.hand_on(own)
     own.record(machine.noted(attempts=0, dirty=False))
     successor.tell(own.session)

@@ -9,7 +9,7 @@ from vault_core.notes import catalog, colleagues, layout
 from vault_core.notes.catalog import Catalog
 from vault_core.notes.layout import Project
 from vault_core.scope.resolve import Scope
-from vault_core.session import machine, notefile, owner, publishing, vaults, writing
+from vault_core.session import machine, notefile, owner, sending, vaults, writing
 from vault_core.session.model import Place
 from vault_core.session.owner import Sessions
 from vault_core.state import todo
@@ -59,7 +59,7 @@ def copy(sessions: Sessions, notes: list[Missing], scope: Scope) -> None:
     place, paths = Place(scope.vault, destination.name), []
     for note in notes:
         own = sessions.get(note.session_id)
-        data = vaults.read(note.source.vault, note.path, publishing.MAX_FILE_BYTES)
+        data = vaults.read(note.source.vault, note.path, sending.MAX_FILE_BYTES)
         if data is None or (own and (own.session.is_off or own.session.deleted)):
             continue  # it was taken back while the question was open
         path = destination.notes + note.path.removeprefix(note.source.notes)
@@ -68,7 +68,7 @@ def copy(sessions: Sessions, notes: list[Missing], scope: Scope) -> None:
         )
         if own and not note.is_transcript:
             own.record(machine.copied(scope.key, place, scope.shared, path))
-            writing.settle(own)
+            writing.hand_on(own)
         paths.append(path)
     todo.commit(destination.vault, paths)
     sessions.changed.add(destination)

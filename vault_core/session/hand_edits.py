@@ -59,7 +59,7 @@ def _take_in(sessions: Sessions, own: Owner) -> None:
     except notefile.HiddenError:
         return  # nothing of the session waits for it
     if own.session.dirty:
-        worker.refresh(sessions, own, is_due=True)
+        worker.update_note(sessions, own, is_due=True)
     elif own.session.uncommitted or notefile.version_of(data) not in list(own.session.versions)[-1:]:
-        writing.settle(own)
+        writing.hand_on(own)
         own.note_changed()

@@ -123,7 +123,7 @@ class Observation:
         since: int | None = session.read if session.read <= size else 0
         while since is not None:
             trail, spans = Trail(since, with_paths=self._paths_matter()), readings.spans(self.session)
-            self.reading = readings.catch_up(self.session, previous, self.hidden, reply, trail)
+            self.reading = readings.read_on(self.session, previous, self.hidden, reply, trail)
             known = len(self.hidden.hashes)
             if not self.session.bound and (self.reading.began or has_begun):
                 self._add(self._first_turn(import_to))
@@ -132,7 +132,7 @@ class Observation:
         self._add(machine.noted(read=max(size, self.reading.offset)))
         self.has_new_spans = self.session.off != session.off
         if readings.spans(self.session) != spans or len(self.hidden.hashes) != known:
-            self.reading = readings.catch_up(self.session, previous, self.hidden, reply)
+            self.reading = readings.read_on(self.session, previous, self.hidden, reply)
 
     def _add(self, *happened: machine.Event) -> None:
         self.events += happened

@@ -33,7 +33,7 @@ def forked_at(session: Session) -> datetime | None:
     return datetime.fromtimestamp(session.forked_at, UTC) if session.forked_at else None
 
 
-def catch_up(
+def read_on(
     session: Session,
     previous: Reading | None,
     hidden: Hidden,

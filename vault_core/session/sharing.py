@@ -31,7 +31,7 @@ def only_gets_files(scope: Scope, vault: str) -> bool:
 
 
 def switch(sessions: Sessions, folder: str, vault: str, *, shared: bool) -> Project:
-    worker.catch_up_all(sessions)  # sessions that have begun are bound under the scope that they began in
+    worker.read_all_turns(sessions)  # sessions that have begun are bound under the scope that they began in
     scope = enrol.enrol(folder, as_marked=True)
     project = Project(Path(vault), name_for(scope, vault, shared=shared))
     if scope.shared and scope.vault != vault:
@@ -46,18 +46,18 @@ def switch(sessions: Sessions, folder: str, vault: str, *, shared: bool) -> Proj
         session = own.session
         if session.folder and not (session.bound or (Path(session.vault) / "chats" / session.name).is_dir()):
             own.record(observing.announced(session.folder))  # it has had no turn, and no brief
-    worker.catch_up_all(sessions)
-    worker.take_up_held(sessions)
+    worker.read_all_turns(sessions)
+    worker.review_holds(sessions)
     sessions.changed.add(project)
     return project
 
 
 def release(sessions: Sessions, own: Owner) -> None:
     """Send a held session back to its team vault."""
-    worker.refresh(sessions, own)  # so that no turn that is still unread holds it back again
+    worker.update_note(sessions, own)  # so that no turn that is still unread holds it back again
     if not (team := observing.team_place(own.session)):
         message = f"{own.session.name} no longer shares to {folders.with_tilde(own.session.held_from)}"
         raise VaultlineError(message, "run `vaultline scope shared` there, or pass --keep-private")
     own.find_note()
     own.apply(machine.released(team))
-    worker.refresh(sessions, own, is_due=True)
+    worker.update_note(sessions, own, is_due=True)

@@ -25,7 +25,7 @@ def drain(sessions: Sessions, *, everything: bool = False) -> None:
     for _ in range(_ROUNDS):
         starts, replies = _take_jobs(sessions)
         for owner in sorted(sessions.live(), key=lambda o: (o.session.attempts, -o.session.active)):
-            attend(sessions, owner, replies.get(owner.session.id), everything=everything)
+            do_what_is_due(sessions, owner, replies.get(owner.session.id), everything=everything)
         refresh_briefs(sessions, starts)
         if not jobs.waiting():
             break
@@ -57,8 +57,10 @@ def _take_jobs(sessions: Sessions) -> tuple[dict[str, Session], dict[str, Reply 
     return starts, replies
 
 
-def attend(sessions: Sessions, owner: Owner, reply: Reply | None = None, *, everything: bool = False) -> None:
-    """Whatever one live session needs."""
+def do_what_is_due(
+    sessions: Sessions, owner: Owner, reply: Reply | None = None, *, everything: bool = False
+) -> None:
+    """For one live session. A failure is reported, and holds up no other."""
     recording.notice_crash(owner)
     session = owner.session
     is_due = session.ended or everything or session.is_idle()
@@ -70,10 +72,10 @@ def attend(sessions: Sessions, owner: Owner, reply: Reply | None = None, *, ever
         reports.report(session.id, f"{what}: its transcript cannot be read in time")
         return
     with reports.contained(session.id, what):
-        refresh(sessions, owner, reply, is_due=is_due, is_over=session.ended or session.is_idle())
+        update_note(sessions, owner, reply, is_due=is_due, is_over=session.ended or session.is_idle())
 
 
-def refresh(
+def update_note(
     sessions: Sessions,
     owner: Owner,
     reply: Reply | None = None,
@@ -85,14 +87,14 @@ def refresh(
     try:
         # Counted before the work, so that a session that kills its worker goes to the back of the line.
         owner.record(machine.noted(attempts=owner.session.attempts + 1, dirty=True))
-        seen = writing.read(owner, reply)
-        for folder in seen.turned_off:
+        observed = writing.read(owner, reply)
+        for folder in observed.turned_off:
             recording.turn_project_off(sessions, folder)
-        if seen.typed_on and observing.is_project_off(owner.session):
+        if observed.typed_on and observing.is_project_off(owner.session):
             problems.tell_once("This whole project is still off the record. Type /vault:on --project.")
-        writing.write(owner, seen)
+        writing.write(owner, observed)
         if is_due:
-            writing.settle(owner, is_over=is_over)
+            writing.hand_on(owner, is_over=is_over)
     except BaseException:
         owner.record(machine.noted(attempts=0))
         raise
@@ -125,7 +127,7 @@ def _on_start(sessions: Sessions, session: Session) -> list[Project]:
     for work in todo.vaults():
         if work.to_commit or work.to_erase:
             todo.ask_for_sync(work.vault)
-    take_up_held(sessions)
+    review_holds(sessions)
     if session.transcript:
         intake.adopt_missed(sessions, Path(session.transcript).parent)
     if not (project.vault / project.notes).is_dir():
@@ -135,16 +137,16 @@ def _on_start(sessions: Sessions, session: Session) -> list[Project]:
     return [project]
 
 
-def take_up_held(sessions: Sessions) -> None:
+def review_holds(sessions: Sessions) -> None:
     """A hold ends when its vault is back, or when its project is no longer shared."""
     for owner in sessions.held():
         owner.record(*observing.consent_changes(owner.session))
         if owner.session.dirty:
-            attend(sessions, owner)
+            do_what_is_due(sessions, owner)
 
 
-def catch_up_all(sessions: Sessions) -> None:
+def read_all_turns(sessions: Sessions) -> None:
     """Read every live session's turns, also those that have not ended in a hook yet."""
     for owner in sessions.live():
         owner.record(machine.noted(dirty=True))
-        attend(sessions, owner)
+        do_what_is_due(sessions, owner)

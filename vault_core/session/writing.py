@@ -32,13 +32,13 @@ def read(
 ) -> Observation:
     """Read what is new, and settle where it may go."""
     readings.make_key()
-    seen = Observation(owner.session, reply, has_begun=has_begun, import_to=import_to)
-    readings.keep_hidden(owner.session.id, seen.hidden)
-    owner.record(*seen.events)
+    observed = Observation(owner.session, reply, has_begun=has_begun, import_to=import_to)
+    readings.keep_hidden(owner.session.id, observed.hidden)
+    owner.record(*observed.events)
     if owner.session.bound:
-        readings.keep(owner.session.id, seen.reading)
+        readings.keep(owner.session.id, observed.reading)
     owner.carry_out()
-    return seen
+    return observed
 
 
 def root_of(session: Session, began_in: str = "") -> str:
@@ -56,21 +56,21 @@ def draft_of(session: Session, reading: Reading) -> Draft | None:
     return compose(reading, root_of(session, reading.cwd))
 
 
-def write(owner: Owner, seen: Observation, *, is_new: bool = False) -> None:
+def write(owner: Owner, observed: Observation, *, is_new: bool = False) -> None:
     """`is_new` spares the search of the vault, for a caller who knows that the session has no note."""
     if owner.session.deleted and not owner.session.forgotten:
         owner.find_note()
     if not owner.session.is_recorded or observing.is_project_off(owner.session):
         return
-    if draft := draft_of(owner.session, seen.reading):
-        _write_draft(owner, draft, seen, is_new)
-    elif owner.session.note and seen.has_new_spans:  # its only turn went off the record part-way
-        _write_draft(owner, Draft(), seen, is_new)
+    if draft := draft_of(owner.session, observed.reading):
+        _write_draft(owner, draft, observed, is_new)
+    elif owner.session.note and observed.has_new_spans:  # its only turn went off the record part-way
+        _write_draft(owner, Draft(), observed, is_new)
     while owner.session.unsaved and not owner.session.deleted:
-        _write_words(owner, seen.hidden.remove(owner.session.unsaved[0]))
+        _write_words(owner, observed.hidden.remove(owner.session.unsaved[0]))
 
 
-def settle(owner: Owner, *, is_over: bool = False) -> None:
+def hand_on(owner: Owner, *, is_over: bool = False) -> None:
     """Let the note be committed as it now stands, and published if its vault is."""
     session = owner.session
     has_note = session.note or (Path(session.vault) / "chats" / session.name).is_dir()
@@ -82,19 +82,19 @@ def fingerprint(draft: Draft) -> str:
     return notefile.version_of(ascii({**vars(draft), "started": None, "updated": None}).encode())
 
 
-def _write_draft(owner: Owner, draft: Draft, seen: Observation, is_new: bool) -> None:
+def _write_draft(owner: Owner, draft: Draft, observed: Observation, is_new: bool) -> None:
     """A note that a model has written stays, with the turns since then drafted below it."""
     session, later = owner.session, None
     root = checkout.find(session.folder).root
     owner.record(
         machine.noted(absent=[path for path in draft.files if not os.path.lexists(f"{root}/{path}")])
     )
-    if (written := session.written) and not seen.reading.has_turn(written.last_turn):
+    if (written := session.written) and not observed.reading.has_turn(written.last_turn):
         owner.record(machine.model_wrote(None))
     elif written:
         if written.covers != fingerprint(draft):
-            later = draft_of(session, seen.reading.after(written.last_turn))
-        draft = draft.with_words_of(written.note.reworded(seen.hidden.remove))
+            later = draft_of(session, observed.reading.after(written.last_turn))
+        draft = draft.with_words_of(written.note.reworded(observed.hidden.remove))
     if session.shared:
         draft, later = colleagues.draft_for_team(draft), later and colleagues.draft_for_team(later)
     author = vaults.user_of(session.place.project.vault)
