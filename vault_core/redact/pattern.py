@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 Span = tuple[int, int]
+_DATA = os.path.join(os.path.dirname(__file__), "data")
 
 
 class Pattern:
@@ -22,17 +23,17 @@ class Pattern:
         return re.compile(self.source)
 
 
-def rows(name: str) -> list[str]:
-    """The rows of a file in the folder `data`, less comments. An indented line continues its row."""
-    with open(os.path.join(os.path.dirname(__file__), "data", f"{name}.txt"), encoding="utf-8") as file:
+def rows(name: str, folder: str = _DATA) -> list[str]:
+    """The rows of a data file, less comments. An indented line continues its row."""
+    with open(os.path.join(folder, f"{name}.txt"), encoding="utf-8") as file:
         lines = [line.partition("  # ")[0].rstrip() for line in file if not line.startswith("#")]
     return [row for row in "\n".join(lines).replace("\n ", " ").split("\n") if row]
 
 
-def pattern_rows(name: str) -> Iterator[tuple[str, str]]:
+def pattern_rows(name: str, folder: str = _DATA) -> Iterator[tuple[str, str]]:
     """Each row's first word and its rest. A row such as `<WORD> ...` names a part that later rows use."""
     parts: dict[str, str] = {}
-    for row in rows(name):
+    for row in rows(name, folder):
         first, rest = re.sub("<[A-Z0-9_]+>", lambda part: parts.get(part[0], part[0]), row).split(maxsplit=1)
         if first.startswith("<"):
             parts[first] = rest
@@ -41,15 +42,15 @@ def pattern_rows(name: str) -> Iterator[tuple[str, str]]:
 
 
 class Patterns:
-    """A file of named patterns, compiled on first use. They are verbose: spaces in them mean nothing."""
+    """A file of named patterns, compiled on first use. Spaces are layout: all, or else only runs of them."""
 
-    def __init__(self, name: str) -> None:
-        self.sources = dict(pattern_rows(name))
+    def __init__(self, name: str, folder: str = _DATA, *, verbose: bool = True) -> None:
+        self.sources, self._flags = dict(pattern_rows(name, folder)), re.VERBOSE if verbose else re.NOFLAG
 
     def __getattr__(self, name: str) -> re.Pattern[str]:
         if name not in self.sources:
             raise AttributeError(name)
-        setattr(self, name, compiled := re.compile(self.sources[name], re.VERBOSE))
+        setattr(self, name, compiled := re.compile(re.sub("  +", "", self.sources[name]), self._flags))
         return compiled
 
 

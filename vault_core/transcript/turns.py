@@ -56,7 +56,7 @@ class Turn(Struct):
     unwritten: list[str] = []  # files of which an edit was asked for and has not succeeded
     commits: list[Commit] = []
     checks: dict[str, Check] = {}
-    deeds: dict[str, float] = {}  # such as `push`, and when it was last done: see shell.DEEDS
+    deeds: dict[str, float] = {}  # such as `push`, and when it was last done: see shell.txt
     pull_request: str = ""  # its address
     merged: str = ""  # the number of the latest one that was merged, if the command gave it
     calls: int = 0

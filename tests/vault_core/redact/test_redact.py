@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from support import secrets
 from vault_core.redact import labels, redact, values, without_credentials, wording
 from vault_core.redact.pattern import Patterns
+from vault_core.transcript import shell
 
 
 def table(name):
@@ -50,12 +51,12 @@ def false_alarms(text):
     return [shape for shape in reshaped(text) if redact(shape) != shape]
 
 
-@pytest.mark.parametrize(("name", "module"), [("links", labels), ("values", values), ("asides", wording)])
-def test_a_file_of_patterns_holds_exactly_those_that_are_used(name, module):
-    used = re.findall(r"_(?:LINKS|SHAPES|ASIDES)\.(?:sources\[')?(\w+)", inspect.getsource(module))
-    patterns = Patterns(name)
+@pytest.mark.parametrize("module", [labels, values, wording, shell])
+def test_a_file_of_patterns_holds_exactly_those_that_are_used(module):
+    [(name, patterns)] = [entry for entry in vars(module).items() if isinstance(entry[1], Patterns)]
+    used = re.findall(rf"{name}\.(?:sources\[')?(\w+)", inspect.getsource(module))
     assert set(used) == set(patterns.sources)
-    assert all(getattr(patterns, name).pattern for name in used)
+    assert all(getattr(patterns, each).pattern for each in used)
 
 
 def test_a_secret_goes_and_the_rest_stays():
