@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -91,13 +91,11 @@ class Session:
 
 
 def gather(events: Iterable[Event], end_facts: Iterable[str], hidden: Hidden, since: int) -> Session:
-    """`hidden` learns from all turns, also those that are not sent, as a later one may repeat a secret."""
+    """`hidden` learns from what a reading passes over, also in turns that are not sent."""
     session = Session(hidden, since)
     turn, title = 0, ""
     said = ""  # Claude's latest words: a reply, unless a tool call follows
     for event in events:
-        for text in _texts(event):
-            hidden.learn(text)
         if said and isinstance(event, Called | Prompt | Said):
             session.add("remark" if isinstance(event, Called) else "reply", said, turn)
             said = ""
@@ -110,8 +108,12 @@ def gather(events: Iterable[Event], end_facts: Iterable[str], hidden: Hidden, si
             case Said():
                 session.add(event.kind, event.text, turn)
             case Titled():
+                hidden.learn(event.text)
                 title = event.text
             case Ran() | UserRan():
+                hidden.learn(event.output)
+                if isinstance(event, Ran) and event.by_subagent:
+                    hidden.learn(event.command)
                 for kind, text in facts.of_command(event):
                     session.add(kind, text, turn)
     session.add("reply", said, turn)
@@ -121,17 +123,6 @@ def gather(events: Iterable[Event], end_facts: Iterable[str], hidden: Hidden, si
         for fact in end_facts:
             session.add("fact", fact, turn)
     return session
-
-
-def _texts(event: Event) -> Iterator[str]:
-    if isinstance(event, Prompt | Said | Titled):
-        yield event.text
-    elif isinstance(event, Called):
-        yield event.subject
-    elif isinstance(event, Ran | UserRan):
-        if isinstance(event, UserRan) or event.by_subagent:  # these have no `Called`
-            yield event.command
-        yield event.output
 
 
 def _size(passage: Passage) -> int:

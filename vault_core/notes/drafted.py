@@ -16,17 +16,8 @@ from vault_core.notes.authors import NOBODY, Author
 from vault_core.notes.document import FORMAT, Document
 from vault_core.notes.draft import WORDS, Draft
 
-SECTIONS = (
-    "goal",
-    "left_off",
-    "next_steps",
-    "done",
-    "decisions",
-    "dead_ends",
-    "blockers",
-    "files",
-    "commits",
-)
+PARTS = (*WORDS, "files", "commits")
+SECTIONS = PARTS[1:]  # all but the title
 QUESTION_TAG = "question"
 LATER = "### Later"
 _UNTITLED = re.compile(r"Session \d{4}-\d\d-\d\d")  # what a note that was only saved is called
@@ -63,7 +54,7 @@ def _fingerprints(note: Document) -> dict[str, str]:
 
 
 def _record(note: Document, fingerprints: dict[str, str], facts: Mapping[str, object]) -> None:
-    drafted = [f"{key} {fingerprints[key]}" for key in ("title", *SECTIONS) if key in fingerprints]
+    drafted = [f"{key} {fingerprints[key]}" for key in PARTS if key in fingerprints]
     note.front = front_matter.update(note.front, {**facts, "drafted": drafted})
 
 
@@ -142,7 +133,7 @@ def merge(
     if before.format > FORMAT:
         raise VaultlineError("the note is from a newer Vaultline", "upgrade Vaultline")
     has_own_text = False
-    for key in ("title", *SECTIONS):
+    for key in PARTS:
         own, intact = _split(_get(note, key), fingerprints.pop(key, None))
         if not intact:
             seen.dismiss(key)
@@ -180,7 +171,7 @@ def merge(
 def save(note: Document, words: Document, seen: Seen, facts: Mapping[str, object]) -> None:
     """Put a person's own words in. They replace where things stand, and add to what has happened."""
     fingerprints = _fingerprints(note)
-    for key in ("title", *SECTIONS):
+    for key in PARTS:
         body = words.title if key == "title" else words.body(key)
         if key == "left_off":
             body = "\n\n".join(filter(None, (words.above_title, words.preamble, body)))
@@ -207,7 +198,7 @@ def _extended(old: str, new: str) -> str:
 def own_parts(note: Document) -> dict[str, str]:
     """What a person wrote or saved, by section key, or by heading for sections of their own."""
     fingerprints = _fingerprints(note)
-    parts = {key: _split(_get(note, key), fingerprints.get(key))[0] for key in ("title", *SECTIONS)}
+    parts = {key: _split(_get(note, key), fingerprints.get(key))[0] for key in PARTS}
     parts["preamble"] = _PROJECT_LINK.sub("", f"{note.above_title}\n{note.preamble}").strip()
     for section in note.sections:
         if section.key not in SECTIONS or section is not note.section(section.key):
@@ -231,7 +222,7 @@ def reword(note: Document, drafted_part: Callable[[str], str], typed_part: Calla
     note.above_title = typed_part(note.above_title)
     lines = note.preamble.split("\n")
     note.preamble = "\n".join(line if _PROJECT_LINK.fullmatch(line) else typed_part(line) for line in lines)
-    for key in ("title", *SECTIONS):
+    for key in PARTS:
         own, intact = _split(body := _get(note, key), fingerprints.pop(key, None))
         part = drafted_part(body.rpartition(LATER)[2].strip() if own else body) if intact else ""
         if part:

@@ -56,11 +56,7 @@ def _readings(text: str, folded: str, label: re.Match[str]) -> Iterator[tuple[in
         return  # Only the signature of a signed URL grants access.
     if link := _LINKS.assign.match(folded, end):
         assigned = _assigned_bar(text, label, before, link, bar)
-        yield (
-            link.end(),
-            assigned,
-            min(assigned, Bar.WORD) if word in ("salt", "pepper") else assigned,
-        )
+        yield link.end(), assigned, min(assigned, Bar.WORD) if word in ("salt", "pepper") else assigned
         return
     if _LINKS.sets.search(before) and (link := _LINKS.beside.match(folded, end)):
         yield link.end(), min(bar, Bar.TOKEN), min(bar, Bar.TOKEN)

@@ -1,11 +1,11 @@
 """Tells the words of ordinary talk and code from those that could be a secret or a name."""
 
-from bisect import bisect_left
 from functools import cache
 
 from vault_core.redact.pattern import rows
 
 _ENDINGS = ("s", "es", "d", "ed", "ing", "ly")
+_ENDINGS_AND_THEIR_STARTS = (*_ENDINGS, "e", "i", "in", "l")
 # No list holds every participle and adjective, and few people choose one for a password.
 _GRAMMAR = ("ed", "ing", "ly", "able", "ible", "tion", "sion", "ment", "less", "ive", "ous", "ical")
 
@@ -31,24 +31,14 @@ def is_listed(word: str, name: str) -> bool:
 
 
 @cache
-def _listed() -> list[str]:
-    return sorted(listed("ordinary"))
-
-
-def _nearest(word: str) -> str:
-    words = _listed()
-    return words[min(bisect_left(words, word), len(words) - 1)]
+def _ordinary_starts() -> frozenset[str]:
+    return frozenset(word[:size] for word in listed("ordinary") for size in range(len(word) + 1))
 
 
 def is_ordinary(word: str) -> bool:
     """True for the start of an ordinary word too, so that cutting a text cannot make a secret of one."""
     word = word.lower()
-    if _nearest(word).startswith(word) or (len(word) > 5 and word.isalpha() and word.endswith(_GRAMMAR)):
+    if word in _ordinary_starts() or (len(word) > 5 and word.isalpha() and word.endswith(_GRAMMAR)):
         return True
-    for size in (1, 2, 3):
-        stem, ending = word[:-size], word[-size:]
-        if len(stem) < 2 or not any(known.startswith(ending) for known in _ENDINGS):
-            continue
-        if _nearest(stem) == stem or _nearest(stem + "e") == stem + "e":
-            return True
-    return False
+    stems = (word.removesuffix(end) for end in _ENDINGS_AND_THEIR_STARTS if word.endswith(end))
+    return any(len(stem) > 1 and {stem, stem + "e"} & listed("ordinary") for stem in stems)
