@@ -4,6 +4,7 @@ import re
 from datetime import datetime
 from functools import lru_cache
 
+from vault_core.base import plaintext
 from vault_core.redact import redact
 from vault_core.transcript import echoes, events, shell
 from vault_core.transcript.cursor import remember
@@ -89,9 +90,14 @@ def clip(kind: str, text: str) -> str:
     head = head.rpartition("\n")[0] if "\n" in head[most // 3 :] else head.rpartition(" ")[0] or head
     rest = tail.partition("\n")[2]
     # A code fence that was cut in two would turn the remaining prose into code, or code into prose.
-    closing = "\n```" if head.count("```") % 2 else ""
-    opening = "```\n" if text[: len(text) - len(rest)].count("```") % 2 else ""
+    closing = "\n```" if _ends_in_code(head) else ""
+    opening = "```\n" if _ends_in_code(text[: len(text) - len(rest)]) else ""
     return f"{head}{closing}\n\n{opening}{rest}".strip()
+
+
+def _ends_in_code(text: str) -> bool:
+    lines = text.split("\n")
+    return len(lines) in plaintext.fences(lines).values()
 
 
 def _seal(words: Words) -> None:

@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from support.transcripts import SAMPLES, Transcript
+from vault_core.base import plaintext
 from vault_core.brief import text
 from vault_core.draft.compose import compose
 from vault_core.transcript.reading import Reply, catch_up, dumps, loads
@@ -232,3 +233,14 @@ class TestOurOwnOutput:
 def test_a_short_text_is_learned_from_whatever_comes_before_it(t, before, text):
     t.prompt("Fix the login").remark(before).bash(f"echo {text}").reply("It was quokka7391zz all along.")
     assert b"quokka7391zz" not in dumps(catch_up(t.path))
+
+
+@pytest.mark.parametrize(
+    "opening", ["Type ``` to open a block.\n", "```sh\n" + "make\n" * 2000 + "```\n"], ids=["mention", "code"]
+)
+def test_cutting_a_long_reply_leaves_its_last_words_outside_code(t, opening):
+    t.prompt("Explain").reply(opening + "Some words.\n" * 1000 + "It works.")
+    lines = catch_up(t.path).turns[0].texts("reply")[0].split("\n")
+    assert lines[-1] == "It works."
+    assert all(end < len(lines) - 1 for end in plaintext.fences(lines).values())
+    assert not any("Some words." in lines[number] for number in plaintext.fenced(lines))
