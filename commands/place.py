@@ -14,6 +14,7 @@ from vault_core.notes.layout import Project
 from vault_core.scope import audience, resolve
 from vault_core.scope.resolve import Scope
 from vault_core.state import jobs, registry, session_files
+from vault_features import project_names
 
 
 def folder() -> str:
@@ -27,7 +28,7 @@ def scope() -> Scope:
 def project(wanted: str | None = None) -> Project:
     """The project with this name or number, else the one here."""
     if wanted:
-        return portfolio.pick(wanted)
+        return project_names.pick(wanted)
     here = scope()
     return Project(Path(here.vault), here.name)
 
