@@ -236,10 +236,10 @@ def test_a_short_text_is_learned_from_whatever_comes_before_it(t, before, text):
 
 
 @pytest.mark.parametrize(
-    "opening", ["Type ``` to open a block.\n", "```sh\n" + "make\n" * 2000 + "```\n"], ids=["mention", "code"]
+    "middle", ["Type ``` to open a block.\n", "```sh\n" + "make\n" * 2000 + "```\n"], ids=["mention", "code"]
 )
-def test_cutting_a_long_reply_leaves_its_last_words_outside_code(t, opening):
-    t.prompt("Explain").reply(opening + "Some words.\n" * 1000 + "It works.")
+def test_cutting_a_long_reply_leaves_its_last_words_outside_code(t, middle):
+    t.prompt("Explain").reply("Some words.\n" * 500 + middle + "Some words.\n" * 1000 + "It works.")
     lines = catch_up(t.path).turns[0].texts("reply")[0].split("\n")
     assert lines[-1] == "It works."
     assert all(end < len(lines) - 1 for end in plaintext.fences(lines).values())
