@@ -108,3 +108,12 @@ def test_forget_reaches_a_moved_note_and_the_copy_in_another_vault(team):
     ada.settle()
     assert not ada.files_with("salary")
     assert team.notes() == []
+
+
+def test_forgetting_a_note_whose_push_was_refused_says_that_it_was_sent(team):
+    ada = team.member()
+    (team.remote / "hooks/update").write_text("#!/bin/sh\nexit 1\n")
+    (team.remote / "hooks/update").chmod(0o755)
+    session = work(ada, ada.shop, "my salary")
+    assert "salary" in team.everything()
+    assert "may keep its text" in ada.cli("forget", session.id[:8], "--yes", cwd=ada.shop).stdout

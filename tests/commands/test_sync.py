@@ -120,3 +120,20 @@ def test_a_problem_goes_with_its_vault(team):
     ada.settle()
     shutil.rmtree(ada.team_vault)
     assert ada.json("sync")["problems"] == []
+
+
+def test_a_note_that_the_remote_lost_is_reported_until_it_is_sent_again(team):
+    ada, bo = team.member(), team.member("Bo")
+    work(ada, ada.shop)
+    theirs = work(bo, bo.shop, "tax").note(bo.team_vault).relative_to(bo.team_vault)
+    (ada.team_vault / theirs).write_text("in the way of the checkout")
+    before = ada.git(team.remote, "rev-parse", "main")
+    work(ada, ada.shop, "postage")
+    ada.git(team.remote, "update-ref", "refs/heads/main", before)
+    (ada.team_vault / theirs).unlink()
+    for _ in range(2):
+        assert "The remote lost" in ada.cli("sync", cwd=ada.shop, check=False).stdout
+    assert len(team.notes()) == 2
+    (waiting,) = ada.team_vault.glob("chats/shop/unpublished/*.md")
+    waiting.write_text(waiting.read_text() + "\nChecked.\n")
+    assert "in sync" in ada.cli("sync", cwd=ada.shop).stdout and len(team.notes()) == 3

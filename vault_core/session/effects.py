@@ -52,6 +52,11 @@ def _stop_from_leaving(vault: Path, paths: list[str]) -> None:
             f"{path} was in a push that has had no answer, so the remote may have it. "
             "If it comes back, remove it with `vaultline forget`."
         )
+    for path in set(paths) & set(batch.sent_in_vain(vault)):
+        problems.tell_once(
+            f"{path} was sent in a push that the remote refused or lost. "
+            "The server may keep its text, on no branch, until it collects garbage."
+        )
 
 
 def _withdraw(effect: model.Withdraw, session: Session) -> bool:

@@ -50,6 +50,12 @@ def cancel(vault: Path) -> list[str]:
     return sorted(Record(folder).unanswered)
 
 
+def sent_in_vain(vault: Path) -> list[str]:
+    """The paths whose text was sent to the remote, which may keep it although its branch lacks it."""
+    folder = repository.git_folder(vault)
+    return Record(folder).in_vain if folder else []
+
+
 def _last_cancel(vault: Path) -> bytes | None:
     folder = repository.git_folder(vault)
     return files.read(folder / "vaultline" / "cancelled") if folder else None

@@ -3,10 +3,12 @@
 import os
 
 from vault_core.base.errors import VaultlineError
+from vault_core.notes import layout
+from vault_core.state import problems
 from vault_core.sync import checkout, index, repository, transport, unpublished
 from vault_core.sync.batch import Outcome
 from vault_core.sync.clone import Clone, id_of, object_id
-from vault_core.sync.record import SEEN
+from vault_core.sync.record import SEEN, Push
 
 
 def fetch(clone: Clone) -> str | None:
@@ -24,11 +26,33 @@ def fetch(clone: Clone) -> str | None:
             )
     if tip:
         remember(clone, branch, tip)
-    # A push that got no answer may have arrived, and one that arrived may have gone in a rewrite.
-    pushes = [*clone.record.delivered.items(), *clone.record.unanswered.items()]
-    delivered = {path: push for path, push in pushes if _has(clone, tip, push.commit)}
-    clone.record.update(delivered=delivered, unanswered={})
+    _check_pushes(clone, tip)
     return tip
+
+
+def _check_pushes(clone: Clone, tip: str | None) -> None:
+    """A push that got no answer may have arrived, and one that arrived may have gone in a rewrite."""
+    record, delivered = clone.record, {}
+    for path, push in (*record.delivered.items(), *record.unanswered.items()):
+        if _has(clone, tip, push.commit):
+            delivered[path] = push
+        elif id_of(clone.entry(tip, path)) in push.versions[-2:]:  # A rewrite that kept the file.
+            delivered[path] = Push(tip, push.versions)
+    for path in record.delivered.keys() - delivered.keys():
+        _report_lost(clone, path)
+    in_vain = {*record.in_vain, *record.delivered, *record.unanswered} - delivered.keys()
+    record.update(delivered=delivered, unanswered={}, in_vain=sorted(in_vain))
+
+
+def _report_lost(clone: Clone, path: str) -> None:
+    """The rewrite may have been made to purge that very file, so it is not sent again unasked."""
+    message = f"The remote lost {path} when its history was rewritten"
+    if unpublished.is_waiting(clone.vault, path):
+        hint = "to send it again, edit it and run `vaultline sync`; or remove it with `vaultline forget`"
+        waiting = clone.vault / layout.unpublished_path(path)
+        problems.keep(str(clone.vault / path), message, hint, str(waiting))
+    else:
+        problems.tell_once(f"{message}. Your version is an uncommitted change in {clone.vault}.")
 
 
 def remember(clone: Clone, branch: str, tip: str | None) -> None:

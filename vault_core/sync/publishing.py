@@ -35,8 +35,9 @@ def publish(clone: Clone, batch: Batch, outcome: Outcome, tip: str | None) -> No
             outcome.published, outcome.done = _attempt(clone, batch, blobs, tip), True
             return
         except transport.NotTakenError as error:
-            clone.record.update(unanswered={})
             refusal = str(error)
+            sent = list(clone.record.unanswered) if refusal else []
+            clone.record.update(unanswered={}, in_vain=sorted({*clone.record.in_vain, *sent}))
         except problems.TurnedAwayError:
             clone.record.update(unanswered={})
             raise
@@ -97,7 +98,8 @@ def _attempt(clone: Clone, batch: Batch, blobs: dict[str, Blob | None], tip: str
         transport.push(clone, commit, about_to_send)
         clone.keep_new_objects(commit)
         incoming.remember(clone, clone.upstream, commit)
-    record.update(delivered=record.delivered | pushes, unanswered={})
+    in_vain = [path for path in record.in_vain if path not in pushes]
+    record.update(delivered=record.delivered | pushes, unanswered={}, in_vain=in_vain)
     return sorted(changes)
 
 

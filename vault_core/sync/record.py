@@ -33,6 +33,8 @@ class Record:
         # Files that the remote has from us, until the checkout has them too; and those that it may have.
         self.delivered = {path: Push(*push) for path, push in stored.get("delivered", {}).items()}
         self.unanswered = {path: Push(*push) for path, push in stored.get("unanswered", {}).items()}
+        # Files that we sent and the remote's branch lacks: it did not take them, or took and then lost them.
+        self.in_vain: list[str] = stored.get("in_vain", [])
         self.unseen: list[str] = stored.get("unseen", [])  # Edited on the remote, but deleted here.
         # What a kill must not leave half done: a checkout's old and new commit, objects to delete, and
         # files from commits that we undid, with the blob that each had before.

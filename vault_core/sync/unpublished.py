@@ -1,7 +1,8 @@
 """Notes that wait to be published, kept out of reach of the user's own git.
 
 Git is told to ignore the waiting folder, which stops `add -A` and `stash -u`. The folder is also an empty
-repository of its own, which stops `clean -x` and `stash -a`. Call all that writes under the queue lock.
+repository of its own, which stops `clean -x` and `stash -a`, and a bare one, which stops them inside it too.
+Call all that writes under the queue lock.
 """
 
 import os
@@ -90,7 +91,7 @@ def _protect(vault: Path, waiting: str) -> None:
         files.make_folder(folder, 0o777)
         for name in ("HEAD.lock", "config.lock"):  # Left by a kill in the next step.
             files.remove(folder / ".git" / name)
-        git.run(folder, "init", "-q", "--template=")
+        git.run(folder, "init", "-q", "--bare", "--template=", ".git")
 
 
 def _committed(vault: Path, path: str) -> list[str | None]:

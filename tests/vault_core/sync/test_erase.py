@@ -1,6 +1,7 @@
 import pytest
 
 from vault_core.sync import commits, history, jobs, transport
+from vault_core.sync.batch import sent_in_vain
 from vault_core.sync.run import Batch, Outcome, cancel, commit
 
 FIRST, NOTE, OTHER = "chats/shop/first.md", "chats/shop/note [1].md", "chats/shop/other.md"
@@ -126,3 +127,5 @@ def test_a_push_that_fails_leaves_no_object(team, ada, script):
     ada.save(NOTE, "SECRET\r\n")
     assert not ada.sync().done
     assert not ada.holds("SECRET") and not (ada.vault / ".git/vaultline/scratch").exists()
+    ada.sync(Batch(ada.vault, {}))
+    assert sent_in_vain(ada.vault) == [NOTE]

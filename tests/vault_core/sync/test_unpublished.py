@@ -1,5 +1,7 @@
 import pytest
 
+from vault_core.state import problems
+from vault_core.sync import batch as batches
 from vault_core.sync import history, unpublished
 from vault_core.sync.run import Batch, Outcome
 
@@ -16,6 +18,8 @@ WAITING = {FIRST: "chats/shop/unpublished/first.md", NOTE: "chats/new/unpublishe
         "git stash -a",
         "git switch --orphan empty; git clean -fdx; git switch main",
         "git clean -fdx; git clean -fdX; git reset --hard",
+        "git clean -fx; git -C chats/shop clean -fdx; git clean -fdx chats/shop/unpublished/ '*.md'",
+        "cd chats/shop/unpublished; git clean -fdx || git stash -u || true",
         "git pull --rebase",
     ],
 )
@@ -131,4 +135,18 @@ def test_a_copy_whose_push_the_remote_has_since_lost_is_not_taken_as_arrived(tea
     team.git("update-ref refs/heads/main main~")
     (ada.vault / OTHER).unlink()
     assert ada.sync() == Outcome(True, [], [OTHER])
+    assert f"lost {NOTE}" in problems.stored()[0].message and not ada.sync().published
+    assert batches.sent_in_vain(ada.vault) == [NOTE]
     assert ada.share(NOTE, "note").published == [NOTE] and ada.read(NOTE) == "note"
+    assert problems.stored() == batches.sent_in_vain(ada.vault) == []
+
+
+def test_a_copy_that_a_rewrite_kept_is_taken_as_arrived(team, ada, bob):
+    bob.share(OTHER, "bob's")
+    ada.write(OTHER, "in the way")
+    ada.save(NOTE, "note")
+    assert ada.sync().published == [NOTE]
+    team.git("update-ref refs/heads/main", team.git("commit-tree -p main~ -m Reworded main^{tree}"))
+    (ada.vault / OTHER).unlink()
+    assert not ada.sync().problem and problems.stored() == []
+    assert ada.files() == {FIRST: "first\n", NOTE: "note", OTHER: "bob's"}
