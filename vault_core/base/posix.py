@@ -106,11 +106,7 @@ def swap(first: str, second: str) -> None:
         working_folder, names[0], working_folder, names[1], exchange
     ):
         return
-    # Network file systems cannot. This way `second` is never missing, and an edit in place is still kept.
-    spare = f"{first}.{os.getpid()}.tmp"
-    os.link(second, spare, follow_symlinks=False)
-    os.replace(first, second)
-    os.replace(spare, first)
+    raise OSError("the file system cannot swap files")
 
 
 def stop_group(leader: int) -> None:

@@ -4,13 +4,13 @@ import posixpath
 import re
 
 from vault_core.base import files
+from vault_core.notes import document
 from vault_core.sync.filters import Filters
 from vault_core.sync.record import blob_id
 
 _NEVER_TYPED = re.compile(r"\.claude/vault-scope\.json|(.*/)?\.gitkeep")
 _PROJECT_PAGE = re.compile(r"projects/[^/]*\.md")
 _SCAFFOLD = re.compile(r"CLAUDE\.md|\.gitignore|.*\.base")
-_FRONT_MATTER = re.compile(r"\A---\n.*?^---$", re.DOTALL | re.MULTILINE)
 _REMOTES = re.compile(r"^remotes:.*\n(?:[ -] .*\n)*", re.MULTILINE)
 
 
@@ -31,6 +31,6 @@ def gives_way(filters: Filters, path: str, shared: str | None, ours: bytes, thei
         return is_page and _REMOTES.sub("", text(shared)) == _REMOTES.sub("", files.decode(ours))
     if not (is_page or _SCAFFOLD.fullmatch(path)):
         return bool(_NEVER_TYPED.fullmatch(path))
-    body = _FRONT_MATTER.sub("", files.decode(ours))
+    body = document.split_front(files.decode(ours))[1]
     typed = {line.strip() for line in body.splitlines() if not re.match(r"#+ |\s*$", line)}
     return typed <= {line.strip() for line in text(theirs).splitlines()}

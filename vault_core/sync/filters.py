@@ -43,25 +43,25 @@ class Filters:
 
     def require_publishable(self, path: str) -> None:
         name = self._attributes[path].get("filter")
-        if name == "lfs" and self._has_command(name, "clean"):
+        if name == "lfs" and self._can_clean(name):
             raise VaultlineError(
                 "it belongs in Git LFS, to which Vaultline cannot upload",
                 "take it out of LFS in .gitattributes",
             )
         # Git would skip the filter, and so publish as plain text what the team may mean to encrypt.
-        if name and name != "lfs" and not self._has_command(name, "clean"):
+        if name and name != "lfs" and not self._can_clean(name):
             raise VaultlineError(
                 f"its git filter {name} is not set up on this machine",
                 f"set filter.{name}.clean, or take the filter out of .gitattributes",
             )
 
-    def _has_command(self, name: str, direction: str) -> bool:
-        return any(self._clone.config.get(f"filter.{name}.{key}") for key in (direction, "process"))
+    def _can_clean(self, name: str) -> bool:
+        return any(self._clone.config.get(f"filter.{name}.{key}") for key in ("clean", "process"))
 
     def _convert(self, path: str, *args: str, stdin: bytes = b"") -> bytes:
         clone, name = self._clone, self._attributes[path].get("filter", "")
         # Git goes on without a filter that fails, unless it is required.
-        is_cleaning = args[0] == "hash-object" and self._has_command(name, "clean")
+        is_cleaning = args[0] == "hash-object" and self._can_clean(name)
         config = {f"filter.{name}.required": "true"} if is_cleaning else {}
         env = {"GIT_OBJECT_DIRECTORY": str(clone.scratch)}
         try:

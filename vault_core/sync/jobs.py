@@ -39,7 +39,7 @@ _GC_OPTIONS = {
 
 
 def work(job: Job, batch: Batch, seconds: float) -> Outcome:
-    """Open the repository, finish what a kill interrupted, and do the job. Runs in `bounded`'s child."""
+    """Finish what a kill interrupted, erase, and do the job. Runs in `bounded`'s child."""
     vault, outcome, until = batch.vault, Outcome(), time.monotonic() + seconds - 2 * bounded.GRACE
     # The caller's lock is not enough: when a caller is killed, its child lives a moment longer.
     lock = locks.held(f"git-{folders.name_for(os.path.realpath(vault))}", max(0, until - time.monotonic()))
@@ -52,6 +52,7 @@ def work(job: Job, batch: Batch, seconds: float) -> Outcome:
                 clone.drop_new_objects()
                 erasing.purge(clone)
                 checkout.finish_interrupted(clone, outcome)
+                outcome.notices += erasing.erase(clone, batch.erase)
                 job(clone, batch, outcome)
             finally:
                 shutil.rmtree(clone.scratch, ignore_errors=True)
@@ -67,7 +68,6 @@ def work(job: Job, batch: Batch, seconds: float) -> Outcome:
 
 def commit(clone: Clone, batch: Batch, outcome: Outcome) -> None:
     """Commit exactly the batch, whatever else is staged."""
-    outcome.notices += erasing.erase(clone, batch.erase)
     outcome.done = not batch.changes
     if outcome.done:
         return
@@ -91,7 +91,6 @@ def commit(clone: Clone, batch: Batch, outcome: Outcome) -> None:
 
 
 def exchange(clone: Clone, batch: Batch, outcome: Outcome) -> None:
-    outcome.notices += erasing.erase(clone, batch.erase)
     # Finishing a checkout may have replaced a file since it was read. Any edit is in a conflict copy.
     for path in batch.changes.keys() & outcome.received:
         if files.read(clone.vault / layout.current_path(clone.vault, path)) != batch.changes[path]:

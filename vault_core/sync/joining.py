@@ -11,12 +11,12 @@ from dulwich.objects import Blob
 
 from vault_core.base import files, git
 from vault_core.base.errors import VaultlineError, explain
+from vault_core.redact import without_credentials
 from vault_core.sync import (
     checkout,
     commits,
     history,
     incoming,
-    problems,
     publishing,
     repository,
     transport,
@@ -63,7 +63,7 @@ def _require_eligible(vault: Path, url: str) -> None:
     origin = outer and git.ask(vault, "config", "remote.origin.url")
     if origin and origin.rstrip("/").removesuffix(".git") != url.rstrip("/").removesuffix(".git"):
         raise VaultlineError(
-            f"{vault} already has the remote {problems.shown(origin)}",
+            f"{vault} already has the remote {without_credentials(origin)}",
             "choose another folder, or run `git remote remove origin` there",
         )
 

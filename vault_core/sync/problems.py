@@ -10,6 +10,7 @@ from dulwich.file import FileLocked
 
 from vault_core.base import git, plaintext
 from vault_core.base.errors import VaultlineError, explain
+from vault_core.redact import redact, without_credentials
 from vault_core.sync import gitlocks
 
 _LOGIN = "the remote did not accept your credentials"
@@ -83,21 +84,14 @@ class TurnedAwayError(VaultlineError):
     """The connection failed for a known cause, before the remote could take anything."""
 
 
-def shown(url: str) -> str:
-    """Without credentials. An ssh user name is part of the address."""
-    return re.sub(r"(?<=http://)[^/\s]*@|(?<=https://)[^/\s]*@|:[^/@:\s]*(?=@)|\?\S*", "", url)
-
-
 def one_line(text: str) -> str:
     """For words that a server chose."""
-    from vault_core.redact import redact
-
-    return " ".join(redact(shown(plaintext.visible(text[:4000]))).split())[:160]
+    return " ".join(redact(plaintext.visible(text[:4000])).split())[:160]
 
 
 def of_remote(said: str, url: str, has_proxy: bool) -> VaultlineError:
     """Git's own words are never shown, as they can hold a credential."""
-    url = shown(url)
+    url = without_credentials(url)
     for pattern, message, hint in _CAUSES:
         if re.search(pattern, said.replace(url, ""), re.IGNORECASE):
             return TurnedAwayError(message, hint.format(url=url))

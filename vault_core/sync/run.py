@@ -4,7 +4,6 @@ Batches are made on the path of a turn, so dulwich is imported late.
 """
 
 import os
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -18,16 +17,12 @@ __all__ = ["Batch", "Outcome", "cancel", "commit", "connect", "exchange"]
 
 def commit(batch: Batch) -> Outcome:
     """For a vault that we do not push: erase, then make one local commit. Never raises."""
-    from vault_core.sync import jobs
-
-    return _run(partial(jobs.work, jobs.commit), batch, 180)
+    return _run(batch, 180, is_pushed=False)
 
 
 def exchange(batch: Batch, *, seconds: float = 45) -> Outcome:
     """For a vault that we push: erase, fetch, publish and check out, within `seconds`. Never raises."""
-    from vault_core.sync import jobs
-
-    return _run(partial(jobs.work, jobs.exchange), batch, seconds)
+    return _run(batch, seconds, is_pushed=True)
 
 
 def connect(vault: Path, url: str, seconds: float = 60) -> None:
@@ -44,8 +39,8 @@ def connect(vault: Path, url: str, seconds: float = 60) -> None:
         problems.tell_once(notice)
 
 
-def _run(work: Callable[[Batch, float], Outcome], batch: Batch, seconds: float) -> Outcome:
-    from vault_core.sync import bounded
+def _run(batch: Batch, seconds: float, *, is_pushed: bool) -> Outcome:
+    from vault_core.sync import bounded, jobs
 
     vault, outcome = batch.vault, Outcome()
     try:
@@ -55,7 +50,8 @@ def _run(work: Callable[[Batch, float], Outcome], batch: Batch, seconds: float) 
             raise VaultlineError(f"{vault / '.git'} is damaged: it has no HEAD", hint)
         if not repository.is_vault_repository(vault):
             return Outcome(done=True)  # It only gets files.
-        outcome = bounded.run(partial(work, batch, seconds), seconds)
+        job = jobs.exchange if is_pushed else jobs.commit
+        outcome = bounded.run(partial(jobs.work, job, batch, seconds), seconds)
     except (OSError, VaultlineError) as error:
         outcome.note_problem(explain(error))
     return outcome

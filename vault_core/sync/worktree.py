@@ -103,7 +103,7 @@ def _swap_in(new: Path, file: Path, is_expected: Callable[[bytes], bool]) -> Non
         try:
             posix.swap(str(new), str(file))
             return
-        except OSError:  # FAT can neither swap files nor link them.
+        except OSError:  # NFS and FAT cannot.
             if not is_expected(found):
                 file.replace(conflicts.copy_name(str(file), found))
     new.replace(file)
