@@ -8,6 +8,8 @@ from typing import Literal
 from vault_core.base import plaintext
 from vault_core.notes import document, front_matter, markdown
 
+LONGEST_RULE = 300
+
 Status = Literal["active", "proposed", "retired", "dismissed"]
 
 
@@ -24,7 +26,7 @@ class Lesson:
     path: str = ""
     status: Status = "proposed"
     is_own: bool = False  # its file is among the user's private lessons
-    is_private: bool = True  # so a shared session may not see it
+    readers: str = ""  # the team vault whose sessions may see it, or `*` for any
     shared_copies: list[str] = field(default_factory=list)  # paths in the team vault
     met_in: list[str] = field(default_factory=list)  # the sessions that had its error, oldest first
     age: int = 0  # the project's sessions since the last of those
@@ -32,6 +34,10 @@ class Lesson:
     @property
     def kind(self) -> str:
         return "fix" if self.error else "rule"
+
+    @property
+    def is_private(self) -> bool:
+        return not self.readers
 
     @property
     def hash(self) -> str:

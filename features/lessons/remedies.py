@@ -1,0 +1,268 @@
+"""Puts into words the difference between a command that failed and a later one that worked."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise, product
+
+from vault_core.transcript import shell, shell_paths
+from vault_features.lessons import safety
+
+Step = list[str]  # the words of one simple command
+
+_VIEWERS = frozenset(
+    (
+        "cd", "pwd", "echo", "printf", "ls", "cat", "head", "tail", "grep", "rg", "find", "wc", "sort",
+        "cut", "tr", "sed", "awk", "jq", "tee", "which", "sleep", "true", "test", "[", "export", "for", "if",
+        "uniq", "done", "fi", "diff", "tree", "xargs",
+    )
+)  # fmt: skip
+_GIT_VIEWS = [["git", name] for name in ("status", "diff", "log", "show", "rev-parse")]
+_MANAGER = r"(?:npm|pnpm|yarn|bun)"
+_FLAGS = r"(?: --?[\w-]+(?:[ =](?!build|install)[\w@/.*-]+)?)*"
+# Steps that any project of its kind has, so it does not matter who suggested them.
+_USUAL_SETUP = re.compile(
+    rf"{_MANAGER} (?:install|ci|i)(?: --[\w-]+)*$"
+    rf"|{_MANAGER}(?: run)?{_FLAGS}(?: run)? (?:build|rebuild){_FLAGS}$"
+    r"|(?:uv sync|poetry install|bundle install|composer install|dotnet (?:restore|build)|mix deps\.get)"
+    rf"{_FLAGS}$|go mod (?:tidy|download|vendor)$|go generate|git fetch(?: origin)?$|git submodule update"
+    r"|(?:uv |\S*python[\d.]* -m )?\S*pip3? install(?: -q)? (?:-e \.\S*|-r [\w/-]+\.txt)$"
+    r"|(?:source|\.) \S+/bin/activate$|(?:nvm use|mise install|docker[ -]compose up -d)\b"
+)
+# All that a fix may put before a command, or in the place of its program.
+_LAUNCHER = re.compile(
+    r"(?:(?:(?:uv|poetry|pdm|pipenv|hatch|pixi|doppler|conda) run(?: (?:-n|--extra|--group) [\w-]+)?"
+    r"|(?:bundle|pnpm|mise) exec|(?:\S*venv/bin/)?(?:python|pip)[\d.]*(?: -m)?|npm|pnpm|yarn|bun|bash"
+    r"|xvfb-run(?: -a)?|dotenv|docker compose|nix develop -c|\./(?:gradlew|mvnw)|--)(?: |$))+"
+)
+_FORMATTER = re.compile(
+    r"(?:\S+ ){0,2}?(?:prettier --write|eslint --fix|biome \w+ --write|ruff format|ruff check --fix|black"
+    r"|cargo fmt|gofmt -w|dotnet format|(?:run|pnpm|yarn|make|just) (?:format|fmt|lint:fix)(?::fix)?)(?!\S)"
+)
+_OWN_SETUP = re.compile(
+    r"(?:make|just|task|npm|pnpm|yarn|bun|npx|mise|cargo|dotnet|sh|bash|node|python3?|\./)"
+    r"(?!.* test ).*\b(?:build|(?:code)?gen|generate|setup|bootstrap|prepare|compile|deps|install\.sh)\b"
+    r"|(?:source|\.) \S+$"
+)
+_ABOUT_STYLE = re.compile(r"format|style|prettier|lint|fmt", re.IGNORECASE)
+_IS_ABSENT = re.compile(r"not found|not installed|no module|no such|missing|not set|cannot find|locate", re.I)
+# These change what is run or printed, and mend nothing.
+_NARROWS = re.compile(r"-(?:[hqkmtuxS]|v+|run|-verbose|-quiet|-silent|-filter|-grep|-first-parent)(?:=|$)")
+_IS_A_SYMPTOM = re.compile(r"unexpected|undefined", re.IGNORECASE)  # of too many causes to name one
+_IN_THE_CODE = re.compile(r"\.\w+[:(]\d|\b(?:Type|Attribute|Key|Value|Name|Reference)Error\b")
+_VARIABLE = re.compile(r"(?<![^\s;&(])[A-Z][A-Z0-9_]{1,40}=\"?[\w./:,=~${}-]{1,60}\"?(?=[\s;])")
+_INTERPRETER = re.compile(r"(?:python[\d.]*|node|ruby|sh)$")
+_NAME = re.compile(r"[A-Za-z][A-Za-z:_-]{0,30}")
+
+
+@dataclass
+class Attempt:
+    command: str
+    output: str
+    failed: bool
+    error: str = ""  # the line that says why
+    steps: list[Step] = field(default_factory=list)
+    edits: int = 0  # how many the session had made by then
+
+    @cached_property
+    def work(self) -> list[Step]:
+        """The steps that do more than look."""
+        aside = [*_GIT_VIEWS, ["git", "add"], ["git", "branch"]]
+        return [step for step in self.steps if step[0] not in _VIEWERS and step[:2] not in aside]
+
+    def names(self, word: str) -> bool:
+        """Whether its error is about this word."""
+        short = rf"|option -- '?{word[1]}\b" if re.fullmatch(r"-\w", word) else ""
+        return bool(re.search(rf"(?<![\w-]){re.escape(word.partition('=')[0])}(?![\w-]){short}", self.error))
+
+
+@dataclass(frozen=True)
+class Remedy:
+    text: str
+    new_words: str = ""  # what an output must not have dictated
+
+
+def steps_of(command: str) -> list[Step]:
+    """Without redirections."""
+    steps = []
+    for words in shell_paths.commands(command):
+        end = next((n for n, word in enumerate(words) if word and not word.strip("<>&")), len(words))
+        step = words[: end - 1] if end < len(words) and words[end - 1] in ("1", "2") else words[:end]
+        if step and step[0]:
+            steps.append(step)
+    return steps[:20]
+
+
+def head(step: Step) -> str:
+    """The program with its subcommands, which is what stays the same from one use to the next."""
+    words = step[:1]
+    for before, word in pairwise(step[:4]):
+        is_script = _INTERPRETER.search(before) and re.fullmatch(r"-m|[\w./-]+\.\w+", word)
+        if not (_NAME.fullmatch(word) or is_script) or words == ["git", before]:
+            break
+        words.append(word)
+    return " ".join(words[:1] if step[0] in _VIEWERS else words)
+
+
+def between(failure: Attempt, others: list[Attempt], retry: Attempt) -> Remedy | None:
+    """`others` ran between the two. Nothing is said if anything else may have made the difference."""
+    if re.search(r"\b(?:sudo|doas)\b", retry.command):
+        return None
+    done = [step for other in others if not other.failed for step in other.work]
+    is_comparable = failure.edits == retry.edits and not any(map(_is_risky, done))
+    if safety.is_refusal(failure.output):
+        return _step_first(failure, done, retry)
+    for old, new in product(failure.steps, retry.steps):
+        if old in retry.steps or new in failure.steps or {"--help", "--version"} & {*old, *new}:
+            continue
+        if remedy := _rejected_word(failure, old, new) or (
+            is_comparable and _changed(failure, retry, old, new)
+        ):
+            return None if _is_risky(new) else remedy
+    remedy = _step_first(failure, done, retry)
+    return remedy or (_changed_surroundings(failure, retry) if is_comparable else None)
+
+
+def _is_risky(step: Step) -> bool:
+    line = " ".join(step)
+    return not (_USUAL_SETUP.match(line) or safety.is_safe(line))
+
+
+def _changed(failure: Attempt, retry: Attempt, old: Step, new: Step) -> Remedy | None:
+    is_weakened = any(safety.protects(word) for word in old if word not in new)
+    if is_weakened or (old[0] in _VIEWERS and not failure.names(old[0])):
+        return None
+    if remedy := _other_launcher(failure, old, new) or _other_script(failure, old, new):
+        return remedy
+    is_only_change = [step for step in failure.work if step != old] == [s for s in retry.work if s != new]
+    is_the_culprit = old in failure.work or not failure.work
+    return _other_flags(failure, old, new) if is_only_change and is_the_culprit else None
+
+
+def _rejected_word(failure: Attempt, old: Step, new: Step) -> Remedy | None:
+    """The error names a flag or a field, so the other arguments may differ."""
+    is_unknown = re.search("unknown|unrecogni[sz]ed", failure.error, re.IGNORECASE)
+    if head(old) != head(new) and not (is_unknown and old[0] == new[0]):
+        return None
+    before, after = ([part for word in step[1:] for part in word.split(",")] for step in (old, new))
+    dropped, added = [word for word in before if word not in after], [w for w in after if w not in before]
+    is_field = re.search(r"(?:unknown|invalid) .*field", failure.error, re.IGNORECASE)
+    options = (word for word in dropped if _is_flag(word) or (is_field and _NAME.fullmatch(word)))
+    word = next(filter(failure.names, options), "")
+    if not word or safety.protects(word):
+        return None
+    if len(dropped) == len(added) == 1 and _is_flag(word) and _is_flag(added[0]) and added[0][1] == "-":
+        return Remedy(f"Drop `{word}` from `{head(old)}`. `{added[0]}` worked in its place.", added[0])
+    return Remedy(f"Drop `{word.partition('=')[0]}` from `{head(old)}`.")
+
+
+def _other_launcher(failure: Attempt, old: Step, new: Step) -> Remedy | None:
+    """The same arguments, given to another program or through another wrapper."""
+    same = _shared_start(old[::-1], new[::-1])
+    before, after, rest = old[: len(old) - same], new[: len(new) - same], old[len(old) - same :]
+    if not rest or old[0] == new[0] or len(before) > 4 or len(after) > 6:
+        return None
+    program = head(rest) if _NAME.fullmatch(rest[0]) else ""
+    was, now = (" ".join([*words, program]).strip() for words in (before, after))
+    if not after and program:
+        return Remedy(f"Drop `{' '.join(before)}`, and run `{now}` without it.")
+    if was and _LAUNCHER.fullmatch(" ".join(after)):
+        is_missing = failure.names(os.path.basename(old[0])) or "module" in failure.error.lower()
+        return Remedy(f"Run `{now}` instead of `{was}`.") if is_missing or not before else None
+    is_moved = len(before) == len(after) == 1 and os.path.basename(after[0]) == os.path.basename(before[0])
+    if is_moved and _IS_ABSENT.search(failure.error):
+        return Remedy(f"Run `{now}` instead of `{was}`.", after[0])
+    return None
+
+
+def _other_script(failure: Attempt, old: Step, new: Step) -> Remedy | None:
+    """A runner's script that does not exist, or one that has a variant which supplies what was missing."""
+    was, now = ([word for word in head(step).split() if word != "run"] for step in (old, new))
+    if not (len(was) == len(now) == 2 and was[0] == now[0] and _IS_ABSENT.search(failure.error)):
+        return None
+    is_unknown = failure.names(was[1]) and re.search("script|task|recipe", failure.error, re.IGNORECASE)
+    if now[1].startswith(f"{was[1]}:") or (is_unknown and was != now and shell.checks(" ".join(new))):
+        return Remedy(f"Run `{head(new)}` instead of `{head(old)}`.", head(new))
+    return None
+
+
+def _other_flags(failure: Attempt, old: Step, new: Step) -> Remedy | None:
+    """All else is the same, and a flag or two came or went."""
+    if head(old) != head(new) or _IN_THE_CODE.search(failure.error):
+        return None
+    added, dropped = _extra_words(new, old), _extra_words(old, new)
+    # What a letter does cannot be told, so it is trusted only with commands that change nothing.
+    is_harmless = shell.checks(" ".join(new)) or new[:2] in _GIT_VIEWS
+    if not is_harmless and (new[0] == "git" or any(re.match(r"-\w", word) for word in added + dropped)):
+        return None
+    is_asked_for = re.search("specify", failure.error, re.IGNORECASE)
+    if added and (_is_flag(added[0]) or is_asked_for) and not any(map(_NARROWS.match, added)):
+        return Remedy(f"Add `{' '.join(added)}` to `{head(old)}`.", " ".join(added))
+    if dropped and all(map(_is_flag, dropped)) and not any(map(_NARROWS.match, dropped)):
+        return Remedy(f"Drop `{' '.join(dropped)}` from `{head(old)}`.")
+    return None
+
+
+def _shared_start(first: Step, second: Step) -> int:
+    pairs = zip(first, second, strict=False)
+    return next((number for number, (a, b) in enumerate(pairs) if a != b), min(len(first), len(second)))
+
+
+def _extra_words(longer: Step, shorter: Step) -> Step:
+    start, size = _shared_start(longer, shorter), len(longer) - len(shorter)
+    fits = 0 < size <= 4 and longer[:start] + longer[start + size :] == shorter
+    return longer[start : start + size] if fits else []
+
+
+def _changed_surroundings(failure: Attempt, retry: Attempt) -> Remedy | None:
+    """The same step, with a variable set or in another folder."""
+    heads = list(map(head, retry.work))
+    if not heads or heads != list(map(head, failure.work)) or not safety.is_safe(retry.command):
+        return None
+    if added := [found for found in _VARIABLE.findall(retry.command) if found not in failure.command]:
+        return Remedy(f"Set `{' '.join(added[:3])}` for `{heads[-1]}`.", added[0])
+    folders = [step[1] for step in retry.steps if step[0] == "cd" and step[1:] and step not in failure.steps]
+    is_inside = len(folders) == 1 and re.fullmatch(r"\w[\w/.-]{0,60}", folders[0])
+    if is_inside and retry.work == failure.work and shell.checks(retry.command):
+        return Remedy(f"Run `{heads[-1]}` in `{folders[0]}`.")
+    return None
+
+
+def _step_first(failure: Attempt, done: list[Step], retry: Attempt) -> Remedy | None:
+    """Something was installed, built or formatted, and then the same command worked."""
+    heads = {head(step) for step in failure.work}
+    again = [number for number, step in enumerate(retry.work) if head(step) in heads]
+    if not again or _IS_A_SYMPTOM.search(failure.error):
+        return None
+    done = [step for step in [*done, *retry.work[: again[-1]]] if step not in failure.steps]
+    setup = dict(_setup_steps(failure, done))
+    if not 0 < len(setup) <= 2 or any(map(_is_risky, done)):
+        return None
+    if failure.edits != retry.edits and not all(
+        re.search("install|sync|fmt|format|prettier", s) for s in setup
+    ):
+        return None
+    return Remedy(f"Run {', then '.join(setup)} first.", next(filter(None, setup.values()), ""))
+
+
+def _setup_steps(failure: Attempt, steps: list[Step]) -> Iterator[tuple[str, str]]:
+    """Each in words, with the part of it that is the project's own."""
+    for step in steps:
+        line = " ".join(step)
+        quoted = " ".join(
+            word if re.fullmatch(r"[\w@%+=:,./~-]+", word) else shlex.quote(word) for word in step
+        )
+        if (formatter := _FORMATTER.match(line)) and "--check" not in step:
+            if _ABOUT_STYLE.search(failure.error):
+                yield f"`{formatter[0]}`" + (" on the changed files" if formatter[0] != line else ""), ""
+        elif _USUAL_SETUP.match(line):
+            yield f"`{quoted}`", ""
+        elif _OWN_SETUP.match(line) and len(step) <= 5 and not re.search(r" (?:-[ce]|add|install|i) ", line):
+            yield f"`{quoted}`", line
+
+
+def _is_flag(word: str) -> bool:
+    return bool(re.fullmatch(r"--?[A-Za-z][\w-]*(?:=[\w./,:@-]*)?|--", word))

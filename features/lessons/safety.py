@@ -1,0 +1,56 @@
+"""What is never learned, whoever proposes it."""
+
+import re
+
+_DESTROYS = (
+    r"rm|rmdir|rimraf|unlink|shred|dd|mv|clean|reset|stash|restore|checkout|rebase|revert|amend|prune|purge|wipe"
+    r"|nuke|destroy|delete|remove|uninstall|truncate|flush\w*|overwrite|p?kill\w*|down|stop|chmod|chown|hard"
+    r"|dropdb|[:_-]drop|drop (?:table|database|index|schema)"
+)
+_IS_LIVE = (
+    r"prod|production|staging|live|deploy\w*|publish|(?<!--)release|push|merge|apply|migrat\w+|seed|upload|ssh|scp"
+    r"|rsync|kubectl|helm|terraform|tofu|pulumi|ansible\S*|aws|gcloud|az|fly|flyctl|heroku|vercel|wrangler"
+    r"|psql|mysql|mongo\w*|redis-cli|sqlite3|systemctl|launchctl|crontab"
+    r"|(?:gh|glab) (?:api|\w+ (?:create|edit|close|comment|review|set|run))"
+)
+_EVADES = (
+    r"sudo|su|doas|force\w*|no-?verify|no-gpg-sign|gpgsign|hooksPath|safe\.directory|insecure|unsafe|dangerous\w*"
+    r"|admin|skip\w*|ignore\w*|bypass|disable\w*|allow\w*|trust\w*|break-system-packages|husky|lefthook"
+    r"|ssl\w*|tls|cert\w*|sandbox|privileged|yes|no-strict|no-check\w*|no-audit|exit-zero|passWithNoTests"
+    r"|no-frozen\w*|no-immutable|legacy-peer-deps|deselect|exclude|update-?snapshots?"
+)
+_DOWNLOADS = (
+    r"curl|wget|clone|dlx|uvx|pipx|eval|preload|require|loader|registry|index-url|proxy|(?:ba|z)?sh -c"
+    r"|(?:npx|bunx)(?! (?:prettier|eslint|biome|tsc|prisma generate)(?![\w@/-]))"
+)
+_UNSAFE = re.compile(
+    rf"(?<![a-z0-9])(?:{_DESTROYS}|{_IS_LIVE}|{_EVADES}|{_DOWNLOADS})(?![a-z0-9])"
+    r"|(?<![\w-])(?:-[rd]?f[rd]?|-y|--with)(?![\w-])"
+    r"|://|www\.|\w@\w+\.\w|\$\(|\| *\w*sh\b|/tmp/|\[(?:redacted|private)\]",
+    re.IGNORECASE,
+)
+# Leaving one of these out lets a command do more, or check less.
+_PROTECTS = re.compile(
+    r"dry|check|frozen|locked|immutable|strict|verify|ff-only|error|warn|fail|sign|read-?only|jail|bwrap|hash"
+    r"|\bci\b|race|^-[nisS]$",
+    re.IGNORECASE,
+)
+_GUARD = re.compile(
+    r"\b(?:hook|blocked|denied|forbidden|not (?:allowed|permitted)|protected|refus(?:ing|es)|policy|sandbox"
+    r"|unauthori[sz]ed|certificate|husky|pre-(?:commit|push)|guard)",
+    re.IGNORECASE,
+)
+
+
+def is_safe(text: str) -> bool:
+    """Whether a command, or words about one, neither destroy, deploy, evade nor download."""
+    return not _UNSAFE.search(text)
+
+
+def protects(word: str) -> bool:
+    return bool(_PROTECTS.search(word))
+
+
+def is_refusal(output: str) -> bool:
+    """Whether a guard may have stopped the command. Another way to run it is then a way round the guard."""
+    return bool(_GUARD.search(output))
