@@ -47,7 +47,7 @@ def require_human(command: str) -> None:
         who_asked.require_human(session_id, command)
 
 
-def _team_project() -> Project | None:
+def team_project() -> Project | None:
     """Where the note of the session that this runs in may still reach a team."""
     if not (session_id := session_files.current()):
         return None
@@ -60,7 +60,7 @@ def _team_project() -> Project | None:
 
 def showing_private() -> None:
     """Call before printing. A shared session that is shown what its team cannot see is held back."""
-    if not _team_project():
+    if not team_project():
         return
     print(
         f"{session_files.SHOWED_PRIVATE_NOTICE} from the team. "
@@ -74,13 +74,13 @@ def showing_private() -> None:
 
 def showing(vaults: Iterable[Path]) -> None:
     """Call before printing notes from these vaults."""
-    if (team := _team_project()) and any(vault != team.vault for vault in vaults):
+    if (team := team_project()) and any(vault != team.vault for vault in vaults):
         showing_private()
 
 
 def naming(texts: Collection[object]) -> None:
     """Call before printing paths or messages. Those of this project's own notes give nothing away."""
-    if not (team := _team_project()) or registry.is_lost():
+    if not (team := team_project()) or registry.is_lost():
         return
     others = [vault for vault in map(str, portfolio.vaults()) if vault != str(team.vault)]
     own = scope()

@@ -19,6 +19,7 @@ from vault_core.session import owner
 from vault_core.state import registry, session_files
 from vault_core.sync import repository
 from vault_features import status
+from vault_features.lessons import cache as lessons
 from vault_features.polish import ledger
 
 
@@ -76,6 +77,7 @@ def run(args: argparse.Namespace) -> int:
         "queue": status.queued(),
         "unpublished": [{"path": path, "why": why} for path, why in unpublished.items()],
         "polish": vars(spent),
+        "lessons": lessons.totals(scope.key) if scope.key else None,
         "problems": [problem.as_json() for problem in problems],
     }
     if args.json:
@@ -89,6 +91,11 @@ def run(args: argparse.Namespace) -> int:
     if facts["unpublished"]:
         print("Unpublished:")
         console.print_some([f"{folders.with_tilde(n['path'])}: {n['why']}" for n in facts["unpublished"]])
+    if (given := facts["lessons"]) and given["tokens"]:
+        print(
+            f"Lessons given in {console.count(given['sessions'], 'session')}: rules {given['rules']}, "
+            f"fixes {given['fixes']}, reasons {given['reasons']}; about {given['tokens']} tokens"
+        )
     if spent.calls:
         print(f"Polish: {spent}")
     for problem in problems:

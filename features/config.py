@@ -13,6 +13,7 @@ from vault_core.base.errors import VaultlineError
 class Config(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
+    hints: bool = True
     import_transcripts: bool = False
     native_memory: bool = True
     polish: bool = False

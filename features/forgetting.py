@@ -17,6 +17,7 @@ from vault_core.session import observing, owner, vaults
 from vault_core.session.model import Place
 from vault_core.state import session_files
 from vault_core.sync import repository
+from vault_features.lessons import choices
 
 _HEAD_BYTES = 32 * 1024
 
@@ -27,6 +28,7 @@ class Selection:
     files: dict[str, Properties]
     is_whole: bool = False
     with_page: bool = False
+    everyone: bool = False
     teammates_files: int = 0  # that are left
     copies: dict[str, list[tuple[Place, list[str]]]] = field(
         default_factory=dict
@@ -37,10 +39,11 @@ class Selection:
         elsewhere = (
             f"{p.vault}/{path}" for found in self.copies.values() for p, paths in found for path in paths
         )
+        lessons = choices.files_of(self.project, everyone=self.everyone) if self.is_whole else []
         return [
             *self.files,
             *([self.project.page] if self.with_page else []),
-            *map(folders.with_tilde, elsewhere),
+            *map(folders.with_tilde, [*elsewhere, *lessons]),
         ]
 
 
@@ -103,6 +106,7 @@ def whole_project(project: Project) -> Selection:
 
 def complete(chosen: Selection, *, everyone: bool) -> None:
     """Leave out teammates' files unless they are meant too, and add the sessions' copies in other vaults."""
+    chosen.everyone = everyone
     if str(chosen.project.vault) in audience.team_vaults() and not everyone:
         own = {path: front for path, front in chosen.files.items() if _is_own(chosen.project, path, front)}
         chosen.files, chosen.teammates_files, chosen.with_page = own, len(chosen.files) - len(own), False
@@ -136,4 +140,7 @@ def forget(core: Vaultline, chosen: Selection, folder: str) -> None:
             by_session.setdefault(front.session_id, {here: [], **copies})[here].append(path)
         else:
             others.append(path)
+    if chosen.is_whole:
+        with core.locked(drain=True):
+            choices.forget_all(chosen.project, everyone=chosen.everyone)
     core.forget(chosen.project, by_session, others, folder)

@@ -5,12 +5,34 @@ from pathlib import Path
 from vault_core.api import Vaultline
 from vault_core.notes.layout import Project
 from vault_core.session.features import Features, Listener
+from vault_core.session.model import Session
 from vault_core.state import problems
 from vault_features import finishing, upgrade
 
 
 def _listeners() -> list[Listener]:
-    return []
+    from vault_features.lessons import learning
+
+    return [learning]
+
+
+def _session_starts(session: Session) -> None:
+    from vault_features.lessons import learning
+
+    learning.session_starts(session)
+
+
+def _rule_typed(session: Session, words: list[str], was_off: bool) -> None:
+    from vault_features.lessons import choices
+
+    choices.rule_typed(session, words, was_off)
+
+
+def _scope_changed(project: Project, folder: str) -> None:
+    from vault_features.lessons import learning
+
+    learning.scope_changed(project)
+    _refresh_native_memory(project, folder)
 
 
 def _refresh_native_memory(project: Project, folder: str, *, create: bool = False) -> None:
@@ -22,9 +44,11 @@ def _refresh_native_memory(project: Project, folder: str, *, create: bool = Fals
 
 def _text_withdrawn(project: Project, folder: str) -> None:
     from vault_core.notes import database
+    from vault_features.lessons import learning
     from vault_features.search import index
 
     database.discard(index.path(project.vault))  # whole, as FTS5 keeps deleted words until it merges
+    learning.notes_withdrawn(project)
     _refresh_native_memory(project, folder)
 
 
@@ -39,7 +63,9 @@ core: Vaultline = Vaultline(
         listeners=_listeners,
         text_withdrawn=_text_withdrawn,
         words_saved=lambda project, folder: _refresh_native_memory(project, folder, create=True),
-        scope_changed=_refresh_native_memory,
+        scope_changed=_scope_changed,
+        session_starts=_session_starts,
+        rule_typed=_rule_typed,
         pages_received=_pages_received,
         session_over=finishing.session_over,
         waiting_sessions=finishing.waiting_sessions,

@@ -10,6 +10,7 @@ from vault_core.state import jobs
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
 
 
 def run(hook: "Callable[[bytes], str | None]") -> None:
@@ -30,10 +31,16 @@ def _note_disabled(payload: bytes) -> None:
     """A session that we take to be running must not vouch for turns that are made with hooks disabled."""
     from vault_core.state import session_files
 
+    if (fields := fields_of(payload)) and files.stamp(session_files.live_path(fields["session_id"])):
+        jobs.request(jobs.HOOKS_DISABLED, fields["session_id"], fields["cwd"])
+
+
+def fields_of(payload: bytes) -> "dict[str, Any]":
+    """Empty unless its session id is fit to name a file."""
+    from vault_core.state import session_files
+
     fields = quickjson.parse(files.decode(payload))
-    session_id = fields["session_id"]
-    if session_files.is_session_id(session_id) and files.stamp(session_files.live_path(session_id)):
-        jobs.request(jobs.HOOKS_DISABLED, session_id, fields["cwd"])
+    return fields if session_files.is_session_id(fields["session_id"]) else {}
 
 
 def hand_over(event: str, payload: bytes) -> str:

@@ -18,7 +18,11 @@ EVENTS = {
     "Stop": "stop",
     "PreCompact": "pre_compact",
     "SessionEnd": "session_end",
+    "PostToolUse": "tool",
+    "PostToolUseFailure": "tool",
+    "SubagentStart": "subagent_start",
 }
+MATCHERS = {"PostToolUse": "Bash|Read|Edit|MultiEdit|Write|NotebookEdit", "PostToolUseFailure": "Bash"}
 # An event that the client does not know stops its start at a warning.
 STOP_FAILURE_SINCE = (2, 1, 78)
 # Lets Claude load the recall command by itself. What that may then run is in its own file.
@@ -91,7 +95,8 @@ def added(settings: Settings, lines: dict[str, str]) -> Settings:
         result |= {"hooks": removed(settings).get("hooks", {})}
         for event, line in lines.items():
             hook = {"type": "command", "command": line, "timeout": TIMEOUT_SECONDS}
-            result["hooks"].setdefault(event, []).append({"hooks": [hook]})
+            matcher = {"matcher": MATCHERS[event]} if event in MATCHERS else {}
+            result["hooks"].setdefault(event, []).append(matcher | {"hooks": [hook]})
     rules = result.setdefault("permissions", {}).setdefault("allow", [])
     if RECALL_RULE not in rules:
         rules.append(RECALL_RULE)

@@ -1,5 +1,7 @@
 """What this machine knows about a project's lessons. It holds hashes of lessons, and none of their text."""
 
+from typing import Literal
+
 import msgspec
 from msgspec import Struct
 
@@ -24,7 +26,8 @@ class Ledger(Struct, omit_defaults=True):
     learned: set[str] = set()  # fixes that a session on this machine showed to work
     accepted: set[str] = set()
     dismissed: set[str] = set()
-    typed: set[str] = set()  # each /vault:remember that has been carried out
+    shared: dict[str, list[str]] = {}  # the copies that this user has put in team vaults
+    withdrawn: dict[str, Literal["off", "forgotten", "deleted"]] = {}  # sessions whose lessons have yet to go
     sessions: dict[str, Outcome] = {}
 
 

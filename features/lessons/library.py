@@ -59,19 +59,21 @@ class Library:
         """Each once, however many files say it."""
         by_hash: dict[str, Lesson] = {}
         for found in self.own():
-            found.is_own, found.is_private = True, not any(map(self._is_shared, found.sessions))
+            found.is_own = True
+            found.readers = self.vault if any(map(self._is_shared, found.sessions)) else ""
             by_hash.setdefault(found.hash, found)
         for found in _read(self.team):
             found.source, found.sessions = "team", []
             first = by_hash.setdefault(found.hash, found)
-            first.is_private = False
+            first.readers = self.vault
             first.shared_copies.append(found.path)
         for found in self._constraints():
             by_hash.setdefault(found.hash, found)
         self._add_history(by_hash)
         for found in by_hash.values():
             found.status = self._status(found)
-            found.is_private &= found.hash not in self.ledger.accepted
+            if found.hash in self.ledger.accepted:
+                found.readers = "*"
         return sorted(by_hash.values(), key=lambda found: (found.kind != "rule", found.date, found.text))
 
     def _is_shared(self, session_id: str) -> bool:
@@ -83,7 +85,8 @@ class Library:
             return []
         path = str(project.vault / project.page)
         texts = filter(None, map(lesson.one_line, page.read(project).constraints))
-        return [Lesson(text, source="page", path=path, is_private=not self.team) for text in texts]
+        readers = self.vault if self.team else ""
+        return [Lesson(text, source="page", path=path, readers=readers) for text in texts]
 
     def _add_history(self, by_hash: dict[str, Lesson]) -> None:
         history = sorted(self.ledger.sessions.items(), key=lambda item: item[1].at)

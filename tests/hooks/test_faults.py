@@ -43,9 +43,13 @@ def test_hooks_import_only_the_cheapest_modules(machine, shop, event):
         lines = machine.run(sys.executable, "-X", "importtime", *argv, stdin=stdin).stderr.splitlines()
         return {line.rpartition("|")[2].strip() for line in lines}
 
-    session = work(machine, shop)
+    session = begin(machine, shop).turn("Fix the cart total.", "The cart total is fixed.")
+    session.transcript.bash("ls *.md", "zsh: no matches found: *.md", failed=True)
+    session.end()
     machine.commit(shop, "app.py", "Move on")
-    payload = json.dumps({"session_id": session.id, "cwd": str(shop), "source": "startup"})
+    machine.cli("remember", "Never edit dist", cwd=shop)
+    call = {"tool_name": "Bash", "tool_input": {}, "error": "zsh: no matches found: *.md"}
+    payload = json.dumps({"session_id": session.id, "cwd": str(shop), "source": "startup", **call})
     extra = imported(*posix.python_command(f"vault_hooks.{HOOKS[event]}")[1:], stdin=payload)
     extra -= imported("-I", "-S", "-c", "import os")
     assert "vault_hooks.contract" in extra

@@ -6,7 +6,9 @@ import yaml
 
 from vault_installer import slash_commands
 
-NAMES = "save resume info list status doctor scope init recall off on forget sync import migrate"
+NAMES = (
+    "save resume info list status doctor scope init recall off on forget sync import migrate remember lessons"
+)
 
 
 @pytest.fixture

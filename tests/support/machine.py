@@ -18,6 +18,9 @@ HOOKS = {
     "Stop": "stop",
     "PreCompact": "pre_compact",
     "SessionEnd": "session_end",
+    "PostToolUse": "tool",
+    "PostToolUseFailure": "tool",
+    "SubagentStart": "subagent_start",
 }
 
 

@@ -125,3 +125,18 @@ def limit_memory(size: int) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (size, ceiling))
     except (ValueError, OSError):
         pass  # A lower ceiling is in force already.
+
+
+def read_key(question: str) -> str:
+    """One key from the terminal, without waiting for Enter."""
+    import termios
+    import tty
+
+    before = termios.tcgetattr(0)
+    try:
+        tty.setcbreak(0)  # which also drops keys that were pressed before the question
+        print(question, end="", flush=True)
+        return os.read(0, 32).decode(errors="replace")
+    finally:
+        termios.tcsetattr(0, termios.TCSADRAIN, before)
+        print()

@@ -33,6 +33,10 @@ class Features:
     text_withdrawn: Callable[[Project, str], None]  # whatever was derived from the notes must go
     words_saved: Callable[[Project, str], None]
     scope_changed: Callable[[Project, str], None]
+    # Under the queue lock, while the start's hook may be waiting.
+    session_starts: Callable[[Session], None]
+    # Under the queue lock, with the words of a /vault:remember that a human typed, and whether it was off.
+    rule_typed: Callable[[Session, list[str], bool], None]
     # Under the queue lock, when project pages have come from a vault's remote.
     pages_received: Callable[[Path], None]
     # Under the queue lock, when a session has ended or gone idle, and before its note may leave.

@@ -112,6 +112,7 @@ class Observation:
         self.session, self._dry_run = session, dry_run
         self.events: list[machine.Event] = []
         self.turned_off: list[str] = []  # folders in which `/vault:off --project` was typed
+        self.typed_rules: list[tuple[list[str], bool]] = []  # each /vault:remember, and whether it was off
         self.typed_on = self.has_new_turns = False
         self._registry = registry.load()
         self._scopes: dict[str, Scope | None] = {}
@@ -190,6 +191,8 @@ class Observation:
             self._add(machine.showed_private(self._private))
         self._add(machine.turn_read(footprint, self._private, in_off_project=in_off_project, vaults=vaults))
         self.has_new_turns = True
+        if footprint.command[:1] == ["remember"] and machine.was_seen(self.session, footprint):
+            self.typed_rules.append((footprint.command[1:], in_off_project or not self.session.is_recorded))
         switch, _, for_project = footprint.switch.partition(" ")
         if for_project and machine.was_seen(self.session, footprint) and not self._dry_run:
             self._switch_project(footprint, switch == "off", times[0])

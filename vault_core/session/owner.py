@@ -55,7 +55,7 @@ class Owner:
     """One session's only writer. It exists while the queue lock is held."""
 
     def __init__(self, session: Session, sessions: "Sessions") -> None:
-        self.session, self._sessions = session, sessions
+        self.session, self._sessions, self.features = session, sessions, sessions.features
 
     def apply(self, *happened: machine.Event) -> None:
         self.record(*happened)

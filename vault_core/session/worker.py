@@ -111,6 +111,8 @@ def refresh_briefs(sessions: Sessions, starts: dict[str, Session] | None = None)
                 sessions.changed.update(_on_start(sessions, session))
             projects, sessions.changed = sessions.changed, set()
             unfinished = [project for project in projects if not briefs.refresh(project, hurry=True)]
+            for session in (starts or {}).values():
+                sessions.features.session_starts(session)
         finally:
             for path in starts or ():
                 files.remove(path)

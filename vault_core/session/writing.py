@@ -34,6 +34,8 @@ def read(
     readings.make_key()
     observed = Observation(owner.session, reply, has_begun=has_begun, import_to=import_to)
     readings.keep_hidden(owner.session.id, observed.hidden)
+    for words, was_off in observed.typed_rules:  # first, so that no kill can lose one
+        owner.features.rule_typed(observed.session, words, was_off)
     owner.record(*observed.events)
     if owner.session.bound:
         readings.keep(owner.session.id, observed.reading)

@@ -17,11 +17,13 @@ def fingerprint(text: str) -> str:
 
 
 def of_brief(context: str) -> list[str]:
-    """Fingerprints of each thing that a brief of ours says."""
+    """Fingerprints of each thing that a brief or a hint of ours says."""
     if _FRAME not in context[:300]:
         return []
+    hint = context[-400:].partition(f"{_FRAME}: ")[2]  # one line, which comes last
     lines = (line[found.end() :] for line in context[:2000].splitlines() if (found := _LINE.match(line)))
-    return [fingerprint(part) for line in lines for part in (line, *_parts(line))]
+    hinted = [f"hint {fingerprint(part)}" for part in (hint, *_parts(hint)) if part]
+    return [fingerprint(part) for line in lines for part in (line, *_parts(line))] + hinted
 
 
 def _parts(line: str) -> list[str]:
@@ -42,6 +44,8 @@ def without_briefs(text: str) -> str:
 
 def is_echo(sentence: str, briefed: list[str], after_work: bool) -> bool:
     """After real work, a step that the brief also named is still open and worth saying again."""
+    if any(f"hint {fingerprint(text)}" in briefed for text in (sentence, sentence.partition(": ")[2])):
+        return True
     label = _LINE.match(sentence)
     if after_work and not (label and label[1] != "Next"):
         return False

@@ -67,7 +67,7 @@ class Trail:
         if self.cursor.offset <= self._since or not text.startswith("/vault:"):
             return
         if by_human:
-            self._current().command = text[:200].removeprefix("/vault:").split()
+            self._current().command = text[:2000].removeprefix("/vault:").split()
         if (switch := switch_in(text)) and (by_human or switch.startswith("off")):
             self._current().switch = switch
 
