@@ -32,22 +32,22 @@ _THINKING = re.compile(
 
 
 def apply(reading: Reading, event: events.Event) -> None:
-    match event:
+    match event:  # the most frequent first
         case events.Called():
             _called(_current(reading), event)
+        case events.Ran():
+            _ran(_numbered(reading, event.turn), event)
+        case events.Edited() if len(event.path) < _LONGEST_NAME:
+            _edited(_numbered(reading, event.turn), event)
         case events.Said(kind="summary"):
             # Only at the start, where nothing else tells what was asked. A fork's is of its parent's work.
             if not reading.turns and not reading.forked:
                 _said(_current(reading), event)
         case events.Said() if event.kind not in _NOT_KEPT:
             _said(_current(reading), event)
-        case events.Ran():
-            _ran(_numbered(reading, event.turn), event)
         case events.UserRan():
             _ran(_current(reading), event)
             _current(reading).ending = "replied"  # no reply is due
-        case events.Edited() if len(event.path) < _LONGEST_NAME:
-            _edited(_numbered(reading, event.turn), event)
         case events.Prompt():
             _start_turn(reading, event)
         case events.Interrupted():

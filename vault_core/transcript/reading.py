@@ -19,7 +19,7 @@ __all__ = ["Reading", "Reply", "catch_up", "dumps", "loads"]
 
 _VERSION = f"{__version__}/10"
 _LONGEST_LEARNED = 1_000_000  # the fold keeps no more of a text than this
-_BATCH = 4000  # characters
+_BATCH = 16_000  # characters
 _MOST_SEEN = 1000
 _BETWEEN_TEXTS = "\n\n"
 _WITH_TEXT = (events.Prompt, events.Said, events.Withheld)

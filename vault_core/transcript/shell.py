@@ -43,7 +43,7 @@ def effects(ran: Ran | UserRan) -> Effects:
         done.append("failed push")
     # In a command that also commits, it may be git that failed.
     is_unsure = isinstance(ran, UserRan) or (failed and "commit" in tried)
-    if names and (is_unsure or _never_started(ran.output)):
+    if names and (is_unsure or ((failed or _hides_status(command)) and _never_started(ran.output))):
         names = []
     made = commits(ran.command, ran.output, failed, sha)
     return Effects(made, done, names, bool(names) and has_failed(command, ran.output, failed))
@@ -96,9 +96,13 @@ def checks(command: str) -> list[str]:
     return _SHAPES.check.findall(command)
 
 
+def _hides_status(command: str) -> bool:
+    return "|" in command or ";" in command
+
+
 def has_failed(command: str, output: str, failed: bool) -> bool:
     """By the exit status, or by the runner's own count if a pipe hides that."""
-    if "|" not in command and ";" not in command:
+    if not _hides_status(command):
         return failed
     tail = output[-3000:]
     might = "FAIL" in tail or "fail" in tail or "error" in tail  # many times faster than the pattern
@@ -133,7 +137,7 @@ def commits(command: str, output: str, failed: bool, sha: str) -> list[Made]:
         return []
     starts = [found.start() for found in _SHAPES.commit.finditer(command, 0, _LONGEST)][:20]
     parts = [command[start:end] for start, end in zip(starts, [*starts[1:], len(command)], strict=False)]
-    if parts and not sha and "commit" not in deeds(without_heredocs(command)):
+    if parts and not sha and "commit" not in _deeds_and_checks(without_heredocs(command))[0]:
         parts = []  # it is only mentioned, or is the argument of a wrapper
     if not parts and _SHAPES.only_shows.match(command):
         return []

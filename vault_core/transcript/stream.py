@@ -91,7 +91,8 @@ class _Reader:
         self.calls = subagents.Calls(file, cursor.calls)
         self.history = forks.History(path, cursor.forked_at)
         self.is_off = False  # the current line is inside a span
-        self.timestamp: object = None
+        self.timestamp: object = None  # these two are of the latest activity
+        self.branch: object = None
 
     def read(self) -> Iterator[Event]:
         cursor = self.cursor
@@ -109,6 +110,8 @@ class _Reader:
             elif event := self._bookkeeping(record):
                 yield event
         cursor.updated = parse_time(self.timestamp) or cursor.updated
+        if (branch := string(self.branch)) and len(branch) < _LONGEST_NAME:
+            cursor.branch = "" if branch == "HEAD" else branch
         cursor.fingerprint = lines.fingerprint(self.file, cursor.offset)
         cursor.off = within(self.off, cursor.offset)
         yield from self.subagents.catch_up()
@@ -144,8 +147,7 @@ class _Reader:
 
     def _note_activity(self, record: Record) -> None:
         self.timestamp = record.timestamp or self.timestamp
-        if (branch := string(record.git_branch)) and len(branch) < _LONGEST_NAME:
-            self.cursor.branch = "" if branch == "HEAD" else branch
+        self.branch = record.git_branch or self.branch
 
     def _assistant(self, record: Record) -> Iterator[Event]:
         message = record.message
@@ -183,13 +185,12 @@ class _Reader:
                 remember(cursor.background, block.tool_use_id, cursor.turn, most=64)
             if call.tool in tools.AGENTS:
                 yield from self.subagents.start(block, record, Subagent(cursor.turn, cursor.turn_start))
-            if event := tools.changes(
-                call, block, record, cursor.turn, by_subagent=bool(record.is_sidechain)
-            ):
+            is_side = bool(record.is_sidechain)
+            if event := tools.changes(call, block, record, cursor.turn, by_subagent=is_side):
                 if isinstance(event, Edited):
                     self.trail.edited(event.path, cursor.turn_start)
                 yield event
-            elif not record.is_sidechain:
+            elif not is_side:
                 yield from tools.conversation(call, block, record)
 
     def _user(self, record: Record) -> Iterator[Event]:
