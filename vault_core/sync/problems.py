@@ -32,7 +32,7 @@ _CAUSES = (
         "check the user name and password of http.proxy or https_proxy",
     ),
     (
-        r"(resolve|unsupported|start|from) proxy|connect (tunnel failed|aborted)|socks[45]",
+        r"(resolve|unsupported|start|from|over) proxy|connect (tunnel failed|aborted)|socks[45]",
         "could not get through the proxy",
         "check http.proxy, https_proxy and core.gitProxy; `git ls-remote {url}` shows the cause",
     ),
@@ -47,7 +47,7 @@ _CAUSES = (
         "ask whoever runs the remote whether its key has changed",
     ),
     (
-        r"ssl ca cert|error (setting|reading) .*(cert|key)|(load|set|use) .*(client cert|private key)",
+        r"ssl ca cert|trust anchors|error (setting|reading) .*(cert|key)|(load|use) .*client cert|private key",
         "a certificate or key in git's http settings could not be loaded",
         "check that you can read the files that http.sslCAInfo, http.sslCert and http.sslKey name",
     ),
@@ -57,7 +57,7 @@ _CAUSES = (
         "set git's http.sslCert and http.sslKey",
     ),
     (
-        r"certificate (verification failed|problem|subject name)",
+        r"certificate (verification failed|problem|subject name|openssl verify)",
         "the remote's TLS certificate is not trusted",
         "set git's http.sslCAInfo to your organisation's certificate",
     ),

@@ -10,6 +10,7 @@ from support import servers
 
 NOTE = "chats/shop/note.md"
 LOGIN = f"{servers.USER}:{servers.PASSWORD}"
+ASKPASS = f"case $1 in User*) echo {servers.USER};; *) echo {servers.PASSWORD};; esac"
 
 
 @pytest.fixture
@@ -234,7 +235,7 @@ def test_a_pinned_key_is_checked_though_the_certificate_is_trusted(machine, team
 
 @pytest.mark.parametrize("name", ["GIT_ASKPASS", "core.askPass"])
 def test_an_askpass_program_gives_the_login(team, ada, both, name):
-    asker = team.hook("ask", f"case $1 in User*) echo {servers.USER};; *) echo {servers.PASSWORD};; esac")
+    asker = team.hook("ask", ASKPASS)
     with servers.http_backend(team.root) as url:
         use_origin(ada, url, "")
         assert both([f"{name}={asker}"]).done
@@ -253,7 +254,7 @@ def test_a_client_key_that_is_not_a_pem_file(machine, team, ada, both):
 
 
 def test_a_login_that_is_asked_for_only_once_the_push_has_begun(team, ada, both):
-    asker = team.hook("ask", f"echo {servers.PASSWORD}")
+    asker = team.hook("ask", ASKPASS)
     with servers.http_backend(team.root, scheme="to send") as url:
-        use_origin(ada, url, servers.USER)
+        use_origin(ada, url, "")
         assert both([f"core.askPass={asker}"]).done
