@@ -12,7 +12,7 @@ from dulwich.objects import Blob, Commit, Tree
 
 from vault_core.base import files, git
 from vault_core.base.errors import VaultlineError
-from vault_core.notes import full_transcripts
+from vault_core.notes import full_transcripts, layout
 from vault_core.sync import checkout, index, worktree
 from vault_core.sync.batch import Batch, Outcome
 from vault_core.sync.clone import Clone, Entry, id_of, object_id
@@ -50,7 +50,7 @@ def blobs(clone: Clone, batch: Batch, outcome: Outcome, *, to_publish: bool) -> 
                 filters.require_publishable(path)
             result[path] = None if content is None else Blob.from_string(filters.to_blob(path, content))
         except VaultlineError as error:
-            outcome.refused[path] = str(error), error.hint
+            outcome.refused[path] = f"{layout.current_path(clone.vault, path)}, as {error}", error.hint
     clone.drop_new_objects()
     return result
 

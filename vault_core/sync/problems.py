@@ -14,6 +14,8 @@ from vault_core.redact import redact, without_credentials
 from vault_core.sync import gitlocks
 
 _LOGIN = "the remote did not accept your credentials"
+_MEMORY = "syncing the vault needs more memory than it may use"
+_MEMORY_HINT = "have its largest files removed, or run `git pull` yourself"
 # What git, curl and ssh say, what it means, and what to do. The first that matches is taken.
 _CAUSES = (
     (
@@ -47,7 +49,8 @@ _CAUSES = (
         "ask whoever runs the remote whether its key has changed",
     ),
     (
-        r"ssl ca cert|trust anchors|error (setting|reading) .*(cert|key)|(load|use) .*client cert|private key",
+        r"ssl ca cert|trust anchors|error (setting|reading) .*(cert|key)"
+        r"|(load|use) .*client cert|private key",
         "a certificate or key in git's http settings could not be loaded",
         "check that you can read the files that http.sslCAInfo, http.sslCert and http.sslKey name",
     ),
@@ -76,6 +79,7 @@ _CAUSES = (
         "that kind of address is not supported by your git, or not allowed by its settings",
         "install its remote helper, check protocol.allow, or use ssh, https or a path",
     ),
+    (r"out of memory|cannot allocate memory", _MEMORY, _MEMORY_HINT),
     (r"no space left", "a disk is full, here or at the remote", "free some space"),
 )
 
@@ -113,8 +117,7 @@ def of_vault(vault: Path) -> Iterator[None]:
     except (OSError, VaultlineError) as error:
         raise explain(error) from None
     except MemoryError:
-        hint = "have its largest files removed, or run `git pull` yourself"
-        raise VaultlineError("syncing the vault needs more memory than it should", hint) from None
+        raise VaultlineError(_MEMORY, _MEMORY_HINT) from None
     except FileLocked as error:
         raise gitlocks.taken(os.fsdecode(error.lockfilename)) from None
     except Exception as error:  # dulwich has a different error for each kind of damage.

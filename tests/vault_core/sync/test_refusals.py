@@ -52,6 +52,7 @@ def test_conflict_markers_are_refused_but_a_heading_is_not(ada):
     ada.save(NOTE, "<<<<<<< HEAD\r\none\r\n=======\r\ntwo\r\n>>>>>>> stash\r\n")
     outcome = ada.share(PAGE, "Heading\n=======\n>>>>>>> quoted\n")
     assert outcome.published == [PAGE] and "markers" in outcome.refused[NOTE][0]
+    assert "chats/shop/unpublished/note.md" in outcome.refused[NOTE][0]
 
 
 def test_markers_quoted_in_a_transcript_that_we_wrote_are_only_text(ada):
