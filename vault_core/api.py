@@ -133,7 +133,7 @@ class Vaultline:
             with suppress(OSError, VaultlineError):  # the words can wait for the vault
                 own.find_note()  # a note that was deleted starts again
             own.record(machine.words_saved(text))
-            worker.do_what_is_due(sessions, own, everything=True)
+            worker.do_what_is_due(own, everything=True)
             if own.session.owed or own.session.unsaved:
                 raise _undone("your words wait in the queue", own.session.id)
             self.features.words_saved(own.session.place.project, own.session.folder)
@@ -205,7 +205,7 @@ class Vaultline:
         with self.changing() as sessions:
             for own in (own for own in sessions.held() if own.session.id in session_ids):
                 if release:
-                    sharing.release(sessions, own)
+                    sharing.release(own)
                 else:
                     own.apply(machine.made_private(own.session.place))
 

@@ -26,7 +26,7 @@ def collect(sessions: Sessions) -> None:
                 with reports.contained(
                     f"edit {session.id}", "An edited note was not taken in", Path(vault, session.note)
                 ):
-                    _take_in(sessions, sessions.get_or_add(session))
+                    _take_in(sessions.get_or_add(session))
 
 
 def list_all_again() -> None:
@@ -51,7 +51,7 @@ def _is_touched(session: Session) -> bool:
     return notefile.version_of(data) not in list(session.versions)[-1:]
 
 
-def _take_in(sessions: Sessions, own: Owner) -> None:
+def _take_in(own: Owner) -> None:
     if own.session.shared and not observing.team_place(own.session):
         return
     try:
@@ -59,7 +59,7 @@ def _take_in(sessions: Sessions, own: Owner) -> None:
     except notefile.HiddenError:
         return  # nothing of the session waits for it
     if own.session.dirty:
-        worker.update_note(sessions, own, is_due=True)
+        worker.update_note(own, is_due=True)
     elif own.session.uncommitted or notefile.version_of(data) not in list(own.session.versions)[-1:]:
         writing.hand_on(own)
         own.note_changed()

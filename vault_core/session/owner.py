@@ -55,7 +55,7 @@ class Owner:
     """One session's only writer. It exists while the queue lock is held."""
 
     def __init__(self, session: Session, sessions: "Sessions") -> None:
-        self.session, self._sessions, self.features = session, sessions, sessions.features
+        self.session, self.sessions, self.features = session, sessions, sessions.features
 
     def apply(self, *happened: machine.Event) -> None:
         self.record(*happened)
@@ -70,14 +70,14 @@ class Owner:
                 after = machine.step(before, *notefile.find(before)[1], *happened)  # it may just have moved
         self._save(after)
         if before.bound and (before.vault, before.shared) != (after.vault, after.shared):
-            for listener in self._sessions.features.listeners():
+            for listener in self.sessions.features.listeners():
                 with reports.contained(f"audience {after.id}", "A session's new audience was not taken in"):
                     listener.audience_changed(after)
 
     def carry_out(self) -> None:
         while self.session.owed:
-            changed = effects.carry_out(self.session.owed[0], self.session, self._sessions.features)
-            self._sessions.changed.update(changed)
+            changed = effects.carry_out(self.session.owed[0], self.session, self.sessions.features)
+            self.sessions.changed.update(changed)
             self._save(replace(self.session, owed=self.session.owed[1:]))
 
     def find_note(self) -> bytes | None:
@@ -89,7 +89,7 @@ class Owner:
         return data
 
     def note_changed(self) -> None:
-        self._sessions.changed.add(self.session.place.project)
+        self.sessions.changed.add(self.session.place.project)
 
     def _save(self, session: Session) -> None:
         """Each index file is made before the record that needs it, and removed after."""

@@ -52,12 +52,12 @@ def switch(sessions: Sessions, folder: str, vault: str, *, shared: bool) -> Proj
     return project
 
 
-def release(sessions: Sessions, own: Owner) -> None:
+def release(own: Owner) -> None:
     """Send a held session back to its team vault."""
-    worker.update_note(sessions, own)  # so that no turn that is still unread holds it back again
+    worker.update_note(own)  # so that no turn that is still unread holds it back again
     if not (team := observing.team_place(own.session)):
         message = f"{own.session.name} no longer shares to {folders.with_tilde(own.session.held_from)}"
         raise VaultlineError(message, "run `vaultline scope shared` there, or pass --keep-private")
     own.find_note()
     own.apply(machine.released(team))
-    worker.update_note(sessions, own, is_due=True)
+    worker.update_note(own, is_due=True)

@@ -25,7 +25,7 @@ def drain(sessions: Sessions, *, everything: bool = False) -> None:
     for _ in range(_ROUNDS):
         starts, replies = _take_jobs(sessions)
         for owner in sorted(sessions.live(), key=lambda o: (o.session.attempts, -o.session.active)):
-            do_what_is_due(sessions, owner, replies.get(owner.session.id), everything=everything)
+            do_what_is_due(owner, replies.get(owner.session.id), everything=everything)
         refresh_briefs(sessions, starts)
         if not jobs.waiting():
             break
@@ -57,9 +57,7 @@ def _take_jobs(sessions: Sessions) -> tuple[dict[str, Session], dict[str, Reply 
     return starts, replies
 
 
-def do_what_is_due(
-    sessions: Sessions, owner: Owner, reply: Reply | None = None, *, everything: bool = False
-) -> None:
+def do_what_is_due(owner: Owner, reply: Reply | None = None, *, everything: bool = False) -> None:
     """For one live session. A failure is reported, and holds up no other."""
     recording.notice_crash(owner)
     session = owner.session
@@ -72,16 +70,11 @@ def do_what_is_due(
         reports.report(session.id, f"{what}: its transcript cannot be read in time")
         return
     with reports.contained(session.id, what):
-        update_note(sessions, owner, reply, is_due=is_due, is_over=session.ended or session.is_idle())
+        update_note(owner, reply, is_due=is_due, is_over=session.ended or session.is_idle())
 
 
 def update_note(
-    sessions: Sessions,
-    owner: Owner,
-    reply: Reply | None = None,
-    *,
-    is_due: bool = False,
-    is_over: bool = False,
+    owner: Owner, reply: Reply | None = None, *, is_due: bool = False, is_over: bool = False
 ) -> None:
     """Bring the session's note up to date, and if it `is_due`, let it leave."""
     try:
@@ -89,7 +82,7 @@ def update_note(
         owner.record(machine.noted(attempts=owner.session.attempts + 1, dirty=True))
         observed = writing.read(owner, reply)
         for folder in observed.turned_off:
-            recording.turn_project_off(sessions, folder)
+            recording.turn_project_off(owner.sessions, folder)
         if observed.typed_on and observing.is_project_off(owner.session):
             problems.tell_once("This whole project is still off the record. Type /vault:on --project.")
         writing.write(owner, observed)
@@ -144,11 +137,11 @@ def review_holds(sessions: Sessions) -> None:
     for owner in sessions.held():
         owner.record(*observing.consent_changes(owner.session))
         if owner.session.dirty:
-            do_what_is_due(sessions, owner)
+            do_what_is_due(owner)
 
 
 def read_all_turns(sessions: Sessions) -> None:
     """Read every live session's turns, also those that have not ended in a hook yet."""
     for owner in sessions.live():
         owner.record(machine.noted(dirty=True))
-        do_what_is_due(sessions, owner)
+        do_what_is_due(owner)
