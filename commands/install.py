@@ -6,6 +6,7 @@ drafts private notes from your past sessions."""
 import argparse
 import os
 import textwrap
+from contextlib import suppress
 
 from vault_commands import console, import_
 from vault_core import locks
@@ -13,6 +14,7 @@ from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
 from vault_core.session import intake
 from vault_features import config
+from vault_features.conversations import keeping
 from vault_features.importing.run import Options
 from vault_features.importing.shelf import Shelf
 from vault_features.polish import consent, notice
@@ -121,6 +123,17 @@ def _backfill() -> None:
         print(f"Past sessions were not all imported: {error}\n  hint: run `vaultline import`")
 
 
+def _describe_conversations() -> None:
+    with suppress(VaultlineError):  # a broken config file has been named already
+        if (days := keeping.days_kept()) != 0:
+            period = f"for {days:g} days (your cleanupPeriodDays)" if days else "until you forget it"
+            print(
+                f"Each session's conversation is kept for search, redacted and on this machine only, "
+                f"{period}: about 15 KB each, {keeping.room_taken()}.\n"
+                f"To keep none, set keep_conversations = false in {folders.with_tilde(config.path())}."
+            )
+
+
 def _offer_cron(args: argparse.Namespace) -> None:
     question = "Import full transcripts into your private vault every day at 22:00, by cron?"
     if cron.may_offer() and not args.cron:
@@ -161,6 +174,7 @@ def run(args: argparse.Namespace) -> int:
         print(f"The polish setting is left as it is: {error}")
     if not args.no_backfill:
         _backfill()
+    _describe_conversations()
     _offer_cron(args)
     _describe_team_layout(args)
     _show_obstacles()

@@ -11,7 +11,7 @@ from vault_core.base.errors import VaultlineError, explain
 # Each is a module here, with a docstring for `--help`, `add_arguments(parser)` and `run(args) -> int`.
 COMMANDS = (
     "install", "uninstall", "doctor", "status", "scope", "init", "save", "resume", "info", "list",
-    "search", "why", "remember", "lessons", "off", "on", "forget", "sync",
+    "search", "show", "why", "remember", "lessons", "off", "on", "forget", "sync",
     "import", "migrate", "draft", "completion",
 )  # fmt: skip
 

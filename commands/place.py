@@ -39,6 +39,12 @@ def session(hint: str) -> str:
     return session_files.current()
 
 
+def with_line(argument: str) -> tuple[str, int]:
+    """`NAME:LINE` as its two parts, with 0 for no line."""
+    found = re.fullmatch(r"(.+):([0-9]{1,9})", argument)
+    return (found[1], max(int(found[2]), 1)) if found else (argument, 0)
+
+
 def require_human(command: str) -> None:
     """Call before widening consent: Claude may do that only as part of the user's own /vault: command."""
     from vault_features import who_asked
@@ -62,6 +68,10 @@ def showing_private() -> None:
     """Call before printing. A shared session that is shown what its team cannot see is held back."""
     if not team_project():
         return
+    if os.environ.get("VAULTLINE_RECALL"):  # set by the script that Claude may run unasked
+        raise VaultlineError(
+            "that is private, and this session is shared", "the user can run it in a terminal"
+        )
     print(
         f"{session_files.SHOWED_PRIVATE_NOTICE} from the team. "
         "The user can publish it with /vault:sync --release.",

@@ -1,9 +1,11 @@
-"""Show the full picture of a project, from its last five notes.
+"""Show the full picture of a project, from its last five notes on the current branch.
 
+A step that you saved stays until it is done or ticked.
 A team vault is fetched first, for at most three seconds.
 
 examples:
   vaultline resume
+  vaultline resume --branch fix/cart
   vaultline resume shop
   vaultline resume 2        the second project in `vaultline list`
 """
@@ -13,9 +15,10 @@ from dataclasses import asdict
 
 from vault_commands import console, history, place
 from vault_core.base import folders
+from vault_core.base.errors import VaultlineError
 from vault_core.notes import authors, portfolio
 from vault_core.notes.summary import Summary
-from vault_core.scope import audience
+from vault_core.scope import audience, checkout
 from vault_features.resume import architecture, fetching
 from vault_features.resume import briefing as briefings
 from vault_features.resume.architecture import Architecture
@@ -26,6 +29,7 @@ FETCH_SECONDS = 3
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("project", nargs="?", metavar="NAME|N", help="another project than this one")
+    parser.add_argument("--branch", default="", metavar="NAME", help="another branch than the current one")
     console.add_json(parser)
 
 
@@ -33,8 +37,13 @@ def run(args: argparse.Namespace) -> int:
     project = place.project(args.project)
     if audience.may_push(str(project.vault)):
         fetching.fetch_soon(str(project.vault), FETCH_SECONDS)
-    briefing = briefings.gather(project)
-    code = architecture.read(portfolio.folder_of(project) if args.project else place.scope().folder)
+    folder = portfolio.folder_of(project) if args.project else place.scope().folder
+    wanted = args.branch.encode(errors="replace").decode()
+    branch = wanted or (folder and checkout.find(folder).head()[0])
+    briefing = briefings.gather(project, branch, only_that_branch=bool(wanted))
+    if wanted and not briefing.notes:
+        raise VaultlineError(f"no note is from the branch {wanted!r}", "leave out --branch for the latest")
+    code = architecture.read(folder)
     place.showing([project.vault])
     if args.json:
         console.print_json({**asdict(briefing), "architecture": code and asdict(code)})
@@ -52,19 +61,21 @@ def _lines(briefing: Briefing, code: Architecture | None) -> list[str]:
     is_team = any(not authors.is_same(one, other) for one in writers for other in writers)
 
     def dated(items: list[Dated]) -> list[str]:
-        return [
-            f"{', '.join(filter(None, (i.date, i.author * is_team))) or 'undated'}: {i.text}" for i in items
-        ]
+        facts = ((item.date, item.author if is_team else "", item.branch) for item in items)
+        whens = (", ".join(filter(None, known)) or "undated" for known in facts)
+        return [f"{when}: {item.text}" for when, item in zip(whens, items, strict=True)]
 
     latest = briefing.notes[0] if briefing.notes else None
     sessions = console.count(briefing.sessions, "session")
     return [
-        history.opening(briefing.project, latest.date if latest else "", sessions),
+        history.opening(
+            briefing.project, history.line(briefing.branch, 60), latest.date if latest else "", sessions
+        ),
         *history.field("About", briefing.description),
         *history.field("Stack", ", ".join(briefing.stack)),
         *history.field("Goal", briefing.goal),
         *history.field("Left off", latest.state() if latest else "", 900),
-        *history.section("Open steps", dated(briefing.open_steps), 12),
+        *history.section("Open steps", dated(briefing.open_steps), 40),
         *history.section("Blockers", dated(briefing.blockers), 6),
         *history.section("Decisions", dated(briefing.decisions), 12),
         *history.section("Dead ends", dated(briefing.dead_ends), 8),

@@ -1,6 +1,7 @@
 """Find past work, by words or by a whole question.
 
-It searches this project's notes and the vault's own folders. With a filter and no words, it lists the newest.
+It searches this project's notes, conversations and lessons, and the vault's own folders.
+Dates with no words list every session in that time.
 
 examples:
   vaultline search why did we drop redis
@@ -18,24 +19,30 @@ from datetime import date
 from pathlib import Path
 
 from vault_commands import console, history, place
+from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import portfolio
 from vault_core.state import session_files
+from vault_features.search import choosing, periods, words
 from vault_features.search import hits as searching
-from vault_features.search import periods, snippet, words
 from vault_features.search import query as queries
 from vault_features.search.filters import Filters
-from vault_features.search.hits import Hit
+from vault_features.search.hits import Found, Hit
+from vault_features.search.sections import Passage
 
-_SNIPPET_CHARS, _TITLE_CHARS = 180, 80
-_MAX_LIMIT = 1_000_000
+_LIMIT, _MAX_LIMIT = 5, 1_000_000
+_ROOM = 3200  # characters for that many hits
+_PASSAGE_CHARS, _TITLE_CHARS, _REQUEST_CHARS = 1200, 70, 60
+_LABELS = {"decisions": "Decision", "dead_ends": "Dead end", "next_steps": "Next", "lesson": ""}
+_WEAK = "Nothing matches well. These are only the nearest, and may be about something else."
+_OPENS = "To read on: `vaultline show PATH[:LINE]`."
 _FAULTS_SHOWN = 3
 _WORTH_A_BAR = 50  # files to read
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("query", nargs="*", metavar="QUERY", help="words, or a question")
-    parser.add_argument("--limit", type=int, default=5, metavar="N", help="the most hits to show (5)")
+    parser.add_argument("--limit", type=int, metavar="N", help="the most hits to show (5)")
     parser.add_argument("--all", action="store_true", help="search every project")
     parser.add_argument("--private", action="store_true", help="in a shared project, your other vaults too")
     parser.add_argument("--author", default="", help="only this person's notes")
@@ -50,28 +57,31 @@ def run(args: argparse.Namespace) -> int:
     text, filters = " ".join(args.query).strip(), _filters(args)
     if not text and filters == Filters():
         raise VaultlineError("there is nothing to search for", "give some words, or a filter such as --since")
-    if args.limit < 1:
+    if args.limit is not None and args.limit < 1:
         raise VaultlineError("--limit must be 1 or more")
     args.all |= place.scope().is_no_project()
     project, vaults = _reach(args, filters)
     query = queries.parse(text, date.today()) if text else None
-    hits, faults = searching.search(vaults, query, min(args.limit, _MAX_LIMIT), _with_progress)
-    place.showing(hit.vault for hit in hits)
-    for fault in faults[:_FAULTS_SHOWN]:
+    is_period = query.only_period if query else bool(filters.since or filters.until)
+    lists_all = is_period and not filters.section
+    limit = min(args.limit or (_MAX_LIMIT if lists_all else _LIMIT), _MAX_LIMIT)
+    found = searching.search(vaults, query, limit, _with_progress)
+    place.showing(hit.vault for hit in found.hits)
+    for fault in found.faults[:_FAULTS_SHOWN]:
         print(f"vaultline: not searched: {history.path(fault)}", file=sys.stderr)
-    if len(faults) > _FAULTS_SHOWN:
-        print(f"vaultline: and {len(faults) - _FAULTS_SHOWN} more", file=sys.stderr)
+    if len(found.faults) > _FAULTS_SHOWN:
+        print(f"vaultline: and {len(found.faults) - _FAULTS_SHOWN} more", file=sys.stderr)
+    opening = history.opening("all projects" if args.all else project)
     if args.json:
-        console.print_json([_as_json(hit) for hit in hits])
-    elif hits:
-        print(history.opening("all projects" if args.all else project))
-        for hit in hits:
-            print("", *_lines(hit, with_project=args.all), sep="\n")
-        print(f"\n{history.END}")
-    elif args.all:
-        print("No notes match.")
+        console.print_json([_as_json(hit) for hit in found.hits])
+    elif not found.hits:
+        wider = "" if args.all else " `--all` searches the other projects too."
+        print(f"No notes{'' if args.all else f' of {history.line(project)}'} match.{wider}")
+    elif lists_all:
+        lines = [f"{_heading(hit, args.all)} | {_path(hit)}" for hit in found.hits]
+        print(opening, "", *lines, "", *_more(found), history.END, sep="\n")
     else:
-        print(f"No notes of {history.line(project)} match. `--all` searches the other projects too.")
+        print(_text(opening, found, args.limit, args.all))
     return 0
 
 
@@ -114,33 +124,68 @@ def _with_progress(files: list[str]) -> Iterable[str]:
     return console.with_progress(files, "Indexing notes", _WORTH_A_BAR)
 
 
-def _snippet(hit: Hit) -> str:
-    # Made inert after the cut, which could leave a slash command at the start.
-    return history.line(snippet.cut(hit.passage, hit.tokens, _SNIPPET_CHARS))
-
-
-def _as_json(hit: Hit) -> dict[str, str]:
+def _as_json(hit: Hit) -> dict[str, object]:
+    best = hit.passages[0][1] if hit.passages else Passage("", "")
     return {
         "path": str(hit.vault / hit.path),
         "project": history.line(hit.project),
         "date": hit.date,
         "author": history.line(hit.author),
         "title": history.line(hit.title),
-        "snippet": _snippet(hit),
+        "snippet": history.line(best.text, _PASSAGE_CHARS),
+        "line": best.line or None,
     }
 
 
-def _lines(hit: Hit, *, with_project: bool) -> list[str]:
-    facts = (hit.date or "undated", hit.project * with_project, hit.author, "transcript" * hit.is_transcript)
-    label = {"decisions": "Decision: ", "dead_ends": "Dead end: ", "next_steps": "Next: "}.get(
-        hit.section, ""
-    )
-    title = _highlighted(history.line(hit.title, _TITLE_CHARS), hit)
-    return [
-        " | ".join([*(history.line(fact, 40) for fact in facts if fact), title]),
-        *([f"  {label}{_highlighted(_snippet(hit), hit)}"] if hit.passage else []),
-        f"  {history.path(hit.vault / hit.path)}",
+def _text(opening: str, found: Found, limit: int | None, with_project: bool) -> str:
+    """The room goes to the best passages. A hit that gets none is left out, unless a limit was given."""
+    hits, longest_count = found.hits, _more(found, len(found.hits))
+    first = [opening, _WEAK] if choosing.is_weak(hits) else [opening]
+    last = [_OPENS, history.END]
+
+    def block(hit: Hit, passages: list[Passage]) -> list[str]:
+        return [_heading(hit, with_project), *(_passage(hit, one) for one in passages), f"  {_path(hit)}"]
+
+    def size(lines: list[str]) -> int:
+        return sum(len(line) + 1 for line in lines) + 1
+
+    room = _ROOM * max(len(hits), _LIMIT) // _LIMIT - size(first) - size([*longest_count, *last])
+    chosen = choosing.within(room, hits, lambda hit, passages: size(block(hit, passages)))
+    blocks = [
+        [_highlighted(line, hit) for line in lines[:-1]] + lines[-1:]
+        for number, hit in enumerate(hits)
+        if limit or number in chosen
+        for lines in [block(hit, chosen.get(number, []))]
     ]
+    return "\n\n".join(map("\n".join, [first, *blocks, [*_more(found, len(hits) - len(blocks)), *last]]))
+
+
+def _more(found: Found, left_out: int = 0) -> list[str]:
+    count = found.more + left_out
+    return [f"{'' if found.is_exact else 'At least '}{count} more: `--limit N` shows them."] if count else []
+
+
+def _path(hit: Hit) -> str:
+    return history.path(folders.with_tilde(str(hit.vault / hit.path)))
+
+
+def _heading(hit: Hit, with_project: bool) -> str:
+    kind = "transcript" if hit.is_transcript and not hit.is_conversation else ""
+    facts = (hit.date or "undated", hit.project if with_project else "", hit.author, kind)
+    return " | ".join([*(history.line(f, 40) for f in facts if f), history.line(hit.title, _TITLE_CHARS)])
+
+
+def _passage(hit: Hit, passage: Passage) -> str:
+    if passage.line:
+        facts = [f"Line {passage.line}", "" if passage.day == hit.date else passage.day, passage.speaker]
+        request = passage.request and f" on “{history.line(passage.request, _REQUEST_CHARS)}”"
+        label = ", ".join(filter(None, facts)) + request
+    else:
+        label = _LABELS.get(passage.section, passage.section.replace("_", " "))
+        label = (
+            "" if passage.text.startswith(f"{label}:") else history.line(label[:1].upper() + label[1:], 60)
+        )
+    return f"  {label}{label and ': '}{history.line(passage.text, _PASSAGE_CHARS)}"
 
 
 def _highlighted(text: str, hit: Hit) -> str:

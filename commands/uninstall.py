@@ -8,6 +8,7 @@ import os
 from vault_commands import console
 from vault_core import locks
 from vault_core.base import folders
+from vault_features.conversations import keeping, store
 from vault_installer import cron, launchers, settings, slash_commands
 
 
@@ -31,6 +32,10 @@ def run(args: argparse.Namespace) -> int:
     if cron.remove():
         print("Removed the daily import from your crontab.")
     print("Your notes are untouched.")
+    if store.everything():
+        print(f"So are the conversations that were kept for search: {keeping.room_taken()}.")
+        print(f"To delete them: rm -r {launchers.shell_word(str(store.root()))}", end=" ")
+        print(launchers.shell_word(str(store.index_folder())))
     # Left in place, as an open session or another CLAUDE_CONFIG_DIR may still use them.
     if paths := _own_paths():
         print(f"To delete the program's own files too: rm -r {' '.join(map(launchers.shell_word, paths))}")

@@ -15,6 +15,7 @@ class Config(BaseModel):
 
     hints: bool = True
     import_transcripts: bool = False
+    keep_conversations: bool = True
     native_memory: bool = True
     polish: bool = False
     polish_model: str = Field("haiku", pattern=r"^\w[\w.:/@\[\]-]*$")

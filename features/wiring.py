@@ -4,16 +4,18 @@ from pathlib import Path
 
 from vault_core.api import Vaultline
 from vault_core.notes.layout import Project
+from vault_core.session import reports
 from vault_core.session.features import Features, Listener
 from vault_core.session.model import Session
 from vault_core.state import problems
 from vault_features import finishing, upgrade
+from vault_features.conversations import keeping, store
 
 
 def _listeners() -> list[Listener]:
     from vault_features.lessons import learning
 
-    return [learning]
+    return [keeping, learning]
 
 
 def _session_starts(session: Session) -> None:
@@ -43,13 +45,17 @@ def _refresh_native_memory(project: Project, folder: str, *, create: bool = Fals
 
 
 def _text_withdrawn(project: Project, folder: str) -> None:
-    from vault_core.notes import database
     from vault_features.lessons import learning
-    from vault_features.search import index
 
-    database.discard(index.path(project.vault))  # whole, as FTS5 keeps deleted words until it merges
+    store.discard_indexes()
     learning.notes_withdrawn(project)
     _refresh_native_memory(project, folder)
+
+
+def _finish(patience: float) -> None:
+    with reports.contained("conversations", "Old conversations were not removed"):
+        keeping.tidy(at_once=patience > 0)
+    finishing.finish_all(core, patience)
 
 
 def _pages_received(vault: Path) -> None:
@@ -69,7 +75,7 @@ core: Vaultline = Vaultline(
         pages_received=_pages_received,
         session_over=finishing.session_over,
         waiting_sessions=finishing.waiting_sessions,
-        finish=lambda patience: finishing.finish_all(core, patience),
+        finish=_finish,
     ),
     upgrade.convert,
 )

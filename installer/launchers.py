@@ -23,6 +23,7 @@ for word do
     exit 1
   esac
 done
+export VAULTLINE_RECALL=1
 """
 
 

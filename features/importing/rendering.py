@@ -23,20 +23,25 @@ class Passage(NamedTuple):
     tool: str = ""
 
 
-def render(title: str, passages: Iterable[Passage]) -> str:
+def parts(title: str, passages: Iterable[Passage]) -> Iterator[str]:
     """Everything below the front matter."""
-    parts, before = [f"# {markdown.escape(title)}"], ""
+    yield f"# {markdown.escape(title)}"
+    before = ""
     for passage in passages:
         if passage.who == "user":
-            parts.append(f"\n\n## User{f', {passage.at.astimezone():%Y-%m-%d %H:%M}' if passage.at else ''}")
+            yield f"\n\n## User{f', {passage.at.astimezone():%Y-%m-%d %H:%M}' if passage.at else ''}"
         elif before in ("", "user"):
-            parts.append("\n\n## Claude")
+            yield "\n\n## Claude"
         if passage.who == "tool":
-            parts += "\n" if before == "tool" else "\n\n", _call(passage)
+            yield ("\n" if before == "tool" else "\n\n") + _call(passage)
         else:
-            parts += "\n\n", "\n".join(_lines(passage.text)).strip("\n")
+            yield "\n\n" + "\n".join(_lines(passage.text)).strip("\n")
         before = passage.who
-    return "".join(parts) + "\n"
+    yield "\n"
+
+
+def render(title: str, passages: Iterable[Passage]) -> str:
+    return "".join(parts(title, passages))
 
 
 def _call(passage: Passage) -> str:

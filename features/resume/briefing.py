@@ -1,14 +1,17 @@
-"""The full picture of a project, from its last few notes."""
+"""The full picture of a project, from its last few notes on a branch and the steps that were saved."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from vault_core.notes import catalog, page
+from vault_core.notes.catalog import Catalog
 from vault_core.notes.layout import Project
 from vault_core.notes.summary import Summary, with_additions
 from vault_features.search import words
 
-NOTES, _ADDITIONS = 5, 20
+NOTES, _ADDITIONS, _SAVES = 5, 20, 500
+_SAME = 0.7  # of an item's words, for another to say the same
 _FILLERS = (
     "the and for with that this then from into also should would could will want need needs you your shall "
     "let know like still next can are was has have not yet now to in on of it is me a an"
@@ -21,6 +24,7 @@ class Dated:
     date: str
     author: str
     text: str
+    branch: str = ""  # of a saved step, if that is not the branch being shown
 
 
 @dataclass
@@ -28,6 +32,7 @@ class Briefing:
     project: str
     vault: str
     sessions: int
+    branch: str  # empty when the notes are from any branch
     goal: str
     description: str
     stack: list[str]
@@ -44,19 +49,53 @@ def _stems(text: str) -> set[str]:
     return set(words.tokens(text).split()) - _FILLER_STEMS
 
 
-def _is_said_in(item: str, others: list[set[str]]) -> bool:
-    stems = _stems(item)
-    return bool(stems) and any(len(stems & other) >= 0.7 * len(stems) for other in others)
+class _Said:
+    """Items by their words, so that a step is compared only with those that share one."""
+
+    def __init__(self) -> None:
+        self._items_with: dict[str, set[str]] = defaultdict(set)
+
+    def add(self, *items: str) -> None:
+        for item in items:
+            for stem in _stems(item):
+                self._items_with[stem].add(item)
+
+    def __contains__(self, item: str) -> bool:
+        stems = _stems(item)
+        shared = Counter(other for stem in stems for other in self._items_with[stem])
+        return any(count >= _SAME * len(stems) for count in shared.values())
 
 
 def _still_open(notes: list[Summary], items: Callable[[Summary], list[str]]) -> list[Dated]:
     """Items that no later note reports as done, decided or given up, or lists again."""
-    later: list[set[str]] = []
-    found = []
+    later, found = _Said(), []
     for note in notes:
-        found += [Dated(note.date, note.author, item) for item in items(note) if not _is_said_in(item, later)]
-        later += map(_stems, (*note.done, *note.commits, *note.decisions, *note.dead_ends, *items(note)))
+        found += [Dated(note.date, note.author, item) for item in items(note) if item not in later]
+        later.add(*note.done, *note.commits, *note.ticked, *note.decisions, *note.dead_ends, *items(note))
     return found
+
+
+def _saved_steps(notes: Catalog, branch: str) -> list[Dated]:
+    """Those that no later note, however much later, reports as done, ticks or saves again."""
+    if not (saves := notes.with_saved_steps(_SAVES)):
+        return []
+    # A note that says most of a step's words has one of its longest. Stems can differ in their last letter.
+    longest = (sorted(_stems(step), key=len, reverse=True) for note in saves for step in note.saved_steps)
+    clues = {stem[:3] + stem[3:-1] for stems in longest for stem in stems[: len(stems) // 3 + 1]}
+    candidates = {note.path: note for note in (*saves, *notes.mentioning(clues, saves[-1].updated))}
+    later, found = _Said(), []
+    for note in sorted(candidates.values(), key=lambda note: -note.updated):
+        elsewhere = "" if note.branch == branch else note.branch
+        found += [Dated(note.date, note.author, s, elsewhere) for s in note.saved_steps if s not in later]
+        later.add(*note.done, *note.commits, *note.ticked, *note.saved_steps)
+    return found
+
+
+def _open_steps(notes: list[Summary], saved: list[Dated]) -> list[Dated]:
+    known = _Said()
+    known.add(*(step.text for step in saved))
+    drafted = _still_open(notes, lambda note: [s for s in note.next_steps if s not in note.saved_steps])
+    return sorted([*saved, *(s for s in drafted if s.text not in known)], key=lambda s: s.date, reverse=True)
 
 
 def _each_once(notes: list[Summary], items: Callable[[Summary], list[str]]) -> list[Dated]:
@@ -74,11 +113,17 @@ def _in_order(notes: list[Summary], additions: list[Summary]) -> list[Summary]:
     return sorted(found.values(), key=lambda note: (not note.substantial, -note.updated))
 
 
-def gather(project: Project) -> Briefing:
-    notes, additions, count = catalog.query(
-        project,
-        lambda found: (found.newest(NOTES, work_first=True), found.additions(_ADDITIONS), len(found.stamps)),
-    )
+def gather(project: Project, branch: str = "", *, only_that_branch: bool = False) -> Briefing:
+    """Like the brief, it falls back on the latest work anywhere when the branch has none."""
+
+    def ask(found: Catalog) -> tuple[str, list[Summary], list[Summary], list[Dated], int]:
+        shown = branch if only_that_branch or (branch and found.has_work_on(branch)) else ""
+        latest = found.newest(NOTES, work_first=True, branch=shown)
+        added = [note for note in found.additions(_ADDITIONS) if not shown or note.branch in ("", shown)]
+        saved = [step for step in _saved_steps(found, branch) if not (only_that_branch and step.branch)]
+        return shown, latest, added, saved, len(found.stamps)
+
+    shown, notes, additions, saved, count = catalog.query(project, ask)
     goal = saved_since = ""
     if notes:
         latest, saved_since = with_additions(notes[0], additions)
@@ -89,12 +134,13 @@ def gather(project: Project) -> Briefing:
         project=project.name,
         vault=str(project.vault),
         sessions=count,
+        branch=shown,
         goal=about.goal or goal,
         description=about.description,
         stack=about.stack,
         constraints=about.constraints,
         notes=notes,
-        open_steps=_still_open(sources, lambda note: note.next_steps),
+        open_steps=_open_steps(sources, saved),
         blockers=_still_open(sources, lambda note: note.blockers),
         decisions=_each_once(sources, lambda note: note.decisions),
         dead_ends=_each_once(sources, lambda note: note.dead_ends),

@@ -1,51 +1,63 @@
-"""One SQLite file for each vault, brought up to date with the markdown before every search."""
+"""An SQLite file for a project in a vault, or for a whole vault, brought up to date before every search."""
+
+from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from vault_core.base import copies, folders
+from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import database, layout, versions
-from vault_features.search import sections, words
+from vault_features.conversations import store
+from vault_features.search import sections, sources, words
+
+if TYPE_CHECKING:
+    from vault_features.search.passages import Entry
 
 T = TypeVar("T")
 Progress = Callable[[list[str]], Iterable[str]]
+Reader = Callable[[str], "Entry"]
 
 # A passage's rowid is its file's id and then its own number, so a match names its file without a look-up.
 PASSAGE_BITS = 22
 _BATCH_FILES, _BATCH_WORDS = 1000, 500_000  # commits let other searches in, and keep an interrupted build
-_SKIPPED = "node_modules"
 
-_VERSION = 2  # also of the way in which text becomes tokens
+_VERSION = 3  # also of the way in which text becomes tokens
 # `files` has only what filters need, as a common word reads every row of it. `owner` is the project in lower
-# case, and empty for a file that belongs to all.
+# case, and empty for a file that belongs to all. `opens` is the file's own path, or a conversation's note's.
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS files (
     id INTEGER PRIMARY KEY, owner TEXT, date TEXT, updated REAL, length INTEGER, is_transcript INTEGER,
     writer TEXT, branch TEXT, session TEXT);
 CREATE TABLE IF NOT EXISTS sources (
-    id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, project TEXT, author TEXT, title TEXT, fault TEXT);
+    id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, opens TEXT, project TEXT, author TEXT, title TEXT,
+    fault TEXT);
 CREATE INDEX IF NOT EXISTS faults ON sources (fault) WHERE fault != '';
-CREATE TABLE IF NOT EXISTS totals (files INTEGER, mean_length REAL, listing TEXT);
+CREATE TABLE IF NOT EXISTS totals (files INTEGER, note_length REAL, transcript_length REAL, listing TEXT);
 CREATE VIRTUAL TABLE IF NOT EXISTS wholes USING fts5(tokens, tokenize = ascii);
 CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
-    tokens, section UNINDEXED, text UNINDEXED, tokenize = ascii)
+    tokens, section UNINDEXED, text UNINDEXED, line UNINDEXED, speaker UNINDEXED, day UNINDEXED,
+    request UNINDEXED, tokenize = ascii)
 """
+PASSAGE = "section, text, line, speaker, day, request"
+_TOTALS = "count(*), avg(length) FILTER (WHERE NOT is_transcript), avg(length) FILTER (WHERE is_transcript)"
 
 
-def path(vault: Path) -> str:
-    return folders.cache("search", f"{folders.name_for(str(vault))}.sqlite")
+def path(vault: Path, project: str | None) -> str:
+    return str(store.index_folder() / f"{folders.name_for(os.path.join(vault, project or ''))}.sqlite")
 
 
-def use(vault: Path, ask: Callable[[sqlite3.Connection], T], progress: Progress = iter) -> T:
-    """Bring the vault's index up to date, and ask it."""
+def use(
+    vault: Path, project: str | None, ask: Callable[[sqlite3.Connection], T], progress: Progress = iter
+) -> T:
+    """Bring the index up to date, and ask it. Other projects' files are not even looked at."""
 
     def work(index: sqlite3.Connection) -> T:
         try:
-            _refresh(index, vault, progress)
+            _refresh(index, vault, project, progress)
             index.execute("BEGIN")  # one view, whatever other processes write meanwhile
             return ask(index)
         except sqlite3.OperationalError as error:
@@ -54,65 +66,78 @@ def use(vault: Path, ask: Callable[[sqlite3.Connection], T], progress: Progress 
                 raise sqlite3.DatabaseError(error) from error
             raise
 
-    return database.use(path(vault), _SCHEMA, _VERSION, work)
+    return database.use(path(vault, project), _SCHEMA, _VERSION, work)
 
 
-def project_of(file: str) -> str:
-    """The project that a file belongs to by its place."""
-    top, _, rest = file.partition("/")
-    if top == "projects":
-        return rest.partition("/")[0] if "/" in rest else copies.original(rest[:-3])
-    return rest.partition("/")[0] if top == "chats" and "/" in rest else ""
-
-
-def links(vault: Path, folder: str = "") -> Iterator[str]:
-    """The links to markdown files and to folders, which are never followed."""
-    try:
-        with os.scandir(vault / folder) as listing:
-            entries = [entry for entry in listing if not entry.is_file(follow_symlinks=False)]
-    except OSError:
-        return
-    for entry in entries:
-        if entry.name[0] == "." or entry.name == _SKIPPED:
-            continue
-        if entry.is_dir(follow_symlinks=False):
-            yield from links(vault, f"{folder}{entry.name}/")
-        elif entry.is_symlink() and entry.name.lower().endswith(".md"):
-            yield folder + entry.name
-        elif os.path.isdir(entry):
-            yield f"{folder}{entry.name}/"
-
-
-def _refresh(index: sqlite3.Connection, vault: Path, progress: Progress) -> None:
-    found = versions.without_superseded(layout.markdown_files(vault, skip=_SKIPPED))
-    found.pop("CLAUDE.md", None)  # our guide to the vault
+def _refresh(index: sqlite3.Connection, vault: Path, project: str | None, progress: Progress) -> None:
+    found = sources.in_vault(vault, project)
     # Comparing one text is several times faster than reading a row for each file.
-    listing = "\n".join([*found, *found.values()])
+    listing = "\n".join([*found, *found.values(), *sources.stamps_of_the_rest(vault)])
     if index.execute("SELECT listing FROM totals").fetchone() == (listing,):
         return
-    known = _stamps(index)
-    changed = sorted({file for file, _ in found.items() ^ known.items()})
+    from vault_features.search import passages  # needs PyYAML, which a warm search does not
+
+    lessons = sources.lessons(vault, project)
+    found = {file: stamp for file, stamp in found.items() if not sources.is_lesson(vault, file)}
+    found |= {file: f"{entry.title} {files.stamp(file)}" for file, entry in lessons.items()}
+    notes: dict[str, Entry] = {}
+
+    def read(file: str) -> Entry:
+        if found[file] == sources.LINK:
+            raise VaultlineError(f"{vault / file} is a link")
+        if file in notes:
+            return passages.of_conversation(file, notes[file])
+        return lessons.get(file) or passages.read(vault, file)
+
+    _update_all(index, progress, found, read, "opens = path")
+    notes = _notes_with_conversations(index, store.folder_for(vault))
+    kept = {file: f"{files.stamp(file)} {note}" for file, note in notes.items()}
+    found |= kept
+    _update_all(index, progress, kept, read, "opens != path")
+    with index:
+        index.execute("DELETE FROM totals")
+        if _stamps(index) == found:  # unless another process has seen other files meanwhile
+            index.execute(f"INSERT INTO totals SELECT {_TOTALS}, ? FROM files", (listing,))
+
+
+def _notes_with_conversations(index: sqlite3.Connection, folder: Path) -> dict[str, Entry]:
+    """By the conversation's path. One whose note is gone is no longer searched."""
+    from vault_features.search.passages import Entry
+
+    kept = {name.removesuffix(".md") for name in files.names(folder)}
+    rows = index.execute(
+        "SELECT path, session, updated, title, date, project, author, branch"
+        " FROM sources JOIN files USING (id) WHERE NOT is_transcript"
+    )
+    best_last = sorted((r for r in rows if r[1] in kept), key=lambda r: versions.precedence(*r[:3]))[::-1]
+    return {
+        f"{folder}/{session}.md": Entry(title, date, [], session, project, author, branch, updated, note=note)
+        for note, session, updated, title, date, project, author, branch in best_last
+    }
+
+
+def _update_all(
+    index: sqlite3.Connection, progress: Progress, found: dict[str, str], read: Reader, kind: str
+) -> None:
+    """Make the sources that meet the SQL condition `kind` those that were found."""
+    changed = sorted({file for file, _ in found.items() ^ _stamps(index, kind).items()})
     batch_files = batch_words = 0
     for file in progress(changed):
         if not index.in_transaction:
             index.execute("BEGIN IMMEDIATE")
             index.execute("DELETE FROM totals")
-        batch_words += _update(index, vault, file, found.get(file))
+        batch_words += _update(index, file, found.get(file), read)
         batch_files += 1
         if batch_files >= _BATCH_FILES or batch_words >= _BATCH_WORDS:
             index.commit()
             batch_files = batch_words = 0
-    with index:
-        index.execute("DELETE FROM totals")
-        if _stamps(index) == found:  # unless another process has seen other files meanwhile
-            index.execute("INSERT INTO totals SELECT count(*), avg(length), ? FROM files", (listing,))
 
 
-def totals(index: sqlite3.Connection) -> tuple[int, float]:
-    """The number of files, and their mean length in tokens."""
-    stored = index.execute("SELECT files, mean_length FROM totals").fetchone()
-    count, length = stored or index.execute("SELECT count(*), avg(length) FROM files").fetchone()
-    return count, length or 1
+def totals(index: sqlite3.Connection) -> tuple[int, tuple[float, float]]:
+    """The number of files, and the mean length in tokens of notes and of transcripts."""
+    stored = index.execute("SELECT files, note_length, transcript_length FROM totals").fetchone()
+    count, note, transcript = stored or index.execute(f"SELECT {_TOTALS} FROM files").fetchone()
+    return count, (note or 1, transcript or 1)
 
 
 def waiting_sessions(index: sqlite3.Connection) -> set[tuple[str, bool]]:
@@ -129,11 +154,11 @@ def passage_range(file_id: int) -> tuple[int, int]:
     return file_id << PASSAGE_BITS, ((file_id + 1) << PASSAGE_BITS) - 1
 
 
-def _stamps(index: sqlite3.Connection) -> dict[str, str]:
-    return dict(index.execute("SELECT path, stamp FROM sources"))
+def _stamps(index: sqlite3.Connection, condition: str = "1") -> dict[str, str]:
+    return dict(index.execute(f"SELECT path, stamp FROM sources WHERE {condition}"))
 
 
-def _update(index: sqlite3.Connection, vault: Path, file: str, stamp: str | None) -> int:
+def _update(index: sqlite3.Connection, file: str, stamp: str | None, read: Reader) -> int:
     """Index the file anew, or without a stamp remove it. Returns the number of tokens added."""
     if old := index.execute("SELECT id, stamp FROM sources WHERE path = ?", (file,)).fetchone():
         if old[1] == stamp:
@@ -141,27 +166,29 @@ def _update(index: sqlite3.Connection, vault: Path, file: str, stamp: str | None
         for table in ("sources", "files", "wholes"):
             index.execute(f"DELETE FROM {table} WHERE rowid = ?", old[:1])
         index.execute("DELETE FROM passages WHERE rowid BETWEEN ? AND ?", passage_range(old[0]))
-    return _add(index, vault, file, stamp) if stamp else 0
+    return _add(index, file, stamp, read) if stamp else 0
 
 
-def _add(index: sqlite3.Connection, vault: Path, file: str, stamp: str) -> int:
-    from vault_features.search import passages  # needs PyYAML, which a warm search does not
-
-    source = "INSERT INTO sources VALUES (NULL, ?, ?, ?, ?, ?, ?)"
+def _add(index: sqlite3.Connection, file: str, stamp: str, read: Reader) -> int:
+    source, project = "INSERT INTO sources VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", sources.project_of(file)
     try:
-        entry = passages.read(vault, file)
+        entry = read(file)
     except (VaultlineError, OSError) as error:
-        index.execute(source, (file, stamp, project_of(file), "", "", str(error)))
+        index.execute(source, (file, stamp, file, project, "", "", str(error)))
         return 0
-    project = project_of(file) or entry.project
-    file_id = index.execute(source, (file, stamp, project, entry.author, entry.title, "")).lastrowid or 0
-    ids = range(*passage_range(file_id))
-    rows = [
-        (rowid, f"{words.tokens(text)} {words.section_token(section)}", section, text)
-        for rowid, (section, text) in zip(ids, entry.passages, strict=False)
-    ]
-    index.executemany("INSERT INTO passages (rowid, tokens, section, text) VALUES (?, ?, ?, ?)", rows)
-    whole = " ".join([row[1] for row in rows] + [row[1] for row in rows if row[2] == sections.TITLE])
+    project = project or entry.project
+    added = index.execute(source, (file, stamp, entry.note or file, project, entry.author, entry.title, ""))
+    file_id = added.lastrowid or 0
+    tokens = [f"{words.tokens(one.text)} {words.section_token(one.section)}" for one in entry.passages]
+    index.executemany(
+        f"INSERT INTO passages (rowid, tokens, {PASSAGE}) VALUES (?,?,?,?,?,?,?,?)",
+        (
+            (rowid, own, one.section, one.whole or one.text, one.line, one.speaker, one.day, one.request)
+            for rowid, own, one in zip(range(*passage_range(file_id)), tokens, entry.passages, strict=False)
+        ),
+    )
+    titles = [own for own, one in zip(tokens, entry.passages, strict=True) if one.section == sections.TITLE]
+    whole = " ".join(tokens + titles)
     index.execute("INSERT INTO wholes (rowid, tokens) VALUES (?, ?)", (file_id, whole))
     length = whole.count(" ")
     facts = (entry.date, entry.updated, length, entry.is_transcript, words.fold(entry.author), entry.branch)

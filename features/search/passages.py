@@ -1,48 +1,62 @@
-"""A file of the vault as the index holds it: a few facts, and its text in short passages."""
+"""A file as the index holds it: a few facts, and its text in short passages."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from vault_core.base import files
+from vault_core.base import files, plaintext
 from vault_core.notes import document, layout, markdown, properties
 from vault_core.notes.document import Document
 from vault_core.notes.summarise import date_and_title
 from vault_core.scope.checkout import TRUNKS
 from vault_features.search import sections
+from vault_features.search.sections import Passage
 
-MAX_TRANSCRIPT_BYTES = 32 * 1024 * 1024
-_PASSAGE_CHARS = 400
+_PASSAGE_CHARS, _SPOKEN_CHARS, _WHOLE_CHARS = 400, 700, 1000
+_SHORT_PASSAGE, _REQUEST_CHARS, _SHORT_REQUEST = 150, 200, 30
 _PIECE = re.compile(r"\s*(.{1,400}$|.{150,400}(?:[.!?](?=\s)|[。！？])|.{150,400}(?=\s)|.{1,400})")
+_SPEAKER = re.compile(r"## (User|Claude)(?:, (\d{4}-\d\d-\d\d) .*)?")
+_SPOKEN_HEADING = re.compile(r"\*\*([^*]{1,150})\*\*|#{1,6} (.{1,150})")
+_SAYS_NOTHING = re.compile(r"[\s|:\\-]*|```+\w*|Co-Authored-By:.*", re.IGNORECASE)
+_MAY_NARRATE = re.compile(r"[Ll]et me |I'll |^Now ")
 _SUBHEADING = re.compile(r"^#{1,6}[ \t]+(?:Later$)?", re.MULTILINE)
 _PROJECT_LINK = re.compile(r"^Project: \[\[projects/([^\n|\]]*)[^\n]*\]\]$", re.MULTILINE)
 
 
 @dataclass
 class Entry:
-    session: str
-    project: str
-    author: str
-    branch: str
-    date: str
-    updated: float
     title: str
-    is_transcript: bool
-    passages: list[tuple[str, str]]  # section and text, the weightiest first
+    date: str
+    passages: list[Passage]  # the weightiest first
+    session: str = ""
+    project: str = ""
+    author: str = ""
+    branch: str = ""
+    updated: float = 0
+    is_transcript: bool = False
+    note: str = ""  # the path of a conversation's note
 
 
 def read(vault: Path, path: str) -> Entry:
     is_import = f"/{layout.IMPORTED}/" in path
-    data = layout.read(vault, path, MAX_TRANSCRIPT_BYTES if is_import else document.MAX_BYTES)
-    note = document.parse(files.decode(data or b"").replace("\0", " "))
+    limit = sections.MAX_TRANSCRIPT_BYTES if is_import else document.MAX_BYTES
+    text = files.decode(layout.read(vault, path, limit) or b"").replace("\0", " ")
+    note = document.parse(text)
     front = properties.read(note.front)
-    name = path.rpartition("/")[2][:-3]
     moment, title = date_and_title(note, front, path)
     link = _PROJECT_LINK.search(note.preamble)
-    tags = [tag for tag in front.tags if tag not in ("session", "chat-import") and tag[:8] != "project-"]
-    labels = [front.author, front.branch * (front.branch not in TRUNKS), name * (not front.session_id), *tags]
-    passages = [(sections.TITLE, title), (sections.PROPERTIES, " ".join(labels)), *_passages(note, is_import)]
+    labels = [
+        front.author,
+        "" if front.branch in TRUNKS else front.branch,
+        "" if front.session_id else path.rpartition("/")[2][:-3],
+        *(tag for tag in front.tags if tag not in ("session", "chat-import") and tag[:8] != "project-"),
+    ]
+    passages = [
+        Passage(sections.TITLE, title),
+        Passage(sections.PROPERTIES, " ".join(labels)),
+        *(_spoken(text) if is_import else _written(note)),
+    ]
     return Entry(
         session=front.session_id,
         project=front.project.strip("[]").partition("|")[0].rpartition("/")[2] or (link[1] if link else ""),
@@ -52,37 +66,93 @@ def read(vault: Path, path: str) -> Entry:
         updated=moment.timestamp() if moment else 0,
         title=title,
         is_transcript=is_import,
-        passages=sorted(passages, key=lambda passage: -sections.weight(passage[0])),
+        passages=sorted(passages, key=lambda passage: -sections.weight(passage.section)),
     )
 
 
-def _passages(note: Document, is_transcript: bool) -> Iterator[tuple[str, str]]:
-    opening = _PROJECT_LINK.sub("", f"{note.above_title}\n\n{note.preamble}")
-    yield from (("", text) for text in _packed(_pieces(opening)))
+def of_conversation(file: str, note: Entry) -> Entry:
+    """It has its note's title, date, author and branch."""
+    passages = [Passage(sections.TITLE, note.title), *_spoken(files.read_text(file))]
+    return replace(note, is_transcript=True, passages=passages)
+
+
+def _written(note: Document) -> Iterator[Passage]:
+    yield from _packed(_pieces("", _PROJECT_LINK.sub("", f"{note.above_title}\n\n{note.preamble}")))
     for section in note.sections:
-        pieces = _pieces(section.body)
-        if section.key in ("", "files") or is_transcript:
-            heading = "" if is_transcript else section.heading.strip("#* :")[:200]
-            lead = [f"{heading}:"] if heading and not section.key else []
-            yield from ((section.key or heading, text) for text in _packed([*lead, *pieces]))
+        if section.key == "files":
+            yield from _packed(_pieces(section.key, section.body))
+        elif section.key:
+            yield from _pieces(section.key, section.body)
         else:
-            yield from ((section.key, text) for text in pieces)
+            heading = section.heading.strip("#* :")[:200]
+            lead = [Passage(heading, f"{heading}:", whole=f"{heading}:")] if heading else []
+            yield from _packed([*lead, *_pieces(heading, section.body)])
 
 
-def _pieces(body: str) -> list[str]:
-    """Each item or paragraph, with long ones cut at sentences."""
-    items = markdown.items(_SUBHEADING.sub("\n", body))
+def _pieces(section: str, body: str) -> list[Passage]:
+    """Each item or paragraph. A long one is matched a few sentences at a time, and still shown whole."""
     return [
-        part for item in items for part in ([item] if len(item) <= _PASSAGE_CHARS else _PIECE.findall(item))
+        Passage(section, piece, whole=item if len(item) <= _WHOLE_CHARS else piece)
+        for item in markdown.items(_SUBHEADING.sub("\n", body))
+        for piece in _cut(item, _PASSAGE_CHARS)
     ]
 
 
-def _packed(pieces: list[str]) -> list[str]:
+def _cut(text: str, most: int) -> list[str]:
+    return [text] if len(text) <= most else _PIECE.findall(text)
+
+
+def _packed(pieces: list[Passage]) -> list[Passage]:
     """In free text, short neighbours belong together."""
-    packed: list[str] = []
+    packed: list[Passage] = []
     for piece in pieces:
-        if packed and len(packed[-1]) + len(piece) < _PASSAGE_CHARS:
-            packed[-1] += f" {piece}"
+        if packed and len(packed[-1].text) + len(piece.text) < _PASSAGE_CHARS:
+            packed[-1].text += f" {piece.text}"
+            if piece.whole == piece.text or not packed[-1].whole.endswith(piece.whole):
+                packed[-1].whole += f" {piece.whole}"
         else:
             packed.append(piece)
     return packed
+
+
+def _spoken(transcript: str) -> list[Passage]:
+    """Neighbouring lines of one speaker under one heading, up to about a long paragraph."""
+    lines = transcript.split("\n")
+    start = len(lines) - document.split_front(transcript)[1].count("\n")  # the line after the front matter
+    code = plaintext.fenced(lines)
+    passages: list[Passage] = []
+    speaker = day = heading = request = asked = ""
+    is_open = False  # whether the last passage may take more
+    for number, line in enumerate(lines[start - 1 :], start):
+        is_code = number - 1 in code
+        if not is_code and (turn := _SPEAKER.fullmatch(line)):
+            request = asked if len(asked) > _SHORT_REQUEST else request or asked  # "yes" says too little
+            speaker, day, heading, asked, is_open = turn[1], turn[2] or day, "", "", False
+            continue
+        if _SAYS_NOTHING.fullmatch(line) or (line.startswith("# ") and not (speaker or passages)):
+            continue
+        text = line.strip() if is_code else _without_narration(markdown.unescape(line.strip()), speaker)
+        if speaker == "User" and len(asked) < _REQUEST_CHARS:
+            asked = f"{asked} {text[:_REQUEST_CHARS]}".strip()
+        if not is_code and (named := _SPOKEN_HEADING.fullmatch(line)):
+            text = heading = markdown.unescape(named[1] or named[2]).rstrip(":") + ":"
+            is_open = is_open and len(passages[-1].text) < _SHORT_PASSAGE
+        # Code and wrapped lines carry on from the line before, so a passage avoids ending there.
+        room = _WHOLE_CHARS if is_code or line[0].islower() or line[0] == " " else _SPOKEN_CHARS
+        for piece in _cut(text, _SPOKEN_CHARS) if text else ():
+            if is_open and len(passages[-1].text) + len(piece) < room:
+                passages[-1].text += f" {piece}"
+                continue
+            opening = piece if piece == heading else f"{heading} {piece}".strip()
+            replies_to = request if speaker == "Claude" and not heading else ""
+            passages.append(Passage("", opening, number, speaker, day, replies_to))
+            is_open = True
+    return passages
+
+
+def _without_narration(line: str, speaker: str) -> str:
+    if speaker != "Claude" or not _MAY_NARRATE.search(line):
+        return line
+    from vault_features.polish.lines import telling  # slow to import
+
+    return "".join(telling([line]))

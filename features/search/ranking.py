@@ -3,18 +3,20 @@
 import math
 import sqlite3
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
 from vault_features.search import index as indexes
 from vault_features.search import periods, sections, words
 from vault_features.search.filters import Filters
 from vault_features.search.index import PASSAGE_BITS
 from vault_features.search.query import Query, Term, quoted
+from vault_features.search.sections import Passage
 
 _CANDIDATES = 40
-_PASSAGES_READ = 3  # of each candidate
+_PASSAGES_READ, _PASSAGES_OFFERED = 3, 10  # of each candidate, and of each hit
+_FOLLOWS = 0.25  # in a conversation, the answer often comes just after the words of the question
 _K1, _B = 1.2, 0.75
-_PASSAGE_TOKENS = 30  # a usual length
+_PASSAGE_TOKENS = (30, 90)  # a usual length, in a note and in a conversation
 _RARE = 100  # a word in fewer files also stands for the longer words that start with it
 _PLENTY = 2000  # of matches; with that many, the commonest words no longer bring candidates
 _PREFIX_WEIGHT, _PROXIMITY, _NEAR = 0.4, 0.35, 3
@@ -25,8 +27,9 @@ _CUED_SECTION, _IN_PERIOD = 1.25, 1.2
 class Scored:
     id: int
     score: float  # as a share of what the query could earn, so that vaults compare
-    section: str
-    passage: str
+    covered: dict[int, float] = field(default_factory=dict)  # the worth of the terms in each passage
+    coverage: float = 0  # the same for its best passage, with the words that no file has counted too
+    is_transcript: bool = False
     tokens: frozenset[str] = frozenset()  # that were looked for
 
 
@@ -55,23 +58,28 @@ def _in_periods(query: Query) -> str:
 
 def _candidates(
     index: sqlite3.Connection, terms: list[Term], query: Query, filters: Filters, most: int
-) -> dict[int, tuple[str, int]]:
-    """The date and length of the files that are worth a closer look."""
+) -> dict[int, tuple[str, int, bool]]:
+    """The files that are worth a closer look: the date and length of each, and if it is a transcript."""
     condition, values = filters.condition()
     match = _within(" OR ".join(f"({term.match})" for term in terms), filters.section)
     table, shift = ("passages", PASSAGE_BITS) if filters.section else ("wholes", 0)
     rows = index.execute(
-        f"SELECT id, date, length FROM {table}(:match) CROSS JOIN files ON id = {table}.rowid >> {shift}"
+        f"SELECT id, date, length, is_transcript FROM {table}(:match)"
+        f" CROSS JOIN files ON id = {table}.rowid >> {shift}"
         f" WHERE {condition}"
         f" ORDER BY bm25({table}) * iif({_in_periods(query)}, 3, 1), updated DESC LIMIT :most",
         {**values, "match": match, "most": most * (4 if filters.section else 1)},
     )
-    return {file_id: (date, length) for file_id, date, length in rows}
+    return {row[0]: row[1:] for row in rows}
+
+
+def most_candidates(limit: int) -> int:
+    return max(_CANDIDATES, 3 * limit)
 
 
 def _shortlist(
     index: sqlite3.Connection, counts: dict[Term, int], query: Query, filters: Filters, limit: int
-) -> dict[int, tuple[str, int]]:
+) -> dict[int, tuple[str, int, bool]]:
     finding = [term for term, count in counts.items() if count and term.finds]
     rarer, matches = [], 0
     for term in finding:
@@ -79,7 +87,7 @@ def _shortlist(
             break
         rarer.append(term)
         matches += counts[term]
-    most = max(_CANDIDATES, 3 * limit)
+    most = most_candidates(limit)
     found = _candidates(index, rarer, query, filters, most) if rarer else {}
     if len(found) < most and rarer != finding:
         return _candidates(index, finding, query, filters, most)
@@ -99,27 +107,35 @@ def _nearness(tokens: list[str], pairs: list[tuple[str, str]]) -> float:
     return total / len(pairs) if pairs else 0
 
 
-def _best_passage(index: sqlite3.Connection, file_id: int, covered: dict[int, float], query: Query) -> Scored:
-    """`covered` has the worth of the terms in each passage that has any."""
+def _best_passages(
+    index: sqlite3.Connection, covered: dict[int, float], query: Query, most: int
+) -> list[tuple[float, Passage]]:
     scored = []
-    for rowid in sorted(covered, key=lambda rowid: (-covered[rowid], rowid))[:_PASSAGES_READ]:
-        row = index.execute("SELECT tokens, section, text FROM passages WHERE rowid = ?", (rowid,))
-        joined, section, text = row.fetchone()
-        tokens = joined.split()
-        score = covered[rowid] / (0.9 + 0.1 * len(tokens) / _PASSAGE_TOKENS)
-        score += _PROXIMITY * _nearness(tokens, query.pairs)
-        score *= sections.weight(section) * (_CUED_SECTION if section in query.sections else 1)
-        scored.append(Scored(file_id, score, section, text))
-    scored.sort(key=lambda passage: -passage.score)
-    shown = (passage for passage in scored if passage.section not in (sections.TITLE, sections.PROPERTIES))
-    return replace(next(shown, Scored(file_id, 0, "", "")), score=scored[0].score)
+    for rowid in sorted(covered, key=lambda rowid: (-covered[rowid], rowid))[:most]:
+        row = index.execute(f"SELECT tokens, {indexes.PASSAGE} FROM passages WHERE rowid = ?", (rowid,))
+        for joined, *facts in row:
+            tokens, passage = joined.split(), Passage(*facts)
+            score = covered[rowid] / (0.9 + 0.1 * len(tokens) / _PASSAGE_TOKENS[bool(passage.line)])
+            score += _PROXIMITY * _nearness(tokens, query.pairs)
+            cue = _CUED_SECTION if passage.section in query.sections else 1
+            scored.append((score * sections.weight(passage.section) * cue, passage))
+    return scored
+
+
+def answers(index: sqlite3.Connection, match: Scored, query: Query) -> list[tuple[float, Passage]]:
+    """The passages of a file that are worth showing, with their scores."""
+    covered = defaultdict(float, match.covered)
+    for rowid, worth in match.covered.items() if match.is_transcript else ():
+        covered[rowid + 1] += _FOLLOWS * worth
+    found = _best_passages(index, covered, query, _PASSAGES_OFFERED)
+    return [one for one in found if one[1].section not in (sections.TITLE, sections.PROPERTIES)]
 
 
 def ranked(index: sqlite3.Connection, query: Query, filters: Filters, limit: int) -> list[Scored]:
     """More than `limit` files, in no order."""
     counts = _counted(index, query.terms)
     candidates = _shortlist(index, counts, query, filters, limit)
-    total, mean_length = indexes.totals(index)
+    total, mean_lengths = indexes.totals(index)
     # Unlike SQLite's, this rarity stays above zero for a word in most files, as in any small vault.
     worth = {
         term: term.weight * math.log(1 + (max(total - n, 0) + 0.5) / (n + 0.5)) for term, n in counts.items()
@@ -138,29 +154,33 @@ def ranked(index: sqlite3.Connection, query: Query, filters: Filters, limit: int
             covered[rowid >> PASSAGE_BITS][rowid] += share
             frequency[rowid >> PASSAGE_BITS] += 1
         for file_id, times in frequency.items():
-            damping = _K1 * (1 - _B + _B * candidates[file_id][1] / mean_length)
+            _, length, is_transcript = candidates[file_id]
+            damping = _K1 * (1 - _B + _B * length / mean_lengths[is_transcript])
             whole[file_id] += share * times * (_K1 + 1) / (times + damping)
     # A vault that lacks some of the words must not look as good as one that has them all.
     asked = [term for term in query.terms if term.weight == 1]
     known = (1 + sum(counts[term] > 0 for term in asked)) / (1 + len(asked))
     tokens = frozenset(token for term in present for token in term.tokens)
-    found = []
+    found, known_worth = [], attainable / (attainable + sum(worth[t] for t in asked if not counts[t]))
     for file_id, passages in covered.items():
-        best = _best_passage(index, file_id, passages, query)
-        timely = 1 + _IN_PERIOD * periods.closeness(candidates[file_id][0], query.periods)
-        found.append(replace(best, score=(whole[file_id] + best.score) * timely * known, tokens=tokens))
+        date, _, is_transcript = candidates[file_id]
+        best = max((one[0] for one in _best_passages(index, passages, query, _PASSAGES_READ)), default=0)
+        score = (whole[file_id] + best) * (1 + _IN_PERIOD * periods.closeness(date, query.periods)) * known
+        coverage = max(passages.values()) * known_worth
+        found.append(Scored(file_id, score, passages, coverage, is_transcript, tokens))
     return found
 
 
 def newest(index: sqlite3.Connection, query: Query, filters: Filters, limit: int) -> list[Scored]:
     """The latest files that pass the filters, within the query's periods if it names any."""
     condition, values = filters.condition()
+    condition += " AND session NOT LIKE 'lesson %'"
     if query.periods:
         condition += f" AND ({_in_periods(query)})"
     if filters.section:
         condition += f" AND id IN (SELECT rowid >> {PASSAGE_BITS} FROM passages(:match))"
     rows = index.execute(
         f"SELECT id FROM files WHERE {condition} ORDER BY updated DESC LIMIT :most",
-        {**values, "match": quoted(words.section_token(filters.section)), "most": 3 * limit},
+        {**values, "match": quoted(words.section_token(filters.section)), "most": most_candidates(limit)},
     )
-    return [Scored(file_id, 1, "", "") for (file_id,) in rows]
+    return [Scored(file_id, 1, coverage=1) for (file_id,) in rows]

@@ -1,7 +1,9 @@
-"""A file's other names and its commits, according to git."""
+"""A file's other names, its commits and the commit behind a line, according to git."""
 
 import os
+from typing import NamedTuple
 
+from vault_core.base.errors import VaultlineError
 from vault_core.scope.checkout import Checkout
 
 _RENAMES = ("--name-status", "--find-renames", "--diff-filter=R", "-z")
@@ -34,3 +36,22 @@ def names(checkout: Checkout, path: str) -> list[str]:
 def commits(checkout: Checkout, paths: list[str]) -> list[str]:
     """The short hashes of the commits that changed it, which also tell of edits made through the shell."""
     return [commit[:7] for commit in (checkout.git("rev-list", "-2000", "HEAD", "--", *paths) or "").split()]
+
+
+class Blamed(NamedTuple):
+    short: str
+    time: int
+    subject: str
+    message: str
+
+
+def blame(checkout: Checkout, path: str, line: int) -> Blamed | None:
+    """The commit that last changed more than the line's white space. None if it is not committed."""
+    output = checkout.git("blame", "--porcelain", "-w", "-M", f"-L{line},{line}", "--", path, seconds=20)
+    if not output:
+        raise VaultlineError(f"git knows no line {line} in {path!r}", "leave the line out for the whole file")
+    facts = checkout.git("log", "-1", "--no-show-signature", "--format=%at%n%s%n%B", output.split()[0], "--")
+    if not facts:
+        return None
+    time, subject, message = f"{facts}\n\n".split("\n", 2)
+    return Blamed(output[:7], int(time), subject, message)

@@ -1,6 +1,9 @@
+from datetime import date
+
 import pytest
 
 from support.sessions import note_text, write_note
+from vault_features.wiring import core
 
 
 def test_open_steps_are_carried_forward_until_later_work_closes_them(machine, shop):
@@ -56,3 +59,28 @@ def test_warm_reads_import_no_heavy_library(machine, shop, three, command):
     imports = machine.cli(command, cwd=shop, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "sqlite3" in imports
     assert not any(library in imports for library in ("pydantic", "dulwich", "yaml", "filelock"))
+
+
+def test_it_follows_the_branch_and_falls_back_on_the_latest_work(here, machine, shop):
+    for day, branch in enumerate(("main", "fix", "docs"), 1):
+        write_note(machine.vault, f"{day}.md", note_text(f"On {branch}.", day=day, branch=branch))
+    assert "Left off: On main." in here.cli("resume", cwd=shop)
+    assert "Day 3" not in here.cli("resume", cwd=shop)
+    assert "Left off: On fix." in here.cli("resume", "--branch", "fix", cwd=shop)
+    assert "no note is from the branch" in here.cli("resume", "--branch", "nope", cwd=shop)
+    machine.git(shop, "switch", "-qc", "new")
+    assert "Left off: On docs." in here.cli("resume", cwd=shop)
+
+
+def test_a_saved_step_stays_until_it_is_done_or_ticked(here, machine, shop):
+    steps = ["Rotate the staging keys", "Write the changelog", "Renew the domain", "Archive the queue"]
+    saved = core.save("## Next steps\n" + "".join(f"- [ ] {step}\n" for step in steps), "", str(shop))
+    bodies = ["## Done\n- Rotated the keys on staging", "## Next steps\n- Write the changelog"]
+    bodies += ["## Next steps\n- [x] Archive the queue", *[""] * 9]
+    for day, body in enumerate(bodies, 1):
+        write_note(machine.vault, f"{day}.md", note_text("Fine.", updated=f"2099-01-{day:02}", body=body))
+    note, today = machine.vault / saved.note, date.today()
+    assert f"Open steps:\n- {today}: {steps[1]}\n- {today}: {steps[2]}\n\n" in here.cli("resume", cwd=shop)
+    note.write_text(note.read_text().replace("[ ] Renew", "[x] Renew"))
+    machine.git(shop, "switch", "-qc", "new")
+    assert f"Open steps:\n- {today}, main: {steps[1]}\n\n" in here.cli("resume", cwd=shop)

@@ -46,3 +46,33 @@ def test_a_file_changed_through_the_shell_is_found_by_its_commit(machine, shop):
     write_note(machine.vault, "1.md", note_text("Fine.", body=f"## Commits\n- `{commit[:8]}` Add shipping"))
     assert [hit["title"] for hit in machine.json("why", "ship.py", cwd=shop)] == ["Day 1"]
     assert machine.json("why", "app.py", cwd=shop) == []
+
+
+def test_what_was_decided_about_the_file_comes_first(here, machine, shop):
+    changed(machine, 1, "rate_limit.py", "## Decisions\n- Use tabs\n- The rate limit is kept in Redis")
+    changed(machine, 2, "rate_limit.py", "## Dead ends\n- Locks in `rate_limit.py`\n- See rate_limit.js")
+    for day in range(3, 9):
+        changed(machine, day, "rate_limit.py", "## Decisions\n- Deploy on Fridays")
+    assert here.cli("why", "rate_limit.py", cwd=shop).split("\n\n")[1].split("\n") == [
+        "About this file:",
+        "  2026-03-02, Dead end: Locks in `rate_limit.py`",
+        "  2026-03-01, Decision: The rate limit is kept in Redis",
+    ]
+
+
+def test_a_line_leads_to_its_session_also_after_a_squash(here, machine, shop):
+    def commit(text, message):
+        (shop / "app.py").write_text(text)
+        machine.git(shop, "commit", "-qam", message)
+        return machine.git(shop, "rev-parse", "--short=7", "HEAD")
+
+    changed(machine, 1, "app.py", f"## Commits\n- `{commit('one', 'First')}` First")
+    changed(machine, 2, "app.py", "## Commits\n- `abc1234` Round to cents")
+    changed(machine, 3, "app.py")
+    commit("one\ntwo\n", "Rounding (#7)\n\n* Round to cents")
+    commit("one\ntwo\nthree\n", "By hand")
+    (shop / "app.py").write_text("one\ntwo\nthree\nfour\n")
+    texts = [here.cli("why", f"app.py:{line}", cwd=shop) for line in range(1, 6)]
+    assert [[day for day in (1, 2, 3) if f"Day {day}" in text] for text in texts[:3]] == [[1], [2], []]
+    assert "“By hand”, which no note lists" in texts[2]
+    assert "not committed yet" in texts[3] and "no line 5" in texts[4]

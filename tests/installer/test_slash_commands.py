@@ -32,7 +32,14 @@ def test_the_model_sees_only_recall_and_only_briefly(folder):
 
 def test_no_rule_can_cover_a_flag_that_answers_a_question(folder):
     rules = [rule for header in headers(folder).values() for rule in header.get("allowed-tools", ())]
-    assert {rule.split()[1] for rule in rules if "*" in rule} == {"save", "resume", "info", "search", "why"}
+    assert {rule.split()[1] for rule in rules if "*" in rule} == {
+        "save",
+        "resume",
+        "info",
+        "search",
+        "show",
+        "why",
+    }
     assert not [rule for rule in rules if re.search("--(yes|copy|marker|share|release|everyone)", rule)]
 
 

@@ -17,13 +17,13 @@ from vault_core.notes.summary import Summary
 
 T = TypeVar("T")
 
-_VERSION = 4
+_VERSION = 5
 # The summaries stand apart, so that listing and sorting 10,000 notes reads only small rows.
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS notes (
     project TEXT, path TEXT, stamp TEXT, fault TEXT, identity TEXT, session_id TEXT, author TEXT,
     author_id TEXT, branch TEXT, started REAL, updated REAL, substantial INTEGER, is_addition INTEGER,
-    PRIMARY KEY (project, path)) WITHOUT ROWID;
+    has_saved_steps INTEGER, PRIMARY KEY (project, path)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS identities ON notes (project, identity);
 CREATE TABLE IF NOT EXISTS summaries (path TEXT PRIMARY KEY, changes TEXT, summary TEXT)
 """
@@ -59,7 +59,7 @@ class Catalog:
             connection.executemany("DELETE FROM notes WHERE project = ? AND path = ?", gone)
             connection.executemany("DELETE FROM summaries WHERE path = ?", (row[1:] for row in gone))
             connection.executemany(
-                "REPLACE INTO notes VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)", (row[0] for row in rows)
+                "REPLACE INTO notes VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?)", (row[0] for row in rows)
             )
             connection.executemany("REPLACE INTO summaries VALUES (?,?,?)", (row[1] for row in rows))
         self._leave_out_copies()
@@ -85,7 +85,7 @@ class Catalog:
         try:
             data = layout.read(self.project.vault, path, document.MAX_BYTES) or b""
         except (VaultlineError, OSError) as error:
-            return (*key, str(error), path, "", "", "", "", 0, 0, False, False), (path, "", "")
+            return (*key, str(error), path, "", "", "", "", 0, 0, False, False, False), (path, "", "")
         note = summarise.summarise(document.parse(files.decode(data)), path, self.project.name)
         facts = (
             versions.identity(path, note.session_id, note.title, note.date),
@@ -97,6 +97,7 @@ class Catalog:
             note.updated,
             note.substantial,
             note.is_addition,
+            bool(note.saved_steps),
         )
         return (*key, "", *facts), (
             path,
@@ -118,9 +119,31 @@ class Catalog:
         except (ValueError, TypeError) as error:
             raise sqlite3.DatabaseError("damaged summary") from error
 
-    def newest(self, limit: int = -1, *, work_first: bool = False) -> list[Summary]:
+    def newest(self, limit: int = -1, *, work_first: bool = False, branch: str = "") -> list[Summary]:
+        """A note that names no branch, as by hand, counts for each."""
         order = f"{'substantial DESC, is_addition, ' if work_first else ''}{_NEWEST_FIRST}"
-        return self._summaries(f"path {_NOTES} ORDER BY {order} LIMIT :limit", limit=limit)
+        notes = f"{_NOTES} AND branch IN ('', :branch)" if branch else _NOTES
+        return self._summaries(f"path {notes} ORDER BY {order} LIMIT :limit", limit=limit, branch=branch)
+
+    def has_work_on(self, branch: str) -> bool:
+        work = f"1 {_NOTES} AND branch = :branch AND substantial AND NOT is_addition LIMIT 1"
+        return bool(self._select(work, branch=branch).fetchone())
+
+    def with_saved_steps(self, limit: int) -> list[Summary]:
+        newest = f"path {_NOTES} AND has_saved_steps ORDER BY {_NEWEST_FIRST} LIMIT :limit"
+        return self._summaries(newest, limit=limit)
+
+    def mentioning(self, fragments: set[str], since: float = 0) -> list[Summary]:
+        """The notes that hold any of these pieces of text, in any letter case, newest first."""
+        patterns = json.dumps([f"%{json.dumps(fragment)[1:-1]}%" for fragment in fragments])
+        holds = (
+            "SELECT 1 FROM summaries s, json_each(:patterns) WHERE s.path = notes.path AND summary LIKE value"
+        )
+        return self._summaries(
+            f"path {_NOTES} AND updated >= :since AND EXISTS ({holds}) ORDER BY {_NEWEST_FIRST}",
+            patterns=patterns,
+            since=since,
+        )
 
     def of_session(self, session_id: str) -> Summary | None:
         found = self._summaries(f"path {_NOTES} AND session_id = :id", id=session_id)

@@ -39,6 +39,9 @@ def summarise(note: Document, path: str, project: str) -> Summary:
         left_off = "\n\n".join(text for key, text in drafted.own_parts(note).items() if key != "title")
     steps = reversed(note.body("next_steps").split(drafted.LATER))
     is_drafted = any(not entry.startswith("title") for entry in front.drafted)
+    # Old notes by hand and from other tools list steps that nobody would ever tick.
+    is_ours = front.session_id and "format:" in note.front and "ck" not in front.tags
+    saved = drafted.own_parts(note).get("next_steps", "") if is_ours and note.body("next_steps") else ""
     return Summary(
         path=path,
         project=project,
@@ -57,6 +60,8 @@ def summarise(note: Document, path: str, project: str) -> Summary:
         goal=_sentences(note.body("goal")),
         left_off=_sentences(left_off),
         next_steps=[step for part in steps for step in _items(part, ticked=False)],
+        saved_steps=_items(saved, ticked=False),
+        ticked=[line for line, is_ticked in markdown.blocks(note.body("next_steps")) if is_ticked],
         done=_items(note.body("done")),
         decisions=_items(note.body("decisions")),
         dead_ends=_items(note.body("dead_ends")),

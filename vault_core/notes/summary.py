@@ -30,6 +30,8 @@ class Summary:
     blockers: list[str]
     files: list[str]
     commits: list[str]
+    saved_steps: list[str]  # those of the next steps that a person saved or typed
+    ticked: list[str]
 
     def state(self) -> str:
         """Where the session ended. Notes by hand and by the predecessors often say only what was done."""

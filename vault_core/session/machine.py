@@ -296,6 +296,7 @@ def _private(session: Session, place: Place) -> Session:
 def _moved(session: Session, place: Place, *, shared: bool) -> Session:
     """With no note there yet, and no hold. A deletion holds wherever the session goes."""
     session = replace(_without_hold(session), vault=place.vault, name=place.name, shared=shared)
+    session = replace(session, has_moved=True)
     return replace(session, note="", former=[], goals=[], versions={}, pushed=0, dirty=True)
 
 

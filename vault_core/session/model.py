@@ -120,6 +120,7 @@ class Session(Struct, frozen=True, omit_defaults=True):
     vault: str = ""
     name: str = ""
     shared: bool = False
+    has_moved: bool = False  # to another audience than its first
     held_from: str = ""  # the team vault that it goes to once it is released
     hold_reason: HoldReason = "showed private"
 

@@ -13,7 +13,7 @@ TODAY = date(2026, 3, 25)
 
 
 def find(vault, text, **filters):
-    found, _ = hits.search({vault: Filters("shop", **filters)}, text and query.parse(text, TODAY), 5)
+    found = hits.search({vault: Filters("shop", **filters)}, text and query.parse(text, TODAY), 5).hits
     return [hit.path.removeprefix("chats/shop/").removesuffix(".md") for hit in found]
 
 
@@ -88,7 +88,7 @@ def test_edits_renames_deletions_and_damage_are_noticed(machine):
     assert (find(machine.vault, "kafka"), find(machine.vault, "redis")) == ([], ["1"])
     note = note.rename(note.with_name("2.md"))
     assert find(machine.vault, "redis") == ["2"]
-    with open(index.path(machine.vault), "r+b") as file:
+    with open(index.path(machine.vault, "shop"), "r+b") as file:
         file.seek(4096)
         file.write(b"damage" * 20_000)
     assert find(machine.vault, "redis") == ["2"]
