@@ -91,8 +91,7 @@ class _Reader:
         self.calls = subagents.Calls(file, cursor.calls)
         self.history = forks.History(path, cursor.forked_at)
         self.is_off = False  # the current line is inside a span
-        self.timestamp: object = None  # these two are of the latest activity
-        self.branch: object = None
+        self.timestamp: object = None
 
     def read(self) -> Iterator[Event]:
         cursor = self.cursor
@@ -110,8 +109,6 @@ class _Reader:
             elif event := self._bookkeeping(record):
                 yield event
         cursor.updated = parse_time(self.timestamp) or cursor.updated
-        if (branch := string(self.branch)) and len(branch) < _LONGEST_NAME:
-            cursor.branch = "" if branch == "HEAD" else branch
         cursor.fingerprint = lines.fingerprint(self.file, cursor.offset)
         cursor.off = within(self.off, cursor.offset)
         yield from self.subagents.catch_up()
@@ -147,7 +144,9 @@ class _Reader:
 
     def _note_activity(self, record: Record) -> None:
         self.timestamp = record.timestamp or self.timestamp
-        self.branch = record.git_branch or self.branch
+        branch = record.git_branch
+        if branch != self.cursor.branch and 0 < len(string(branch)) < _LONGEST_NAME:
+            self.cursor.branch = "" if branch == "HEAD" else branch
 
     def _assistant(self, record: Record) -> Iterator[Event]:
         message = record.message

@@ -5,8 +5,9 @@ import pytest
 
 from support.transcripts import SAMPLES, Transcript
 from vault_core.transcript import lines
+from vault_core.transcript.cursor import Cursor
 from vault_core.transcript.events import Edited, Interrupted, Prompt, Ran, Said
-from vault_core.transcript.stream import events
+from vault_core.transcript.stream import advance, events
 
 
 def sample(name):
@@ -143,6 +144,12 @@ def test_a_scheduled_turn_that_was_off_stays_off_when_history_is_written_again(t
     end = t.scheduled("Check").reply("Off.").size
     t.path.write_text(t.path.read_text() * 2)
     assert said(t.path, "text", off=[(start, end)]) == []
+
+
+def test_the_cursor_knows_the_branch_as_soon_as_the_first_prompt_is_read(t):
+    cursor = Cursor()
+    next(advance(t.prompt("one").reply("1").path, cursor))
+    assert cursor.branch == "main"
 
 
 def test_first_cwd_is_where_the_session_began(t):
