@@ -1,5 +1,6 @@
 """Reads a transcript on from where the last read stopped, into a small redacted state that can be cached."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,7 +11,7 @@ import msgspec
 from vault_core import __version__
 from vault_core.redact import take_out
 from vault_core.redact.hidden import Hidden
-from vault_core.transcript import echoes, events, fold, stream
+from vault_core.transcript import echoes, events, fold, lines, stream
 from vault_core.transcript.cursor import Cursor, Span, within
 from vault_core.transcript.footprints import Trail
 from vault_core.transcript.turns import Reading, Turn
@@ -132,8 +133,19 @@ def _still_holds(reading: Reading, transcript: Path, off: Sequence[Span], forked
     return (
         within(off, cursor.offset) == cursor.off
         and forked_at in (None, cursor.forked_at)
-        and not stream.was_replaced(transcript, cursor)
+        and not _was_replaced(transcript, cursor)
     )
+
+
+def _was_replaced(path: Path, cursor: Cursor) -> bool:
+    """A file that is missing, or is only cut short, was not."""
+    if not cursor.offset or (file := lines.open_file(path)) is None:
+        return False
+    with file:
+        if file.seek(0, os.SEEK_END) >= cursor.offset:
+            return lines.fingerprint(file, cursor.offset) != cursor.fingerprint
+    first = next((record.session_id for record in lines.head(path) if record.session_id), None)
+    return bool(first and cursor.session_id and first != cursor.session_id)
 
 
 def _forget_retellings(reading: Reading) -> None:

@@ -72,17 +72,6 @@ def _find_later_work(file: BinaryIO, cursor: Cursor) -> bool:
     return False
 
 
-def was_replaced(path: Path, cursor: Cursor) -> bool:
-    """A file that is missing, or is only cut short, was not."""
-    if not cursor.offset or (file := lines.open_file(path)) is None:
-        return False
-    with file:
-        if file.seek(0, os.SEEK_END) >= cursor.offset:
-            return lines.fingerprint(file, cursor.offset) != cursor.fingerprint
-    first = next((record.session_id for record in lines.head(path) if record.session_id), None)
-    return bool(first and cursor.session_id and first != cursor.session_id)
-
-
 class _Reader:
     def __init__(self, path: Path, file: BinaryIO, cursor: Cursor, off: Sequence[Span], trail: Trail) -> None:
         self.file, self.cursor, self.off, self.trail = file, cursor, off, trail
