@@ -8,6 +8,8 @@ from pydantic import BaseModel, ValidationError
 
 from vault_core.notes.draft import Draft
 from vault_core.redact.hidden import Hidden
+from vault_features.lessons import matching, safety, signatures
+from vault_features.lessons.lesson import LONGEST_RULE, Lesson
 from vault_features.polish import grounding, lines
 from vault_features.polish.digest import Digest
 from vault_features.polish.prompt import SECTIONS
@@ -61,6 +63,28 @@ def check(answer: object, digest: Digest, draft: Draft, hidden: Hidden) -> Check
         else:
             written["title"] = title
     return Checked(dataclasses.replace(draft, **written), dropped)
+
+
+def lessons(answer: object, digest: Digest, hidden: Hidden) -> list[Lesson]:
+    """The rules and fixes that it proposes. A fix must pass the checks of one that was mined."""
+    given = answer if isinstance(answer, dict) else {}
+    proposed = []
+    for kind in ("rules", "fixes"):
+        for item in given[kind][:2] if isinstance(given.get(kind), list) else ():
+            text, fault = _judge(item, digest, hidden)
+            if fault or len(text) > LONGEST_RULE:
+                continue
+            if kind == "rules":
+                proposed.append(Lesson(text, source="polish"))
+            elif (error := _cited_error(item, digest)) and safety.is_safe(text):
+                proposed.append(Lesson(text, error, "polish"))
+    return proposed
+
+
+def _cited_error(item: dict[str, Any], digest: Digest) -> str:
+    error = matching.plain(words) if isinstance(words := item.get("error"), str) else ""
+    cited = (matching.plain(digest.lines.get(number, "")) for number in _Sentence(**item).lines)
+    return signatures.signature(error) if any(error in line for line in cited) else ""
 
 
 def _judge(item: object, digest: Digest, hidden: Hidden) -> tuple[str, str]:

@@ -18,6 +18,11 @@ committed, pushed or waiting.
 - dead_ends: 0 to 3. What was tried and failed, or a trap or root cause, with why.
 - blockers: only what stops the work until someone else acts.
 
+Most sessions have neither of these, so usually leave them out:
+- fixes: 0 to 2. An error that will come up again in later sessions, with what mends it or its cause. \
+`error` is a few words of its message, copied exactly from a cited line.
+- rules: 0 to 2. What the user said that Claude must always or never do in this project, beyond this task.
+
 Rules:
 - Each sentence stands alone, in under 30 words. Name its subject: never "the fix", "this" or "option 2".
 - Say each thing once. An empty list is better than filler. Leave out routine steps, file lists, test \
@@ -39,7 +44,8 @@ SECTIONS = {
 # It sets no lengths: Claude Code discards a whole answer that breaks the schema anywhere.
 SCHEMA = {
     "type": "object",
-    "properties": {"title": {"type": "string"}} | {name: {"$ref": "#/$defs/sentences"} for name in SECTIONS},
+    "properties": {"title": {"type": "string"}}
+    | {name: {"$ref": "#/$defs/sentences"} for name in (*SECTIONS, "fixes", "rules")},
     "required": ["title", "goal", "left_off"],
     "$defs": {
         "sentences": {
@@ -49,6 +55,7 @@ SCHEMA = {
                 "properties": {
                     "text": {"type": "string"},  # first, so that the model cites for the names that it used
                     "lines": {"type": "array", "items": {"type": "integer"}},
+                    "error": {"type": "string", "description": "Only in fixes"},
                 },
                 "required": ["text", "lines"],
             },

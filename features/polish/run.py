@@ -10,6 +10,7 @@ from vault_core.session import machine, observing, readings, reports, writing
 from vault_core.session.model import Session, Written
 from vault_core.session.owner import Owner
 from vault_features.config import Config
+from vault_features.lessons import learning
 from vault_features.polish import answer, client, digest, ledger, successor
 from vault_features.polish.digest import Digest
 
@@ -67,7 +68,7 @@ def send(core: Vaultline, request: Request, config: Config) -> bool:
     with core.locked() as sessions:
         if not _still_fits(sessions.get(session_id), request):
             return False
-    note = None
+    raw = note = None
     try:
         raw = client.ask(request.digest, config)
         if not (
@@ -82,6 +83,7 @@ def send(core: Vaultline, request: Request, config: Config) -> bool:
         own.record(machine.noted(tried=writing.fingerprint(request.draft)))
         if note:
             _write(own, note, request)
+            learning.propose(own.session, answer.lessons(raw, request.digest, readings.hidden_by(session_id)))
     return note is not None
 
 

@@ -85,3 +85,23 @@ def test_with_nothing_valid_the_draft_stands(given):
 def test_the_note_is_redacted_and_single_lines():
     goal = said(f"Use {secrets.github_token()}\n\n**now** with \\@shop/ui.", 2)
     assert check({"goal": [goal]}).note.goal == "Use [redacted] now with @shop/ui."
+
+
+def test_proposed_lessons_must_be_cited_and_safe():
+    digest = Digest(
+        "", {1: "Never edit dist", 2: "It said `Missing DB_URL`, so I ran `make env`, not git stash"}, 1
+    )
+    given = {
+        "rules": [said("Never edit dist.", 1), said("Never edit `lib/x.js`.", 1)],
+        "fixes": [said("Run `make env`.", 2) | {"error": "Missing DB_URL"}],
+    }
+    proposed = answer.lessons(given, digest, Hidden())
+    assert [(found.error, found.text) for found in proposed] == [
+        ("", "Never edit dist."),
+        ("missing db_url", "Run `make env`."),
+    ]
+    bad = [
+        said("Run `git stash`.", 2) | {"error": "Missing DB_URL"},
+        said("Run it.", 2) | {"error": "No key found"},
+    ]
+    assert answer.lessons({"fixes": bad, "rules": "none"}, digest, Hidden()) == []

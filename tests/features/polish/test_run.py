@@ -11,6 +11,7 @@ from support.sessions import Opened, Session, begin, opening, work
 from vault_features.polish import notice
 
 NOTE = {"title": "Polished", "left_off": [{"text": "All is well in the shop.", "lines": [1]}]}
+NOTE["rules"] = [{"text": "Always round the total.", "lines": [1]}]
 # Each call takes the first line of ~/answers, or else gives the note. It waits while ~/slow exists.
 CLIENT = f"""#!/bin/sh
 [ "$1" = -p ] || exit 1
@@ -156,3 +157,9 @@ def test_import_writes_past_notes_only_once_the_estimate_is_confirmed_and_within
         == machine.git(machine.vault, "grep", "-l", "All is well", "HEAD").count(".md")
         == 2
     )
+
+
+def test_a_rule_that_the_model_finds_is_only_proposed(machine, shop):
+    work(machine, shop)
+    (rule,) = machine.json("lessons", cwd=shop)
+    assert (rule["text"], rule["status"]) == ("Always round the total.", "proposed")
