@@ -1,6 +1,6 @@
 """Every hook, every command and the worker as whole processes, against the budgets.
 
-Run as `python benchmarks/budgets.py [hooks] [commands] [worker] [repository] [cycles] [--rounds N]`, in a
+Run as `python benchmarks/budgets.py [hooks] [lessons] [commands] [worker] [repository] [cycles]`, in a
 temporary home. Each run is paired with one of `python -I -S -c pass`, and a ratio is one of medians. Hooks
 run as Claude Code runs them: the line in settings.json, under /bin/sh.
 """
@@ -141,6 +141,54 @@ def hooks(folder, rounds):
         bench.start(", cold cache", None, before=lambda cache=machine.cache: shutil.rmtree(cache), rounds=3)
 
 
+def lessons(folder, rounds):
+    for count, notes in ((0, 10), (500, 10_000)):
+        print(f"Lessons: {count}, with {notes:,} notes")
+        bench = Bench(folder, rounds, notes)
+        machine, shop = bench.machine, bench.shop
+        if count:
+            _teach(bench, count)
+
+        def forget_what_was_given(machine=machine):
+            shutil.rmtree(machine.state / "lessons/given", ignore_errors=True)
+
+        def tool(label, event, fields, expect="", bench=bench, budget=2.0 if count else 1.4):
+            fields = {"tool_name": "Bash", "tool_input": {"command": "make"}} | fields
+            bench.hook(label, budget, event, fields=fields, before=forget_what_was_given, expect=expect)
+
+        error, log = "error: Cannot find package 'shop-ba'", "compiled src/cart.py in 12 ms\n"
+        fix, reason = ("bun install", "whole cents") if count else ("", "")
+        tool("UserPromptSubmit", "UserPromptSubmit", {"prompt": "Add coupons to the basket."})
+        tool("UserPromptSubmit, an error", "UserPromptSubmit", {"prompt": error}, fix)
+        tool("PostToolUse, 30 KB", "PostToolUse", {"tool_response": {"stdout": log * 1000}})
+        tool("PostToolUseFailure", "PostToolUseFailure", {"error": log * 50 + error}, fix)
+        read = {"tool_name": "Read", "tool_input": {"file_path": str(shop / "cart.py")}}
+        tool("PostToolUse, Read", "PostToolUse", read, reason)
+        tool("PostToolUse, 10 MB", "PostToolUse", {"tool_response": {"stdout": log * 333_000}}, budget=None)
+        tool("SubagentStart", "SubagentStart", {}, "changelog" if count else "")
+        bench.start("", 1.8, "changelog" if count else "Coupons work")
+        bench.command(20, "lessons")
+
+
+def _teach(bench, count):
+    """Ten rules, a reason, and fixes for the rest, learned as a user's are."""
+    machine, shop = bench.machine, bench.shop
+    for part in range(5):
+        teacher = begin(machine, shop)
+        teacher.transcript.prompt("Fix the build.").edit("app.py")
+        for number in range(part, count - 10, 5):
+            name = "".join(chr(ord("a") + int(digit)) for digit in str(number))
+            teacher.transcript.bash("bun test", f"error: Cannot find package 'shop-{name}'", failed=True)
+            teacher.transcript.bash("bun install").bash("bun test")
+        teacher.transcript.reply("Coupons work, and the build is fixed.")
+        teacher.end()
+    for number in range(10):
+        machine.cli("remember", f"Always update the changelog of part {number}", cwd=shop)
+    machine.cli("save", stdin="## Decisions\n- Totals in cart.py are whole cents, as floats drift", cwd=shop)
+    begin(machine, shop)
+    assert len(machine.json("lessons", cwd=shop)) == count
+
+
 def commands(folder, rounds):
     for notes in NOTES:
         print(f"Commands, {notes:,} notes")
@@ -251,7 +299,7 @@ def cycles(folder, _):
 
 
 def main():
-    parts = {part.__name__: part for part in (hooks, commands, worker, repository, cycles)}
+    parts = {part.__name__: part for part in (hooks, lessons, commands, worker, repository, cycles)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", default=list(parts))
     parser.add_argument("--rounds", type=int, default=15)

@@ -5,7 +5,6 @@ import sys
 
 from vault_core.base import files, quickjson
 from vault_core.base.quickjson import quote
-from vault_core.state import jobs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +28,7 @@ def run(hook: "Callable[[bytes], str | None]") -> None:
 
 def _note_disabled(payload: bytes) -> None:
     """A session that we take to be running must not vouch for turns that are made with hooks disabled."""
-    from vault_core.state import session_files
+    from vault_core.state import jobs, session_files
 
     if (fields := fields_of(payload)) and files.stamp(session_files.live_path(fields["session_id"])):
         jobs.request(jobs.HOOKS_DISABLED, fields["session_id"], fields["cwd"])
@@ -45,6 +44,8 @@ def fields_of(payload: bytes) -> "dict[str, Any]":
 
 def hand_over(event: str, payload: bytes) -> str:
     """Queue the job and start a worker. Returns the job's file, or nothing when it could not be written."""
+    from vault_core.state import jobs  # the hooks that run most often need no queue
+
     try:
         job = jobs.add(event, payload)
         jobs.wake()

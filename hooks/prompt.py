@@ -1,7 +1,6 @@
 """UserPromptSubmit: apply /vault:off, deliver what has come since the brief, and answer a known error."""
 
 from vault_core.base import files, folders
-from vault_core.state import jobs
 from vault_hooks import contract
 
 _MAX_BYTES = 1 << 20  # in a larger prompt, no error is looked for
@@ -40,6 +39,8 @@ def _fix_for(session_id: str, cwd: str, prompt: str) -> str:
 
 
 def _turn_off(payload: bytes, *, whole_project: bool) -> str:
+    from vault_core.state import jobs
+
     if not contract.hand_over(jobs.OFF_PROJECT if whole_project else jobs.OFF, payload):
         return (
             "Vaultline could not record that yet. It will from the transcript; `vaultline status` says why."
