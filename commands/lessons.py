@@ -51,6 +51,7 @@ def is_run_by_claude() -> bool:
 def require_user(what: str) -> None:
     if is_run_by_claude():
         raise VaultlineError(f"only the user can {what}", "they can run this command in a terminal")
+    place.require_human("lessons")  # in case Claude has unset that variable
 
 
 def as_json(found: Lesson) -> dict[str, Any]:

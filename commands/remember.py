@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     by_user = not lessons.is_run_by_claude()
-    if args.team:
+    if args.team or by_user:
         lessons.require_user("share a rule")
     session_id = "" if by_user else session_files.current()
     with core.changing():

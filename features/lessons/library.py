@@ -13,7 +13,7 @@ from vault_features.lessons import ledger, lesson
 from vault_features.lessons.lesson import Lesson, Status
 
 RETIRING_AGE = 100  # sessions
-MAX_BYTES = 16 * 1024
+MAX_BYTES, MAX_FILES = 16 * 1024, 2000
 
 
 def of_project(project: Project) -> list[Lesson]:
@@ -121,7 +121,7 @@ def _read(project: Project | None) -> list[Lesson]:
     if project is None:
         return []
     lessons = []
-    for path, _ in sorted(layout.markdown_files(project.vault, folder_of(project))):
+    for path, _ in sorted(layout.markdown_files(project.vault, folder_of(project)))[:MAX_FILES]:
         file = f"{project.vault}/{path}"
         if files.size(file) <= MAX_BYTES and (found := lesson.parse(files.read_text(file))).text:
             found.path = file

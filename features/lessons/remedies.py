@@ -22,7 +22,7 @@ _VIEWERS = frozenset(
 )  # fmt: skip
 _GIT_VIEWS = [["git", name] for name in ("status", "diff", "log", "show", "rev-parse")]
 _MANAGER = r"(?:npm|pnpm|yarn|bun)"
-_FLAGS = r"(?: --?[\w-]+(?:[ =](?!build|install)[\w@/.*-]+)?)*"
+_FLAGS = r"(?: -[\w-]++(?:[ =](?!build|install|-)[\w@/.*-]++)?)*"
 # Steps that any project of its kind has, so it does not matter who suggested them.
 _USUAL_SETUP = re.compile(
     rf"{_MANAGER} (?:install|ci|i)(?: --[\w-]+)*$"

@@ -28,7 +28,7 @@ class Store(Library):
             self.ledger.dismissed.discard(new.hash)
         if new.hash in self.ledger.dismissed:
             return
-        if known := next((found for found in self.own() if found.hash == new.hash), None):
+        if known := self._find(new):
             # A rule from a terminal belongs to no session, so that no session can take it away.
             sessions = [*known.sessions, *new.sessions] if known.sessions and new.sessions else []
             self._set_sessions(known, list(dict.fromkeys(sessions))[-_MOST_SESSIONS:])
@@ -40,6 +40,13 @@ class Store(Library):
                 path = path.removesuffix(".md") + "-new.md"
             layout.write(project.vault, path, lesson.render(new).encode(errors="replace"))
         self.ledger.written.add(new.hash)
+
+    def _find(self, new: Lesson) -> Lesson | None:
+        """Most are new, which shows without reading every file."""
+        place = self.own_place
+        has_file = place and os.path.exists(place.vault / library.folder_of(place) / f"{new.name}.md")
+        candidates = self.own() if has_file or new.hash in self.ledger.written else []
+        return next((found for found in candidates if found.hash == new.hash), None)
 
     def _prepare(self) -> Project:
         """The folder of the project's own lessons. It hides itself from any git repository that it is in."""
@@ -55,7 +62,7 @@ class Store(Library):
 
     def follow_scope(self) -> None:
         """The lessons move when the project gets another private vault."""
-        if self.team or self.ledger.vault in ("", self.private_vault):
+        if self.ledger.vault in ("", self.private_vault):
             return
         vaults.require_present(Path(self.ledger.vault))
         moving, self.ledger.vault = self.own(), self.private_vault
@@ -66,6 +73,7 @@ class Store(Library):
         self.save()
         for found in moving:
             files.remove(found.path)
+            files.remove(os.path.join(os.path.dirname(found.path), ".gitignore"))
 
     def _set_sessions(self, found: Lesson, sessions: list[str]) -> None:
         if sessions != found.sessions:

@@ -183,6 +183,10 @@ def test_any_signature_fits_its_line_and_holds_no_markup(words):
     assert not found or matching.Output(line).shows(matching.plain(found))
 
 
+def test_many_flags_cannot_stall_the_miner():
+    assert learned(fails("npm test", NO_DATABASE), works("npm" + " --a -b" * 300), works("npm test")) == []
+
+
 @given(st.lists(st.tuples(st.text("ab -|;&'\"\n$(=", max_size=20), st.booleans()), max_size=5))
 def test_any_commands_can_be_read(commands):
     events = [Ran(command, "a: b not found", failed, 1, None) for command, failed in commands]
