@@ -194,7 +194,11 @@ def commands(folder, rounds):
         print(f"Commands, {notes:,} notes")
         bench = Bench(folder, rounds, notes)
         inside, few = bench.session.env, {"rounds": 3}
+        vaults.write_conversations(
+            bench.machine.vault, bench.machine.state / "conversations/private", notes // 5
+        )
         bench.machine.cli("search", "coupons", cwd=bench.shop)
+        bench.command(20, "show", f"{bench.session.id}:1", label="show")
         for args in (["resume"], ["info"], ["list"], ["why", "app.py"], ["search", "why did the cache fail"]):
             bench.command(20, *args)
         for args in (["status"], ["scope", "status"], ["sync"], ["import"], ["migrate"], ["init", "--yes"]):

@@ -2,16 +2,17 @@
 
 Run as `python benchmarks/search.py [--sessions FOLDER] [--notes 10000 100000] [--projects 1 50]`, in a
 temporary home. FOLDER holds transcripts and a `labels.json` of facts about each. Every fact is one query.
+One note in five has a conversation. Times are processor times.
 """
 
 import argparse
 import json
 import re
+import resource
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections import defaultdict
 from pathlib import Path
 
@@ -30,7 +31,10 @@ COMMANDS = (
     ["search", "cache test config request error", "--all"],
     ["search", "webhook retry in March", "--section", "decisions"],
     ["search", "--author", "Bo"],
+    ["search", "--since", "2025-12-25"],
     ["why", "app.py"],
+    ["why", "app.py:1"],
+    ["resume"],
 )
 
 
@@ -55,8 +59,10 @@ def quality(machine, folder):
         for item in items
         if isinstance(item, dict) and "fact" in item
     ]
-    for label, flags in (("notes alone", []), ("with transcripts", ["--transcripts"])):
-        machine.cli("import", "--yes", *flags)
+    for label, keeps in (("notes alone", "false"), ("with conversations", "true")):
+        machine.config.parent.mkdir(parents=True, exist_ok=True)
+        machine.config.write_text(f"keep_conversations = {keeps}")
+        machine.cli("import", "--yes")
         machine.settle()
         ranks = defaultdict(list)
         for session_id, kind, fact in questions:
@@ -74,12 +80,14 @@ def quality(machine, folder):
 def speed(machine, notes, projects, rounds):
     shop = machine.repository("shop")
     vaults.write(machine.vault, notes, ["shop", *(f"project{number}" for number in range(1, projects))])
+    vaults.write_conversations(machine.vault, machine.state / "conversations/private", notes // 5)
+    newest = max(machine.vault.glob("chats/shop/*.md")).stem
 
     def seconds(argv):
-        started = time.perf_counter()
-        # Not `machine.run`: a wait with a timeout polls, which would slow the bare interpreter most.
-        assert b"/chats/" in subprocess.check_output(argv, cwd=shop, env=machine.env) or argv is BARE
-        return time.perf_counter() - started
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        assert subprocess.check_output(argv, cwd=shop, env=machine.env) or argv is BARE
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
     cold = seconds([BIN / "vaultline", "search", "cache"])
     megabytes = sum(file.stat().st_size for file in machine.cache.glob("search/*")) / 1e6
@@ -87,8 +95,7 @@ def speed(machine, notes, projects, rounds):
         f"{notes:,} notes in {projects} projects: cold build {cold:.1f} s, index {megabytes:.0f} MB",
         flush=True,
     )
-    flags = ["--all"] * (projects > 1)
-    runs = {" ".join(args): [BIN / "vaultline", *args, *flags * (args[0] == "search")] for args in COMMANDS}
+    runs = {" ".join(args): [BIN / "vaultline", *args] for args in (*COMMANDS, ["show", f"{newest}:40"])}
     runs |= {f"grep -ril {RARE}": ["grep", "-ril", RARE, machine.vault], "bare": BARE}
     timed = [{label: seconds(argv) for label, argv in runs.items()} for _ in range(rounds + 1)][1:]
     medians = {label: statistics.median(one[label] for one in timed) for label in runs}

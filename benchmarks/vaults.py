@@ -8,9 +8,10 @@ import uuid
 from datetime import UTC, datetime, timedelta
 from itertools import accumulate
 
-from vault_core.notes import document, drafted
+from vault_core.notes import document, drafted, properties
 from vault_core.notes.authors import Author
 from vault_core.notes.draft import Draft
+from vault_features.importing.rendering import Passage, render
 
 AUTHORS = ("Ada", "Bo", "Chen", "Dara")
 COMMON = (
@@ -84,3 +85,17 @@ def write(vault, count, projects=("shop",), seed=0):
         drafted.merge(note, draft, drafted.Seen(), **facts)
         path = vault / "chats" / project / f"{started:%Y-%m-%d-%H-%M}-{session_id[:8]}.md"
         path.write_text(document.render(note), encoding="utf-8")
+
+
+def write_conversations(vault, folder, count, seed=0):
+    """About 15 KB for each of the newest `count` notes, as in real projects."""
+    chance = random.Random(seed)
+    folder.mkdir(parents=True, exist_ok=True)
+    for note in sorted(vault.glob("chats/*/*.md"), key=lambda path: path.name)[::-1][:count]:
+        session_id, passages = properties.read(document.parse(note.read_text()).front).session_id, []
+        for _ in range(10):
+            drafts = [_draft(chance, datetime(2025, 1, 1, tzinfo=UTC)) for _ in range(3)]
+            replies = (" ".join([draft.left_off, *draft.done, *draft.decisions]) for draft in drafts)
+            passages += [Passage("user", drafts[0].goal), *(Passage("claude", text) for text in replies)]
+        text = f"---\nsession_id: {session_id}\n---\n{render('Conversation', passages)}"
+        (folder / f"{session_id}.md").write_text(text, encoding="utf-8")
