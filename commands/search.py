@@ -32,7 +32,7 @@ from vault_features.search.sections import Passage
 
 _LIMIT, _MAX_LIMIT = 5, 1_000_000
 _ROOM = 3200  # characters for that many hits
-_PASSAGE_CHARS, _TITLE_CHARS, _REQUEST_CHARS = 1200, 70, 60
+_PASSAGE_CHARS, _TITLE_CHARS, _REQUEST_CHARS = 2200, 70, 60
 _LABELS = {"decisions": "Decision", "dead_ends": "Dead end", "next_steps": "Next", "lesson": ""}
 _WEAK = "Nothing matches well. These are only the nearest, and may be about something else."
 _OPENS = "To read on: `vaultline show PATH[:LINE]`."

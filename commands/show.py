@@ -16,7 +16,6 @@ from pathlib import Path
 from vault_commands import console, history, place
 from vault_core.base import files, folders, plaintext
 from vault_core.base.errors import VaultlineError
-from vault_core.brief import text
 from vault_core.notes import layout, portfolio, versions
 from vault_features.conversations import store
 from vault_features.search import sections, sources
@@ -55,8 +54,8 @@ def run(args: argparse.Namespace) -> int:
     part = f"{'conversation, ' if line and conversation else ''}lines {start + 1} to {end} of {len(lines)}"
     print(history.opening(sources.project_of(path) or "all projects", name, part), end="\n\n")
     for row in lines[start:end]:
-        row = plaintext.visible(row[:_NOTE_CHARS])
-        print(f"  {row.removesuffix(row.lstrip())}{text.inert(row)}".rstrip())
+        row = plaintext.visible(row)
+        print(f"  {row.removesuffix(row.lstrip())[:40]}{history.line(row, _NOTE_CHARS)}".rstrip())
     print()
     if conversation and not line:
         print(f"`vaultline show {name}:1` opens its conversation.")

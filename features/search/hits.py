@@ -106,7 +106,7 @@ def _opening(index: sqlite3.Connection, file_id: int, wanted: list[str]) -> list
     ).fetchall()
     for token in map(words.section_token, wanted):
         if matching := [row for row in rows if words.section_token(row[0]) == token]:
-            return [(0, Passage(matching[0][0], " · ".join(row[1] for row in matching[:5])))]
+            return [(0, Passage(matching[0][0], " · ".join(dict.fromkeys(row[1] for row in matching[:5]))))]
     return [(0, Passage(*row)) for row in rows[:1]]
 
 

@@ -17,7 +17,7 @@ from vault_core.notes.summary import Summary
 
 T = TypeVar("T")
 
-_VERSION = 5
+_VERSION = 6
 # The summaries stand apart, so that listing and sorting 10,000 notes reads only small rows.
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS notes (
@@ -25,7 +25,9 @@ CREATE TABLE IF NOT EXISTS notes (
     author_id TEXT, branch TEXT, started REAL, updated REAL, substantial INTEGER, is_addition INTEGER,
     has_saved_steps INTEGER, PRIMARY KEY (project, path)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS identities ON notes (project, identity);
-CREATE TABLE IF NOT EXISTS summaries (path TEXT PRIMARY KEY, changes TEXT, summary TEXT)
+CREATE TABLE IF NOT EXISTS summaries (path TEXT PRIMARY KEY, summary TEXT);
+CREATE TABLE IF NOT EXISTS changes (path TEXT, item TEXT, PRIMARY KEY (path, item)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS changed_items ON changes (item)
 """
 # A note from the future, written before a clock was set back, must not outrank today's work for ever.
 _NEWEST_FIRST = "iif(updated > :now + 300, :now - 86400, updated) DESC, updated DESC, path DESC"
@@ -61,7 +63,11 @@ class Catalog:
             connection.executemany(
                 "REPLACE INTO notes VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?)", (row[0] for row in rows)
             )
-            connection.executemany("REPLACE INTO summaries VALUES (?,?,?)", (row[1] for row in rows))
+            connection.executemany("REPLACE INTO summaries VALUES (?,?)", (row[1] for row in rows))
+            outdated = [row[1:] for row in gone] + [(path,) for path in changed[:most]]
+            connection.executemany("DELETE FROM changes WHERE path = ?", outdated)
+            changes = ((path, item) for _, (path, _), items in rows for item in items)
+            connection.executemany("INSERT INTO changes VALUES (?,?)", changes)
         self._leave_out_copies()
 
     def _leave_out_copies(self) -> None:
@@ -78,14 +84,15 @@ class Catalog:
             seen.add(identity)
         self._copies = json.dumps(copies)
 
-    def _row(self, path: str) -> tuple[tuple[object, ...], tuple[str, str, str]]:
+    def _row(self, path: str) -> tuple[tuple[object, ...], tuple[str, str], set[str]]:
+        """Its facts, its summary, and the files and commits that it lists."""
         from vault_core.notes import document, summarise  # these need PyYAML, which a warm read does not
 
         key = (self.project.name, path, self.stamps[path])
         try:
             data = layout.read(self.project.vault, path, document.MAX_BYTES) or b""
         except (VaultlineError, OSError) as error:
-            return (*key, str(error), path, "", "", "", "", 0, 0, False, False, False), (path, "", "")
+            return (*key, str(error), path, "", "", "", "", 0, 0, False, False, False), (path, ""), set()
         note = summarise.summarise(document.parse(files.decode(data)), path, self.project.name)
         facts = (
             versions.identity(path, note.session_id, note.title, note.date),
@@ -99,11 +106,8 @@ class Catalog:
             note.is_addition,
             bool(note.saved_steps),
         )
-        return (*key, "", *facts), (
-            path,
-            "\n".join(["", *note.files, *(commit[:7] for commit in note.commits), ""]),
-            json.dumps(vars(note)),
-        )
+        changes = {*note.files, *(commit[:7] for commit in note.commits)}
+        return (*key, "", *facts), (path, json.dumps(vars(note))), changes
 
     def _select(self, query: str, **values: object) -> sqlite3.Cursor:
         return self._connection.execute(
@@ -183,13 +187,11 @@ class Catalog:
 
     def touching(self, changes: set[str], limit: int) -> list[Summary]:
         """The sessions that list any of these files or seven-digit commit hashes, newest first."""
-        rows = self._select(f"path, (SELECT changes FROM summaries s WHERE s.path = notes.path) {_NOTES}")
-        paths = json.dumps([path for path, own in rows if not changes.isdisjoint((own or "").split("\n"))])
+        listing = "SELECT path FROM changes WHERE item IN (SELECT value FROM json_each(:items))"
         return self._summaries(
-            f"path {_NOTES} AND path IN (SELECT value FROM json_each(:paths))"
-            f" ORDER BY {_NEWEST_FIRST} LIMIT :limit",
+            f"path {_NOTES} AND path IN ({listing}) ORDER BY {_NEWEST_FIRST} LIMIT :limit",
             limit=limit,
-            paths=paths,
+            items=json.dumps(list(changes)),
         )
 
     def faults(self) -> list[str]:
