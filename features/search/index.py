@@ -1,8 +1,7 @@
-"""An SQLite file for a project in a vault, or for a whole vault, brought up to date before every search."""
+"""One SQLite file for each vault. Before every search, the project's part is brought up to date."""
 
 from __future__ import annotations
 
-import os
 import sqlite3
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -13,6 +12,7 @@ from vault_core.base.errors import VaultlineError
 from vault_core.notes import database, layout, versions
 from vault_features.conversations import store
 from vault_features.search import sections, sources, words
+from vault_features.search.filters import Filters
 
 if TYPE_CHECKING:
     from vault_features.search.passages import Entry
@@ -25,7 +25,7 @@ Reader = Callable[[str], "Entry"]
 PASSAGE_BITS = 22
 _BATCH_FILES, _BATCH_WORDS = 1000, 500_000  # commits let other searches in, and keep an interrupted build
 
-_VERSION = 3  # also of the way in which text becomes tokens
+_VERSION = 4  # also of the way in which text becomes tokens
 # `files` has only what filters need, as a common word reads every row of it. `owner` is the project in lower
 # case, and empty for a file that belongs to all. `opens` is the file's own path, or a conversation's note's.
 _SCHEMA = """
@@ -46,8 +46,8 @@ PASSAGE = "section, text, line, speaker, day, request"
 _TOTALS = "count(*), avg(length) FILTER (WHERE NOT is_transcript), avg(length) FILTER (WHERE is_transcript)"
 
 
-def path(vault: Path, project: str | None) -> str:
-    return str(store.index_folder() / f"{folders.name_for(os.path.join(vault, project or ''))}.sqlite")
+def path(vault: Path) -> str:
+    return str(store.index_folder() / f"{folders.name_for(str(vault))}.sqlite")
 
 
 def use(
@@ -66,17 +66,21 @@ def use(
                 raise sqlite3.DatabaseError(error) from error
             raise
 
-    return database.use(path(vault, project), _SCHEMA, _VERSION, work)
+    return database.use(path(vault), _SCHEMA, _VERSION, work)
 
 
 def _refresh(index: sqlite3.Connection, vault: Path, project: str | None, progress: Progress) -> None:
     found = sources.in_vault(vault, project)
     # Comparing one text is several times faster than reading a row for each file.
-    listing = "\n".join([*found, *found.values(), *sources.stamps_of_the_rest(vault)])
-    if index.execute("SELECT listing FROM totals").fetchone() == (listing,):
+    listing = "\n".join([project or "", *found, *found.values(), *sources.stamps_of_the_rest(vault)])
+    stored = index.execute("SELECT listing FROM totals").fetchone()
+    if stored == (listing,):
         return
     from vault_features.search import passages  # needs PyYAML, which a warm search does not
 
+    wanted = scanned = Filters(project)
+    if not stored:  # a first build reads all notes, from which it learns how rare each word is
+        found, scanned = sources.in_vault(vault, None), Filters()
     lessons = sources.lessons(vault, project)
     found = {file: stamp for file, stamp in found.items() if not sources.is_lesson(vault, file)}
     found |= {file: f"{entry.title} {files.stamp(file)}" for file, entry in lessons.items()}
@@ -89,18 +93,19 @@ def _refresh(index: sqlite3.Connection, vault: Path, project: str | None, progre
             return passages.of_conversation(file, notes[file])
         return lessons.get(file) or passages.read(vault, file)
 
-    _update_all(index, progress, found, read, "opens = path")
-    notes = _notes_with_conversations(index, store.folder_for(vault))
+    _update_all(index, progress, found, _stamps(index, scanned, "opens = path"), read)
+    notes = _notes_with_conversations(index, store.folder_for(vault), wanted)
     kept = {file: f"{files.stamp(file)} {note}" for file, note in notes.items()}
     found |= kept
-    _update_all(index, progress, kept, read, "opens != path")
+    _update_all(index, progress, kept, _stamps(index, wanted, "opens != path"), read)
     with index:
         index.execute("DELETE FROM totals")
-        if _stamps(index) == found:  # unless another process has seen other files meanwhile
+        expected = {file: stamp for file, stamp in found.items() if wanted.admits(sources.project_of(file))}
+        if _stamps(index, wanted) == expected:  # unless another process has seen other files meanwhile
             index.execute(f"INSERT INTO totals SELECT {_TOTALS}, ? FROM files", (listing,))
 
 
-def _notes_with_conversations(index: sqlite3.Connection, folder: Path) -> dict[str, Entry]:
+def _notes_with_conversations(index: sqlite3.Connection, folder: Path, wanted: Filters) -> dict[str, Entry]:
     """By the conversation's path. One whose note is gone is no longer searched."""
     from vault_features.search.passages import Entry
 
@@ -109,7 +114,8 @@ def _notes_with_conversations(index: sqlite3.Connection, folder: Path) -> dict[s
         "SELECT path, session, updated, title, date, project, author, branch"
         " FROM sources JOIN files USING (id) WHERE NOT is_transcript"
     )
-    best_last = sorted((r for r in rows if r[1] in kept), key=lambda r: versions.precedence(*r[:3]))[::-1]
+    own = (row for row in rows if row[1] in kept and wanted.admits(sources.project_of(row[0])))
+    best_last = sorted(own, key=lambda row: versions.precedence(*row[:3]), reverse=True)
     return {
         f"{folder}/{session}.md": Entry(title, date, [], session, project, author, branch, updated, note=note)
         for note, session, updated, title, date, project, author, branch in best_last
@@ -117,10 +123,9 @@ def _notes_with_conversations(index: sqlite3.Connection, folder: Path) -> dict[s
 
 
 def _update_all(
-    index: sqlite3.Connection, progress: Progress, found: dict[str, str], read: Reader, kind: str
+    index: sqlite3.Connection, progress: Progress, found: dict[str, str], known: dict[str, str], read: Reader
 ) -> None:
-    """Make the sources that meet the SQL condition `kind` those that were found."""
-    changed = sorted({file for file, _ in found.items() ^ _stamps(index, kind).items()})
+    changed = sorted({file for file, _ in found.items() ^ known.items()})
     batch_files = batch_words = 0
     for file in progress(changed):
         if not index.in_transaction:
@@ -154,8 +159,9 @@ def passage_range(file_id: int) -> tuple[int, int]:
     return file_id << PASSAGE_BITS, ((file_id + 1) << PASSAGE_BITS) - 1
 
 
-def _stamps(index: sqlite3.Connection, condition: str = "1") -> dict[str, str]:
-    return dict(index.execute(f"SELECT path, stamp FROM sources WHERE {condition}"))
+def _stamps(index: sqlite3.Connection, wanted: Filters, condition: str = "1") -> dict[str, str]:
+    rows = index.execute(f"SELECT path, stamp, opens FROM sources WHERE {condition}")
+    return {file: stamp for file, stamp, opens in rows if wanted.admits(sources.project_of(opens))}
 
 
 def _update(index: sqlite3.Connection, file: str, stamp: str | None, read: Reader) -> int:

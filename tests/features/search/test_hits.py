@@ -88,9 +88,21 @@ def test_edits_renames_deletions_and_damage_are_noticed(machine):
     assert (find(machine.vault, "kafka"), find(machine.vault, "redis")) == ([], ["1"])
     note = note.rename(note.with_name("2.md"))
     assert find(machine.vault, "redis") == ["2"]
-    with open(index.path(machine.vault, "shop"), "r+b") as file:
+    with open(index.path(machine.vault), "r+b") as file:
         file.seek(4096)
         file.write(b"damage" * 20_000)
     assert find(machine.vault, "redis") == ["2"]
     note.unlink()
     assert find(machine.vault, "redis") == []
+
+
+def test_each_project_is_brought_up_to_date_when_it_is_searched(machine):
+    def count(project):
+        return len(hits.search({machine.vault: Filters(project)}, query.parse("kafka", TODAY), 5).hits)
+
+    write_note(machine.vault, "1.md", note_text("Kafka."))
+    assert (count("shop"), count("blog")) == (1, 0)
+    note = write_note(machine.vault, "2.md", note_text("Kafka."), "blog")
+    assert (count("shop"), count("blog"), count(None)) == (1, 1, 2)
+    note.unlink()
+    assert (count("shop"), count(None), count("blog")) == (1, 1, 0)
