@@ -19,13 +19,14 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Progress = Callable[[list[str]], Iterable[str]]
+Test = Callable[[str], bool]
 Reader = Callable[[str], "Entry"]
 
 # A passage's rowid is its file's id and then its own number, so a match names its file without a look-up.
 PASSAGE_BITS = 22
 _BATCH_FILES, _BATCH_WORDS = 1000, 500_000  # commits let other searches in, and keep an interrupted build
 
-_VERSION = 4  # also of the way in which text becomes tokens
+_VERSION = 5  # also of the way in which text becomes tokens
 # `files` has only what filters need, as a common word reads every row of it. `owner` is the project in lower
 # case, and empty for a file that belongs to all. `opens` is the file's own path, or a conversation's note's.
 _SCHEMA = """
@@ -36,7 +37,8 @@ CREATE TABLE IF NOT EXISTS sources (
     id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, opens TEXT, project TEXT, author TEXT, title TEXT,
     fault TEXT);
 CREATE INDEX IF NOT EXISTS faults ON sources (fault) WHERE fault != '';
-CREATE TABLE IF NOT EXISTS totals (files INTEGER, note_length REAL, transcript_length REAL, listing TEXT);
+CREATE TABLE IF NOT EXISTS totals (
+    project TEXT PRIMARY KEY, files INTEGER, note_length REAL, transcript_length REAL, listing TEXT);
 CREATE VIRTUAL TABLE IF NOT EXISTS wholes USING fts5(tokens, tokenize = ascii);
 CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
     tokens, section UNINDEXED, text UNINDEXED, line UNINDEXED, speaker UNINDEXED, day UNINDEXED,
@@ -72,15 +74,16 @@ def use(
 def _refresh(index: sqlite3.Connection, vault: Path, project: str | None, progress: Progress) -> None:
     found = sources.in_vault(vault, project)
     # Comparing one text is several times faster than reading a row for each file.
-    listing = "\n".join([project or "", *found, *found.values(), *sources.stamps_of_the_rest(vault)])
-    stored = index.execute("SELECT listing FROM totals").fetchone()
-    if stored == (listing,):
+    listing = "\n".join([*found, *found.values(), *sources.stamps_of_the_rest(vault)])
+    key = project or ""
+    if index.execute("SELECT listing FROM totals WHERE project = ?", (key,)).fetchone() == (listing,):
         return
     from vault_features.search import passages  # needs PyYAML, which a warm search does not
 
-    wanted = scanned = Filters(project)
-    if not stored:  # a first build reads all notes, from which it learns how rare each word is
-        found, scanned = sources.in_vault(vault, None), Filters()
+    is_wanted = is_scanned = _belongs_to(project)
+    # A first build reads all notes, from which it learns how rare each word is.
+    if not index.execute("SELECT 1 FROM totals").fetchone():
+        found, is_scanned = sources.in_vault(vault, None), _belongs_to(None)
     lessons = sources.lessons(vault, project)
     found = {file: stamp for file, stamp in found.items() if not sources.is_lesson(vault, file)}
     found |= {file: f"{entry.title} {files.stamp(file)}" for file, entry in lessons.items()}
@@ -93,19 +96,25 @@ def _refresh(index: sqlite3.Connection, vault: Path, project: str | None, progre
             return passages.of_conversation(file, notes[file])
         return lessons.get(file) or passages.read(vault, file)
 
-    _update_all(index, progress, found, _stamps(index, scanned, "opens = path"), read)
-    notes = _notes_with_conversations(index, store.folder_for(vault), wanted)
+    _update_all(index, progress, found, _stamps(index, is_scanned, "opens = path"), read)
+    notes = _notes_with_conversations(index, store.folder_for(vault), is_wanted)
     kept = {file: f"{files.stamp(file)} {note}" for file, note in notes.items()}
     found |= kept
-    _update_all(index, progress, kept, _stamps(index, wanted, "opens != path"), read)
+    _update_all(index, progress, kept, _stamps(index, is_wanted, "opens != path"), read)
     with index:
-        index.execute("DELETE FROM totals")
-        expected = {file: stamp for file, stamp in found.items() if wanted.admits(sources.project_of(file))}
-        if _stamps(index, wanted) == expected:  # unless another process has seen other files meanwhile
-            index.execute(f"INSERT INTO totals SELECT {_TOTALS}, ? FROM files", (listing,))
+        index.execute("DELETE FROM totals WHERE project = ?", (key,))
+        expected = {file: stamp for file, stamp in found.items() if is_wanted(file)}
+        if _stamps(index, is_wanted) == expected:  # unless another process has seen other files meanwhile
+            index.execute(f"INSERT INTO totals SELECT ?, {_TOTALS}, ? FROM files", (key, listing))
 
 
-def _notes_with_conversations(index: sqlite3.Connection, folder: Path, wanted: Filters) -> dict[str, Entry]:
+def _belongs_to(project: str | None) -> Test:
+    """Whether a path is one of those that `sources.in_vault` lists for the project."""
+    own, wanted = f"chats/{project}/", Filters(project)
+    return lambda file: file.startswith(own) or wanted.admits(sources.project_of(file))
+
+
+def _notes_with_conversations(index: sqlite3.Connection, folder: Path, is_wanted: Test) -> dict[str, Entry]:
     """By the conversation's path. One whose note is gone is no longer searched."""
     from vault_features.search.passages import Entry
 
@@ -114,7 +123,7 @@ def _notes_with_conversations(index: sqlite3.Connection, folder: Path, wanted: F
         "SELECT path, session, updated, title, date, project, author, branch"
         " FROM sources JOIN files USING (id) WHERE NOT is_transcript"
     )
-    own = (row for row in rows if row[1] in kept and wanted.admits(sources.project_of(row[0])))
+    own = (row for row in rows if row[1] in kept and is_wanted(row[0]))
     best_last = sorted(own, key=lambda row: versions.precedence(*row[:3]), reverse=True)
     return {
         f"{folder}/{session}.md": Entry(title, date, [], session, project, author, branch, updated, note=note)
@@ -159,9 +168,9 @@ def passage_range(file_id: int) -> tuple[int, int]:
     return file_id << PASSAGE_BITS, ((file_id + 1) << PASSAGE_BITS) - 1
 
 
-def _stamps(index: sqlite3.Connection, wanted: Filters, condition: str = "1") -> dict[str, str]:
+def _stamps(index: sqlite3.Connection, is_wanted: Test, condition: str = "1") -> dict[str, str]:
     rows = index.execute(f"SELECT path, stamp, opens FROM sources WHERE {condition}")
-    return {file: stamp for file, stamp, opens in rows if wanted.admits(sources.project_of(opens))}
+    return {file: stamp for file, stamp, opens in rows if is_wanted(opens)}
 
 
 def _update(index: sqlite3.Connection, file: str, stamp: str | None, read: Reader) -> int:

@@ -18,7 +18,7 @@ _SHORT_PASSAGE, _REQUEST_CHARS, _SHORT_REQUEST = 150, 200, 30
 _PIECE = re.compile(r"\s*(.{1,400}$|.{150,400}(?:[.!?](?=\s)|[。！？])|.{150,400}(?=\s)|.{1,400})")
 _SPEAKER = re.compile(r"## (User|Claude)(?:, (\d{4}-\d\d-\d\d) .*)?")
 _SPOKEN_HEADING = re.compile(r"\*\*([^*]{1,150})\*\*|#{1,6} (.{1,150})")
-_SAYS_NOTHING = re.compile(r"[\s|:\\-]*|```+\w*|Co-Authored-By:.*", re.IGNORECASE)
+_SAYS_NOTHING = re.compile(r"[\s|:\\-]*|```+\w*|Co-Authored-By:.*|.*─{10}.*", re.IGNORECASE)
 _MAY_NARRATE = re.compile(r"[Ll]et me |I'll |^Now ")
 _SUBHEADING = re.compile(r"^#{1,6}[ \t]+(?:Later$)?", re.MULTILINE)
 _PROJECT_LINK = re.compile(r"^Project: \[\[projects/([^\n|\]]*)[^\n]*\]\]$", re.MULTILINE)

@@ -47,7 +47,7 @@ def _tell(locked: Locked, session_id: str) -> bool:
     """False if a listener failed. The session then stays on the to-do list."""
     with locked() as sessions:
         session, tries = owner.load(session_id), todo.tries_of_recorded(session_id) + 1
-        if not (session and session.is_recorded):
+        if not (session and session.is_recorded and session.note):
             todo.set_recorded(session_id, None)
             return True
         todo.set_recorded(session_id, tries)  # counted first, in case of a kill

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from support.past import past
+from support.sessions import Session
 from vault_core.session import listeners
 from vault_core.state import jobs, problems
 from vault_core.transcript.events import Prompt
@@ -52,6 +53,7 @@ def test_a_crash_and_a_save_are_heard_of(here, shop, ear):
 def test_backfill_tells_of_old_and_new_notes_oldest_first(here, machine, shop, ear):
     noted = here.work(shop)
     older = [past(machine, shop, start=datetime(2026, month, 1, tzinfo=UTC)) for month in (1, 2, 3, 4)]
+    Session(machine, shop, entrypoint="sdk-cli").transcript.prompt("Score this.").reply("7")  # gets no note
     ear.prompts.clear()
     here.cli("import", cwd=shop)
     assert list(ear.prompts) == [session.id for session in (*older, noted)]
