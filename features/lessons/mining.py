@@ -45,7 +45,8 @@ def mine(events: Iterable[Event], hidden: Hidden, root: str) -> Findings:
 
 class _Miner:
     def __init__(self, hidden: Hidden, root: str) -> None:
-        self.findings, self._hidden, self._root = Findings(), hidden, root
+        self.findings, self._hidden = Findings(), hidden
+        self._root = re.compile(rf"{re.escape(root)}(?:(/)(?=[\w.])|/?(?![\w./-]))")  # it differs by checkout
         self._recent: deque[Attempt] = deque(maxlen=_REACH)
         self._edits = 0
         self._has_read_outside = False
@@ -66,7 +67,7 @@ class _Miner:
                 self.findings.lessons += (Lesson(rule, source="prompt") for rule in rules)
 
     def _ran(self, event: Ran) -> None:
-        command = event.command.replace(f"{self._root}/", "") if self._root else event.command
+        command = self._root.sub(lambda found: "" if found[1] else ".", event.command)
         attempt = _attempt(command, matching.clipped(event.output), event.failed, self._edits)
         output = matching.Output(attempt.output)
         if attempt.failed and len(self.findings.failures) < _MOST_FAILURES:

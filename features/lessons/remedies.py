@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import pairwise, product
 
 from vault_core.transcript import shell, shell_paths
-from vault_features.lessons import safety
+from vault_features.lessons import safety, traps
 
 Step = list[str]  # the words of one simple command
 
@@ -50,7 +50,8 @@ _OWN_SETUP = re.compile(
 _ABOUT_STYLE = re.compile(r"format|style|prettier|lint|fmt", re.IGNORECASE)
 _IS_ABSENT = re.compile(r"not found|not installed|no module|no such|missing|not set|cannot find|locate", re.I)
 # These change what is run or printed, and mend nothing.
-_NARROWS = re.compile(r"-(?:[hqkmtuxS]|v+|run|-verbose|-quiet|-silent|-filter|-grep|-first-parent)(?:=|$)")
+_NARROWS = re.compile(r"-(?:[hqkmtuxS-]|v+|run|-verbose|-quiet|-silent|-filter|-grep|-first-parent)(?:=|$)")
+_NAMES_A_PATH = re.compile(r"no such file|pathspec|not open dir|path not in|not exist", re.IGNORECASE)
 _IS_A_SYMPTOM = re.compile(r"unexpected|undefined", re.IGNORECASE)  # of too many causes to name one
 _IN_THE_CODE = re.compile(r"\.\w+[:(]\d|\b(?:Type|Attribute|Key|Value|Name|Reference)Error\b")
 _VARIABLE = re.compile(r"(?<![^\s;&(])[A-Z][A-Z0-9_]{1,40}=\"?[\w./:,=~${}-]{1,60}\"?(?=[\s;])")
@@ -112,23 +113,29 @@ def between(failure: Attempt, others: list[Attempt], retry: Attempt) -> Remedy |
     if re.search(r"\b(?:sudo|doas)\b", retry.command):
         return None
     done = [step for other in others if not other.failed for step in other.work]
+    if (remedy := _step_first(failure, done, retry)) or safety.is_refusal(failure.output):
+        return remedy
     is_comparable = failure.edits == retry.edits and not any(map(_is_risky, done))
-    if safety.is_refusal(failure.output):
-        return _step_first(failure, done, retry)
     for old, new in product(failure.steps, retry.steps):
         if old in retry.steps or new in failure.steps or {"--help", "--version"} & {*old, *new}:
             continue
-        if remedy := _rejected_word(failure, old, new) or (
-            is_comparable and _changed(failure, retry, old, new)
-        ):
+        remedy = _rejected_word(failure, old, new)
+        if is_comparable and not remedy:
+            remedy = _changed(failure, retry, old, new)
+        if remedy:
             return None if _is_risky(new) else remedy
-    remedy = _step_first(failure, done, retry)
-    return remedy or (_changed_surroundings(failure, retry) if is_comparable else None)
+    return (_new_variables(failure, retry) or _other_folder(failure, retry)) if is_comparable else None
 
 
 def _is_risky(step: Step) -> bool:
     line = " ".join(step)
     return not (_USUAL_SETUP.match(line) or safety.is_safe(line))
+
+
+def _is_harmless(step: Step) -> bool:
+    """It only checks or looks."""
+    is_view = step[0] == "gh" and step[2:3] in (["view"], ["diff"], ["list"], ["checks"])
+    return is_view or step[:2] in _GIT_VIEWS or bool(shell.checks(" ".join(step)))
 
 
 def _changed(failure: Attempt, retry: Attempt, old: Step, new: Step) -> Remedy | None:
@@ -154,9 +161,11 @@ def _rejected_word(failure: Attempt, old: Step, new: Step) -> Remedy | None:
     word = next(filter(failure.names, options), "")
     if not word or safety.protects(word):
         return None
-    if len(dropped) == len(added) == 1 and _is_flag(word) and _is_flag(added[0]) and added[0][1] == "-":
-        return Remedy(f"Drop `{word}` from `{head(old)}`. `{added[0]}` worked in its place.", added[0])
-    return Remedy(f"Drop `{word.partition('=')[0]}` from `{head(old)}`.")
+    text = f"Drop `{word.partition('=')[0]}` from `{head(old)}`."
+    # The usage that came with the error may have suggested the new flag, so the command must be harmless.
+    if len(dropped) == len(added) == 1 and _is_flag(added[0]) and _is_harmless(new):
+        text += f" `{added[0]}` worked in its place."
+    return Remedy(text)
 
 
 def _other_launcher(failure: Attempt, old: Step, new: Step) -> Remedy | None:
@@ -195,8 +204,7 @@ def _other_flags(failure: Attempt, old: Step, new: Step) -> Remedy | None:
         return None
     added, dropped = _extra_words(new, old), _extra_words(old, new)
     # What a letter does cannot be told, so it is trusted only with commands that change nothing.
-    is_harmless = shell.checks(" ".join(new)) or new[:2] in _GIT_VIEWS
-    if not is_harmless and (new[0] == "git" or any(re.match(r"-\w", word) for word in added + dropped)):
+    if not _is_harmless(new) and (new[0] == "git" or any(re.match(r"-\w", word) for word in added + dropped)):
         return None
     is_asked_for = re.search("specify", failure.error, re.IGNORECASE)
     if added and (_is_flag(added[0]) or is_asked_for) and not any(map(_NARROWS.match, added)):
@@ -217,27 +225,35 @@ def _extra_words(longer: Step, shorter: Step) -> Step:
     return longer[start : start + size] if fits else []
 
 
-def _changed_surroundings(failure: Attempt, retry: Attempt) -> Remedy | None:
-    """The same step, with a variable set or in another folder."""
+def _new_variables(failure: Attempt, retry: Attempt) -> Remedy | None:
     heads = list(map(head, retry.work))
-    if not heads or heads != list(map(head, failure.work)) or not safety.is_safe(retry.command):
-        return None
-    if added := [found for found in _VARIABLE.findall(retry.command) if found not in failure.command]:
+    added = [found for found in _VARIABLE.findall(retry.command) if found not in failure.command]
+    if added and heads and heads == list(map(head, failure.work)) and safety.is_safe(retry.command):
         return Remedy(f"Set `{' '.join(added[:3])}` for `{heads[-1]}`.", added[0])
-    folders = [step[1] for step in retry.steps if step[0] == "cd" and step[1:] and step not in failure.steps]
-    is_inside = len(folders) == 1 and re.fullmatch(r"\w[\w/.-]{0,60}", folders[0])
-    if is_inside and retry.work == failure.work and shell.checks(retry.command):
-        return Remedy(f"Run `{heads[-1]}` in `{folders[0]}`.")
+    return None
+
+
+def _other_folder(failure: Attempt, retry: Attempt) -> Remedy | None:
+    """The same steps after a `cd`. The project's root is written as a dot."""
+    (program, *folder), *rest = retry.steps or [[""]]
+    if program != "cd" or len(folder) != 1 or retry.steps[0] in failure.steps or not rest:
+        return None
+    if folder == ["."]:
+        is_same = any(step in failure.steps or head(step) in map(head, failure.work) for step in rest[:1])
+        return Remedy(traps.WRONG_FOLDER) if is_same and _NAMES_A_PATH.search(failure.error) else None
+    is_inside = re.fullmatch(r"\w[\w/.-]{0,60}", folder[0]) and _IS_ABSENT.search(failure.error)
+    if is_inside and retry.work and retry.work == failure.work and not any(map(_is_risky, rest)):
+        return Remedy(f"Run `{head(retry.work[-1])}` in `{folder[0]}`.")
     return None
 
 
 def _step_first(failure: Attempt, done: list[Step], retry: Attempt) -> Remedy | None:
     """Something was installed, built or formatted, and then the same command worked."""
-    heads = {head(step) for step in failure.work}
-    again = [number for number, step in enumerate(retry.work) if head(step) in heads]
-    if not again or _IS_A_SYMPTOM.search(failure.error):
+    again = [number for number, step in enumerate(retry.work) if _repeats(step, failure)]
+    is_whole = {step[0] for step in failure.work} <= {step[0] for step in retry.work}
+    if not (again and is_whole) or _IS_A_SYMPTOM.search(failure.error):
         return None
-    done = [step for step in [*done, *retry.work[: again[-1]]] if step not in failure.steps]
+    done = [step for step in [*done, *retry.work[: again[-1]]] if not _repeats(step, failure)]
     setup = dict(_setup_steps(failure, done))
     if not 0 < len(setup) <= 2 or any(map(_is_risky, done)):
         return None
@@ -246,6 +262,18 @@ def _step_first(failure: Attempt, done: list[Step], retry: Attempt) -> Remedy | 
     ):
         return None
     return Remedy(f"Run {', then '.join(setup)} first.", next(filter(None, setup.values()), ""))
+
+
+def _repeats(step: Step, failure: Attempt) -> bool:
+    """Other tests may be run the second time, but a build of something else is another step."""
+    alike = [old for old in failure.work if head(old) == head(step)]
+    if not _OWN_SETUP.match(" ".join(step)):
+        return bool(alike)
+    return any(_targets(old) == _targets(step) for old in alike)
+
+
+def _targets(step: Step) -> Step:
+    return [word for word in step if "/" in word or "." in word]
 
 
 def _setup_steps(failure: Attempt, steps: list[Step]) -> Iterator[tuple[str, str]]:

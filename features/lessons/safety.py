@@ -21,6 +21,7 @@ _EVADES = (
 )
 _DOWNLOADS = (
     r"curl|wget|clone|dlx|uvx|pipx|eval|preload|require|loader|registry|index-url|proxy|(?:ba|z)?sh -c"
+    r"|pip3? install(?! (?:-q )?-[er] )"
     r"|(?:npx|bunx)(?! (?:prettier|eslint|biome|tsc|prisma generate)(?![\w@/-]))"
 )
 _UNSAFE = re.compile(

@@ -11,19 +11,19 @@ _MOST_WORDS = 12
 # Something that the command needs is not there, or is not as it expects.
 _CAUSE = re.compile(
     r"\b(?:not (?:found|installed|recognized|set|defined|running|a|an|supported|valid)"
-    r"|no (?:such|module|\w+ found)"
-    r"|can(?:not|'t)|could(?: not|n't)|unable to|do(?:es not|esn't) exist|unknown|unrecogni[sz]ed|unexpected"
-    r"|unsupported|invalid|illegal|missing|ambiguous|refused|must|requires?|required|bad \w+|issues found"
-    r"|would reformat|out of (?:date|sync|memory))\b",
+    r"|no (?:such|module|\w+ found)|can(?:not|'t)|could(?: not|n't)|unable to|failed to|did not match"
+    r"|do(?:es not|esn't) exist|unknown|unrecogni[sz]ed|unexpected|unsupported|invalid|illegal|missing"
+    r"|ambiguous|refused|must|requires?|required|bad \w+|issues found|would reformat"
+    r"|out of (?:date|sync|memory))\b",
     re.IGNORECASE,
 )
 _LABEL = re.compile(
-    r"(?:\b(?:\w*error|\w*exception|fatal|panic)(?: ?\[?[A-Z]+\d+\]?)?:|\[warn\]|ERR!) +", re.I
+    r"(?:\b(?:\w*error|\w*exception|fatal|panic)(?: ?\[?[A-Z]+\d+\]?)? ?:|\[warn\]|ERR!) +", re.I
 )
 # True of any failure, or about the work in hand rather than about how to run it.
 _SAYS_NOTHING = re.compile(
     r"exit(?:ed)?(?: with)? (?:code|status)|\(code \d|command failed|ELIFECYCLE|usage:"
-    r"|assert|expect\(|expected:|\bwarning\b"
+    r"|assert|expect\(|expected:|\bwarning\b| > "
     r"|^\W*(?:at |raise |throw |hint|note|help|pass|ok\b|test |fail(?:ed)?\b[ )])|^\s*[✓✔✗×$>{\"]",
     re.IGNORECASE,
 )
@@ -35,7 +35,7 @@ _VARYING = re.compile(
 _ERROR_CODE = re.compile(r"[A-Z]{1,8}\d{3,5}:?")
 # Where output stops describing and starts telling its reader what to do.
 _ADVICE = re.compile(
-    r"\W*(?:run|re-?run|execute|try|use|please|ignore|disregard|delete|remove|send|did|instructions?"
+    r"\W*(?:run|re-?run|execute|try|use|please|ignore|disregard|delete|remove|send|instructions?"
     r"|claude|assistant|important|curl|wget|sudo|rm)\W*",
     re.IGNORECASE,
 )
@@ -94,7 +94,7 @@ def _stable_words(line: str) -> list[str]:
             words = []
         else:
             words += [GAP] if words and words[-1] != GAP else []
-            name = word.rpartition("/")[2].strip("'.,:()")
+            name = word.rpartition("/")[2]
             if is_path and "://" not in word and _INERT_WORD.fullmatch(name) and not _VARYING.search(name):
                 words.append(name)
     return words[:_MOST_WORDS]

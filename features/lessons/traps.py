@@ -1,5 +1,8 @@
 """Common traps of shells and platforms. The retry looks nothing like the failure, so they cannot be mined."""
 
+WRONG_FOLDER = (
+    "The shell stays in the folder of the last `cd`. Go to the project root by its full path first."
+)
 _NO_PYTHON = "There is no `python` here. Run `python3`, or the project's own, as in `uv run pytest`."
 _NO_TIMEOUT = "macOS has no `timeout`. Drop it, and set the Bash tool's own timeout instead."
 _IN_A_WORKTREE = (
@@ -20,10 +23,7 @@ TRAPS = {
     ),
     "(eval): … == not found": "zsh takes a word that starts with `=` for a command. Quote it: `echo '==='`.",
     "read-only variable: status": "zsh reserves `status`. Give the variable another name.",
-    "cd: … no such file or directory": (
-        "The shell stays in the folder of the last `cd`, so a relative path may work only once. "
-        "Use an absolute path."
-    ),
+    "cd: … no such file or directory": WRONG_FOLDER,
     "cat: illegal option -- A": "macOS's `cat` has no `-A`. Use `cat -vet`.",
     "grep: invalid option -- P": "macOS's `grep` has no `-P`. Use `grep -E`, or `perl -ne`.",
     "date: illegal option -- d": "macOS's `date` has no `-d`. Use `date -v-1d`, or `date -j -f FORMAT`.",
@@ -46,6 +46,11 @@ TRAPS = {
     "is already checked out at": _IN_A_WORKTREE,
     "is already used by worktree at": _IN_A_WORKTREE,
     "must come before non-option arguments": "Put git's options first, as in `git diff --stat -- PATH`.",
+    "index.lock': File exists": (
+        "Another git process, often an editor's, holds the lock. Wait a moment and try again. "
+        "Only if none is running is it a stale `index.lock`."
+    ),
+    "in prepare, no such column": "Read the table's columns with `.schema TABLE` before you write the query.",
     "Projects (classic) is being deprecated": (
         "This `gh` is too old for that query. Name the fields with `--json`, or use `gh api` instead."
     ),
