@@ -162,7 +162,7 @@ def _text(opening: str, found: Found, limit: int | None, with_project: bool) -> 
 
 def _more(found: Found, left_out: int = 0) -> list[str]:
     count = found.more + left_out
-    return [f"{'' if found.is_exact else 'At least '}{count} more: `--limit N` shows them."] if count else []
+    return [f"{count} more: `--limit N` shows them."] if count else []
 
 
 def _path(hit: Hit) -> str:

@@ -86,6 +86,8 @@ def _within_limit(session: Session) -> Iterator[bytes]:
 
 
 def session_withdrawn(session: Session) -> None:
+    for folder in store.root().glob("*/"):
+        files.remove_unfinished(folder)  # what a killed write left
     while kept := store.find(session.id):
         _remove(kept)
 

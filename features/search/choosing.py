@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-from vault_features.search import words
 from vault_features.search.hits import Hit
 from vault_features.search.sections import Passage
 
 _SESSION = 0.35  # how much a passage gains from being in a session that matches well
 _WORTH_SHOWING = 0.5  # of the score of its hit's best passage
-_REPEAT = 0.7  # a passage with more of its words in one that is shown says nothing new
+_REPEAT = 0.6  # a passage with more of its words in one that is shown says nothing new
 _WELL = 0.35  # the share of a query's weight that some passage must hold
 
 
@@ -36,12 +35,14 @@ def within(room: int, hits: list[Hit], size: Callable[[Hit, list[Passage]], int]
 
     said: list[tuple[int, set[str]]] = []
     for _, number, passage in sorted(offers, key=lambda offer: -offer[0]):
-        stems = set(words.tokens(passage.text).split())
+        if said and len(passage.text) > room - sum(sizes.values()):
+            continue
+        words = set(passage.text.lower().split())
         # A note may say what another has said. Conversations repeat whole plans.
         others = (other for whose, other in said if whose == number or passage.line)
-        is_repeat = any(len(stems & other) > _REPEAT * len(stems) for other in others)
+        is_repeat = any(len(words & other) > _REPEAT * len(words) for other in others)
         if not is_repeat and take(number, [*chosen.get(number, []), passage]):
-            said.append((number, stems))
+            said.append((number, words))
     for number in range(len(hits)):
         if number not in chosen:
             take(number, [])

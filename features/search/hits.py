@@ -47,7 +47,6 @@ class Hit:
 class Found:
     hits: list[Hit] = field(default_factory=list)
     more: int = 0  # good hits beyond the limit
-    is_exact: bool = True  # else there may be even more
     faults: list[str] = field(default_factory=list)  # why some files were passed over
 
 
@@ -62,7 +61,7 @@ def search(
     hits = _one_per_session([hit for part in parts for hit in part.hits])
     more = len(hits[limit:]) + sum(part.more for part in parts)
     faults = [fault for part in parts for fault in part.faults]
-    return Found(hits[:limit], more, all(part.is_exact for part in parts), faults)
+    return Found(hits[:limit], more, faults)
 
 
 def _ask(vault: Path, filters: Filters, query: Query | None, limit: int, index: sqlite3.Connection) -> Found:
@@ -83,8 +82,9 @@ def _ask(vault: Path, filters: Filters, query: Query | None, limit: int, index: 
         hit.passages = sorted(found, key=lambda one: -one[0]) or _opening(index, hit.matches[0].id, wanted)
     unread = index.execute("SELECT project, fault FROM sources WHERE fault != ''")
     more = sum(hit.score >= _COUNTED * hits[0].score for hit in hits[limit:])
-    is_exact = len(scored) < ranking.most_candidates(limit) or more < len(hits[limit:])
-    return Found(hits[:limit], more, is_exact, [fault for owner, fault in unread if filters.admits(owner)])
+    if len(scored) == ranking.most_candidates(limit) and more == len(hits[limit:]):
+        more = max(more, ranking.full_matches(index, query, filters) - limit)
+    return Found(hits[:limit], more, [fault for owner, fault in unread if filters.admits(owner)])
 
 
 def _hit(index: sqlite3.Connection, vault: Path, found: Scored) -> Hit:

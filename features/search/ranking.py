@@ -36,14 +36,14 @@ class Scored:
 def _counted(index: sqlite3.Connection, terms: list[Term]) -> dict[Term, int]:
     """In how many files each term is, rarest first."""
 
-    def count(match: str) -> int:
+    def files_with(match: str) -> int:
         return int(index.execute("SELECT count(*) FROM wholes(?)", (match,)).fetchone()[0])
 
-    counts = {term: count(term.match) for term in terms}
+    counts = {term: files_with(term.match) for term in terms}
     for term, exact in list(counts.items()):
         if term.prefix and exact < _RARE:
             wider = Term(f"{quoted(term.prefix)}*", (f"{term.prefix}*",), _PREFIX_WEIGHT)
-            if (found := count(wider.match)) > exact:
+            if (found := files_with(wider.match)) > exact:
                 counts[wider] = found
     return dict(sorted(counts.items(), key=lambda item: item[1]))
 
@@ -171,16 +171,32 @@ def ranked(index: sqlite3.Connection, query: Query, filters: Filters, limit: int
     return found
 
 
-def newest(index: sqlite3.Connection, query: Query, filters: Filters, limit: int) -> list[Scored]:
-    """The latest files that pass the filters, within the query's periods if it names any."""
+def _listing(query: Query, filters: Filters) -> tuple[str, dict[str, object]]:
+    """The files that pass the filters and have all of the query's words, or are in its only period."""
     condition, values = filters.condition()
     condition += " AND session NOT LIKE 'lesson %'"
-    if query.periods:
+    if query.only_period:
         condition += f" AND ({_in_periods(query)})"
+    elif every_word := " AND ".join(f"({term.match})" for term in query.terms if term.weight == 1):
+        condition += " AND id IN (SELECT rowid FROM wholes(:words))"
+        values["words"] = every_word
     if filters.section:
-        condition += f" AND id IN (SELECT rowid >> {PASSAGE_BITS} FROM passages(:match))"
-    rows = index.execute(
-        f"SELECT id FROM files WHERE {condition} ORDER BY updated DESC LIMIT :most",
-        {**values, "match": quoted(words.section_token(filters.section)), "most": most_candidates(limit)},
-    )
+        condition += f" AND id IN (SELECT rowid >> {PASSAGE_BITS} FROM passages(:section))"
+        values["section"] = quoted(words.section_token(filters.section))
+    return f"FROM files WHERE {condition}", values
+
+
+def newest(index: sqlite3.Connection, query: Query, filters: Filters, limit: int) -> list[Scored]:
+    listing, values = _listing(query, filters)
+    rows = index.execute(f"SELECT id {listing} ORDER BY updated DESC LIMIT {most_candidates(limit)}", values)
     return [Scored(file_id, 1, coverage=1) for (file_id,) in rows]
+
+
+def full_matches(index: sqlite3.Connection, query: Query, filters: Filters) -> int:
+    """Of the sessions and files that match in full, for when there are more than were scored."""
+    listing, values = _listing(query, filters)
+    return int(
+        index.execute(f"SELECT count(DISTINCT iif(session = '', id, session)) {listing}", values).fetchone()[
+            0
+        ]
+    )

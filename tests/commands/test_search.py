@@ -100,3 +100,10 @@ def test_warm_runs_import_no_heavy_library(machine, shop, command):
     assert "1.md" in machine.cli(command, "app.py", cwd=shop).stdout
     imports = machine.cli(command, "app.py", cwd=shop, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert not any(library in imports for library in ("pydantic", "dulwich", "yaml", "filelock", "rich"))
+
+
+def test_the_hits_that_are_left_out_are_counted(here, machine, shop):
+    for number in range(70):
+        write_note(machine.vault, f"{number}.md", note_text("Kafka." if number else "Redis.", author="Bo"))
+    assert "\n64 more: " in here.cli("search", "kafka", cwd=shop)
+    assert "\n65 more: " in here.cli("search", "--author", "Bo", cwd=shop)

@@ -89,6 +89,7 @@ def test_it_goes_with_the_note_and_leaves_the_index(here, machine, shop, how):
     session = talk(here, shop)
     assert REASON in here.cli("search", "crosswind", cwd=shop) + here.cli("search", "mast", "--all", cwd=shop)
     if how == "off":
+        (store.folder() / ".vaultline-1-killed.tmp").write_text(REASON)
         here.hook(session, jobs.OFF)
     elif how == "forget":
         here.cli("forget", session.id, "--yes", cwd=shop)
