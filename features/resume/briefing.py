@@ -79,10 +79,10 @@ def _saved_steps(notes: Catalog, branch: str) -> list[Dated]:
     """Those that no later note, however much later, reports as done, ticks or saves again."""
     if not (saves := notes.with_saved_steps(_SAVES)):
         return []
-    # A note that says most of a step's words has one of its longest. Stems can differ in their last letter.
+    # A note that says most of a step's words has one of its longest. A stem may end in "i" for "y".
     longest = (sorted(_stems(step), key=len, reverse=True) for note in saves for step in note.saved_steps)
-    clues = {stem[:3] + stem[3:-1] for stems in longest for stem in stems[: len(stems) // 3 + 1]}
-    candidates = {note.path: note for note in (*saves, *notes.mentioning(clues, saves[-1].updated))}
+    clues = {stem.removesuffix("i") for stems in longest for stem in stems[: len(stems) // 3 + 1]}
+    candidates = {note.path: note for note in (*saves, *notes.having_done(clues, saves[-1].updated))}
     later, found = _Said(), []
     for note in sorted(candidates.values(), key=lambda note: -note.updated):
         elsewhere = "" if note.branch == branch else note.branch

@@ -137,17 +137,16 @@ class Catalog:
         newest = f"path {_NOTES} AND has_saved_steps ORDER BY {_NEWEST_FIRST} LIMIT :limit"
         return self._summaries(newest, limit=limit)
 
-    def mentioning(self, fragments: set[str], since: float = 0) -> list[Summary]:
-        """The notes that hold any of these pieces of text, in any letter case, newest first."""
+    def having_done(self, fragments: set[str], since: float) -> list[Summary]:
+        """The notes that report anything as done with one of these pieces of text, in any letter case."""
         patterns = json.dumps([f"%{json.dumps(fragment)[1:-1]}%" for fragment in fragments])
-        holds = (
-            "SELECT 1 FROM summaries s, json_each(:patterns) WHERE s.path = notes.path AND summary LIKE value"
+        done = "json_extract(summary, '$.done', '$.commits', '$.ticked')"
+        holding = (
+            "SELECT 1 FROM summaries s WHERE s.path = notes.path AND EXISTS"
+            f" (SELECT 1 FROM json_each(:patterns) WHERE summary LIKE value AND {done} LIKE value)"
         )
-        return self._summaries(
-            f"path {_NOTES} AND updated >= :since AND EXISTS ({holds}) ORDER BY {_NEWEST_FIRST}",
-            patterns=patterns,
-            since=since,
-        )
+        later = f"path {_NOTES} AND updated >= :since AND EXISTS ({holding})"
+        return self._summaries(later, patterns=patterns, since=since)
 
     def of_session(self, session_id: str) -> Summary | None:
         found = self._summaries(f"path {_NOTES} AND session_id = :id", id=session_id)

@@ -15,6 +15,7 @@ from vault_features.conversations import store
 from vault_features.lessons import lesson
 from vault_features.lessons.lesson import Lesson
 from vault_features.wiring import core
+from vault_installer import launchers
 
 REASON = "Zeppelins drift in a crosswind, so the mooring mast has to swivel."
 TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
@@ -161,18 +162,23 @@ def test_a_shared_session_is_shown_only_shared_conversations(here, machine, shop
     assert REASON in text and "held back" in text
 
 
-def test_recall_refuses_private_material_and_the_user_may_see_it(here, machine, shop, shared, monkeypatch):
+def test_recall_refuses_private_material_and_the_user_may_see_it(here, machine, shop, shared):
     private, public = shared
     session = here.turn(here.begin(shop), "Fix the cart.", "Fixed.")
     secrets = (f"{private.id}:1", private.note())
     for wanted in secrets:
         assert "held back" in here.cli("show", wanted, cwd=shop, session=session)
-    monkeypatch.setenv("VAULTLINE_RECALL", "1")
-    assert "Blimps" in here.cli("show", f"{public.id}:1", cwd=shop, session=session)
-    assert "The tax is fixed" in here.cli("show", private.id, cwd=shop, session=session)
-    for wanted in secrets:
-        text = here.cli("show", wanted, cwd=shop, session=session)
-        assert here.code == 1 and "that is private" in text and "cart" not in text
+    launchers.write()
+
+    def recall(wanted):
+        return machine.run(
+            launchers.program("recall"), "show", wanted, cwd=shop, env=session.env, check=False
+        )
+
+    assert "Blimps" in recall(f"{public.id}:1").stdout
+    assert "The tax is fixed" in recall(private.id).stdout
+    for result in map(recall, secrets):
+        assert (result.returncode, result.stdout) == (1, "") and "that is private" in result.stderr
 
 
 def test_a_session_that_is_held_back_takes_its_conversation_along_for_good(here, shop, shared):
