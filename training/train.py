@@ -21,7 +21,7 @@ from vault_core.draft.compose import compose
 from vault_core.draft.story import Story
 from vault_core.transcript.reading import catch_up
 
-STRENGTH = 0.12  # scikit-learn's C: the higher, the closer the fit
+STRENGTH = 0.1  # scikit-learn's C: the higher, the closer the fit
 FOLDS = 5
 LISTS = {"next_steps": "next", "done": "done", "decisions": "decision", "dead_ends": "lesson"}
 WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|[^\W_\u3040-\u9fff\uac00-\ud7af]+")

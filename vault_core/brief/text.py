@@ -14,6 +14,7 @@ _SEPARATOR = " · "
 _GOAL, _LEFT_OFF, _NEXT = 190, 210, 150  # what a part takes when it can stop at a sentence or a step
 _LONGEST_SENTENCE = 260
 _SENTENCE_ENDS = (". ", "! ", "? ", "。", "！", "？", "। ")
+_LISTS_OF_WORK = ("Also: ", "Then: ", "The work included: ")  # in a goal
 _CLAUSE_ENDS = ("; ", " — ", " – ", " - ", ", ", " (", ": ", "、", "，", "；", "（")
 _ABBREVIATIONS = ("e.g", "i.e", " vs", " cf")
 _DANGLING = (
@@ -131,7 +132,8 @@ def _sentences(text: str, usual: int, room: int) -> str:
 
 
 def _opening(text: str, usual: int, room: int) -> str:
-    ends = (*_SENTENCE_ENDS, "; ") if "Then: " in text else _SENTENCE_ENDS  # a goal's later work is a list
+    is_list = any(label in text for label in _LISTS_OF_WORK)
+    ends = (*_SENTENCE_ENDS, "; ") if is_list else _SENTENCE_ENDS
     for limit in (min(usual, room), *range(usual + 20, min(room, _LONGEST_SENTENCE) + 1, 20)):
         end = _last_break(text + " ", ends, limit - 1)
         if end >= min(40, limit // 2):

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from vault_core.brief.text import shorten
-from vault_core.draft import done, facts, goal, picking, prose, reasons, scorer, standing, steps
+from vault_core.draft import facts, goal, lists, prose, scorer, standing
 from vault_core.draft.story import Story
 from vault_core.notes.draft import Draft
 from vault_core.transcript.turns import Reading
@@ -19,20 +19,19 @@ def compose(reading: Reading, root: str, weights: scorer.Weights | None = None) 
     if not worked and (reading.cursor.headless or not was_asked):
         return None
     scorer.score(story, weights or scorer.shipped_weights())
-    purpose, next_steps = goal.goal(story), steps.next_steps(story)
-    title = goal.title(story, purpose)
+    purpose, next_steps = goal.goal(story), lists.next_steps(story)
     left_off = standing.left_off(story, purpose, next_steps)
     above = " ".join([purpose, left_off, *next_steps])
-    work = done.done(story, title, purpose, left_off)
-    dead_ends = reasons.dead_ends(story, work, above)
+    work = lists.done(story, above)
+    dead_ends = lists.dead_ends(story, work, above)
     return Draft(
-        title=title,
+        title=goal.title(story, purpose),
         goal=purpose,
         left_off=left_off,
         next_steps=next_steps,
-        done=picking.worded(work),
-        decisions=picking.worded(reasons.decisions(story, work + dead_ends, above)),
-        dead_ends=picking.worded(dead_ends),
+        done=lists.worded(work),
+        decisions=lists.worded(lists.decisions(story, work + dead_ends, above)),
+        dead_ends=lists.worded(dead_ends),
         blockers=facts.failing_checks(story) + facts.api_error(story),
         files=_files(story),
         commits=_commits(story),

@@ -92,11 +92,13 @@ def shipped(story: Story, told: str) -> str:
     is_open = bool(numbers) and opened > merged
     if not is_open:
         return prose.joined(_committed(story, told)) if story.commits else ""
-    pushed = "were pushed" if last_time(story, "push") >= committed else "were made, with no push seen"
+    pushed = "were pushed" if last_time(story, "push") >= committed else "were not pushed in this session"
     later = f"Later commits {pushed}" if committed > opened else ""
     titles = story.of("pull_request")
     name = _name(titles[-1].text, told) if titles else ""
-    unmerged = "" if "merged" in told.lower() else ", with no merge seen"
+    since = max(n for n, exchange in enumerate(story.exchanges) if exchange.turn.pull_request)
+    spoken = " ".join([told, *(exchange.prompt for exchange in story.exchanges[since + 1 :])])
+    unmerged = "" if phrases.WAS_MERGED.search(spoken) else ", with no merge seen"
     return prose.joined(f"Opened PR #{numbers[-1]}{name}{unmerged}", later)
 
 
@@ -115,7 +117,9 @@ def _committed(story: Story, told: str) -> str:
         name = f" several changes, the last{name}"
     if last_time(story, "push") >= commit.time > 0:
         return f"Committed and pushed{name or ' the work'}"
-    return f"Committed{name or ' the work'}, with no push seen"
+    said = " ".join(reply for exchange in story.exchanges[turn:] for reply in exchange.replies)
+    unpushed = "" if phrases.PUSHED.search(said) else "; not pushed in this session"  # a wrapper may have
+    return f"Committed{name or ' the work'}{unpushed}"
 
 
 def _name(name: str, told: str) -> str:
@@ -128,7 +132,7 @@ def uncommitted_files(story: Story) -> dict[str, Edits]:
     return {path: edits for e in story.exchanges for path, edits in e.files if edits.time > since}
 
 
-def uncommitted(story: Story) -> str:
+def uncommitted(story: Story, told: str) -> str:
     """If anyone spoke of a commit since, it may have been made where the transcript does not show."""
     if not (files := uncommitted_files(story)):
         return ""
@@ -136,7 +140,7 @@ def uncommitted(story: Story) -> str:
     spoken = [line.text for line in story.of("reply", since=turn) if not line.sentence.is_question]
     spoken += [f"{exchange.turn.command} {exchange.prompt}" for exchange in story.exchanges[turn + 1 :]]
     if any(map(_SPEAKS_OF_COMMITS.search, spoken)):
-        return "" if story.commits else f"Edited {named(files)}"
+        return "" if story.commits or named(files) in told else f"Edited {named(files)}"
     return f"Not committed in this session: {named(files)}"
 
 

@@ -3,181 +3,161 @@
 import re
 
 from vault_core.brief.text import shorten
-from vault_core.draft import facts, phrases, picking, prose, wording
+from vault_core.draft import asking, facts, lists, phrases, prose, wording
+from vault_core.draft.asking import chance
 from vault_core.draft.story import Line, Story
 
-_LONGEST_TITLE, _WITH_NEIGHBOURS, _FITS_BRIEF = 80, 300, 160  # characters
-_MOST_LATER = 3
-_PLAN = re.compile(r"^(?:(?:implementation )?plan(?: to| for)?:? |計畫：)|:? (?:implementation )?plan$", re.I)
+_LONGEST_TITLE = 80
+_CLEAR_NAME = 0.7  # the least chance for one commit of a long session to name all of its work
 _GOAL_LABEL = re.compile(r"^(?:the )?goal(?::| was| is)(?: to)? |^(?:you|we)(?:'re| are| were) ", re.I)
-_UNLIKELY = 0.08  # the least chance that a line states the goal
 
 
 def goal(story: Story) -> str:
-    """The first piece of work, then the largest later ones."""
-    first = _from_plan(story) or _from_retelling(story) or _from_request(story) or _as_typed(story)
-    later = "; ".join(f"“{name}”" for name in _later_work(story, prose.terms(first)))
-    return prose.joined(first, later and f"Then: {later}")
+    """The main piece of work, then up to two others."""
+    name = _name_of_work(story)
+    main = (
+        _from_plan(story)
+        or _from_retelling(story)
+        or (_from_name(story, name) if name else _from_request(story))
+    )
+    others = "; ".join(_other_work(story, prose.terms(main)))
+    return prose.joined(main, others and f"Also: {others}")
 
 
 def title(story: Story, purpose: str) -> str:
-    """A name of one word says too little alone, and one commit of many does not name the session."""
-    given, planned, work = story.title("user"), plan_heading(_first_plan(story)), _name_of_work(story)
-    asked = prose.capitalised(best.text) if (best := _best_request(story)) else next(prose.split(purpose), "")
-    is_long = len(asked) > _LONGEST_TITLE
-    edited = {path: edits for exchange in story.exchanges for path, edits in exchange.files}
-    if work and (len(story.of("pull_request")) == 1 or len(story.names()) <= 2):
-        asked = work.text
-    elif work and (is_long or not phrases.ORDER.search(asked)):
-        asked = f"{shorten(work.text, _LONGEST_TITLE - 10)}, and more"
-    elif edited and (asked.endswith("?") or not asked or (is_long and re.search(r"Then: |\? ", purpose))):
-        asked = f"Work on {facts.named(edited)}".replace("`", "")
-    names = (*(name for name in (given, _client_title(story)) if prose.length(name) > 1), planned, asked)
-    name = shorten(next(filter(None, names), ""), _LONGEST_TITLE).rstrip(".。") or "Session"
-    return f"{name} ({given[:30]})" if prose.length(given) == 1 and not planned else name
-
-
-def _client_title(story: Story) -> str:
-    """It comes from the first prompt, so it is stale if the work began later and is named otherwise."""
-    name, best = story.title("client"), _best_request(story)
-    work = story.names() or ([best] if best else [])
-    shared = max((prose.share(wording.specifics(name), line.terms) for line in work), default=1)
-    return "" if shared < 0.3 and story.has_edits and story.first_edited >= 2 else name
-
-
-def _chance(line: Line) -> float:
-    return line.scores["goal"]
-
-
-def _name_of_work(story: Story) -> Line | None:
-    """The pull request or commit that best names the first piece of work."""
-    names = story.names()
-    first = next((line.turn for line in names if line.source == "pull_request"), len(story.exchanges))
-    names = [line for line in names if line.turn <= first]
-    return max(names, key=lambda line: _chance(line) + line.scores["done"] / 4, default=None)
-
-
-def _first_plan(story: Story) -> list[Line]:
-    """The last one before the work began, as it replaced any others."""
-    early = [line for line in story.of("plan") if line.turn <= story.first_edited]
-    return [line for line in early if line.turn == early[-1].turn]
-
-
-def plan_heading(plan: list[Line]) -> str:
-    headings = [line for line in plan if line.sentence.form == "heading" and line.place <= 1 and line.terms]
-    name = _PLAN.sub("", headings[0].text) if headings else ""
-    return prose.capitalised(name) if prose.length(name) > 1 else ""
+    """A name of one word says too little alone."""
+    given, planned = story.title("user"), asking.plan_heading(asking.first_plan(story))
+    if name := _name_of_work(story):
+        is_partial = _is_one_of_many(story, name)
+        named = f"{shorten(name.text, _LONGEST_TITLE - 10)}, and more" if is_partial else name.text
+    else:
+        named = next(prose.split(purpose), "")
+        if not named or named.startswith("Asked: “"):
+            named = _files(story) or named.removeprefix("Asked: “").rstrip("”")
+    text = given if prose.length(given) > 1 else planned or named.replace("`", "")
+    text = shorten(text, _LONGEST_TITLE).rstrip(".。") or "Session"
+    return f"{text} ({given[:30]})" if prose.length(given) == 1 and not planned else text
 
 
 def _from_plan(story: Story) -> str:
-    """Its heading says what, and its first paragraph says why: best with what is wrong today."""
-    plan = _first_plan(story)
-    why = [line for line in plan if line.sentence.form == "paragraph" and is_clear(line) and line.place <= 7]
-    why = [line for line in why if _chance(line) >= _UNLIKELY or line.sentence.heading == "Context"]
-    heading = plan_heading(plan)
-    best = next((line for line in why if line.tells_fault), max(why, key=_chance, default=None))
-    return heading and prose.joined(heading, _with_neighbours(best, why) if best else "")
+    """Its heading says what, and its first paragraphs say why: best with what is wrong today."""
+    plan = asking.first_plan(story)
+    why = [
+        line
+        for line in plan
+        if line.sentence.form == "paragraph" and line.place <= 7 and asking.is_clear(line)
+    ]
+    why = [line for line in why if chance(line) >= asking.LIKELY / 4 or line.sentence.heading == "Context"]
+    best = next((line for line in why if line.tells_fault), why[0] if why else None)
+    heading = asking.plan_heading(plan)
+    return heading and prose.joined(heading, asking.with_neighbour(best, why) if best else "")
 
 
 def _from_retelling(story: Story) -> str:
     """A recap opens with what the session is about, as does the summary that a transcript may start at."""
     openings = [line for line in story.of("recap") if line.place == 0 and line.following]
     openings = [line for line in openings if line.turn >= story.first_edited or not story.has_edits]
+    openings = [line for line in openings if chance(line) >= asking.LIKELY]
     openings += [line for line in story.of("summary") if line.sentence.is_whole and len(line.terms) >= 3]
-    text = _GOAL_LABEL.sub("", openings[0].text) if openings else ""
-    return re.split("; |；", text)[0]
+    return _plainly(max(openings, key=chance)) if openings else ""
+
+
+def _from_name(story: Story, name: Line) -> str:
+    """The work's name and why it was done. A short order for the same work stays in the user's words."""
+    request = asking.opening_request(story)
+    asked = asking.with_neighbour(request, story.of("prompt")) if request else ""
+    if _is_one_of_many(story, name):
+        names = lists.distinct(sorted(story.names(), key=_worth_as_name, reverse=True), [], 2)
+        return prose.joined(f"The work included: {'; '.join(line.text for line in names)}", _quoted(asked))
+    why, terms = _reason(story, name), wording.specifics(asked)
+    if request and asking.is_order(story, request):
+        is_same = prose.share(name.terms, terms) >= 0.3
+        return prose.joined(asked, why) if is_same else prose.joined(name.text, _quoted(asked), why)
+    is_likely = request and chance(request) >= asking.LIKELY and not phrases.LOOSE_END.search(asked)
+    return prose.joined(
+        name.text, why or (_quoted(asked) if is_likely and len(terms - name.terms) >= 2 else "")
+    )
 
 
 def _from_request(story: Story) -> str:
-    """In the user's words. The work's name goes with a request that does not say what it is about."""
-    work, best = _name_of_work(story), _best_request(story)
-    name = _client_title(story) or (work.text if work else "")
-    body = sorted(story.body(work)[:2] if work else [], key=lambda line: not line.tells_fault)
-    why = next(
-        (line.text for line in body if line.sentence.form == "paragraph" and line.sentence.is_whole), ""
+    """A doubtful request is only quoted, after what is certain. With nothing better, any request will do."""
+    command = asking.first_command(story)
+    if not (request := asking.opening_request(story)):
+        said = (line.text for line in story.of("prompt") if story.exchanges[line.turn].is_request)
+        asked = next(said, "")
+        if not command and phrases.LOOSE_END.search(asked):
+            return prose.joined(_files(story), _quoted(prose.finished(asked)))
+        return f"{command} {asked}".strip()
+    asked = asking.with_neighbour(request, story.of("prompt"))
+    is_likely = (
+        chance(request) >= asking.LIKELY or asking.is_order(story, request) or len(story.exchanges) == 1
     )
-    if not best or (name and phrases.LOOSE_END.search(best.text)) or (why and not _is_telling_request(best)):
-        return prose.joined(name, why)
-    asked = _with_neighbours(best, story.of("prompt"))
-    if name and prose.share(wording.specifics(name), prose.terms(asked)) < 0.3:
-        asked = asked if len(asked + name) <= _FITS_BRIEF else prose.joined(best.text)
-        if _client_title(story) or (work and work.source == "pull_request"):  # these name all of the work
-            return prose.joined(name, f"Asked: “{asked}”")
-        return prose.joined(f"Asked: “{asked}”", f"The work included: {name}")
-    is_plain = phrases.ORDER.search(asked) or (best.turn == 0 and not name and "?" not in asked)
-    return asked if is_plain else f"Asked: “{asked}”"
+    if (not is_likely or asking.comes_before_work(story, request)) and (work := command or _files(story)):
+        return prose.joined(work, _quoted(asked))
+    return _quoted(asked) if "?" in asked or "？" in asked else asked
 
 
-def _best_request(story: Story) -> Line | None:
-    """Of the requests up to the first edit, one that is near it and shares the words of the work."""
-    done = [line.text for line in story.names()] + [path for e in story.exchanges for path, _ in e.files]
-    topic = prose.terms(" ".join(done + [r for e in story.exchanges if e.edited for r in e.replies][:1]))
-
-    def worth(line: Line) -> float:
-        kind = 1.5 if phrases.ORDER.search(line.text) else 0.6 if line.sentence.is_question else 1
-        return _chance(line) * (kind * (0.4 + prose.share(line.terms, topic))) ** 2 * 1.4**line.turn
-
-    asked = [line for line in story.of("prompt") if is_clear(line) and line.turn <= story.first_edited]
-    return max(asked, key=worth if story.has_edits else _chance, default=None)
-
-
-def _with_neighbours(best: Line, lines: list[Line]) -> str:
-    """A request often takes several sentences: what is wrong, and what to do."""
-    near = [line for line in lines if line.turn == best.turn and 0 < abs(line.place - best.place) <= 2]
-    kept = [best]
-    for line in sorted(near, key=lambda line: abs(line.place - best.place)):
-        is_adjacent = any(abs(line.place - other.place) == 1 for other in kept)
-        fits = sum(len(other.text) for other in [*kept, line]) <= _WITH_NEIGHBOURS
-        if is_adjacent and fits and len(line.terms) >= 2 and not line.sentence.is_lead_in:
-            kept.append(line)
-    # One sentence may hold another already, as its context or its list.
-    texts = [line.text.rstrip(".。") for line in kept]
-    kept = [line for line in kept if sum(line.text.rstrip(".。") in text for text in texts) == 1] or [best]
-    return prose.joined(*(line.text for line in picking.in_order(kept)))
+def _other_work(story: Story, said: frozenset[str]) -> list[str]:
+    """The largest pull requests, plans and orders since the last commit, if they are about something else."""
+    plans = [
+        line for line in story.of("plan") if asking.plan_heading([line]) and chance(line) >= asking.LIKELY
+    ]
+    unnamed = max([story.first_edited, *(name.turn for name in story.names())]) + 1
+    orders = [line for line in story.of("prompt", since=unnamed) if asking.is_order(story, line)]
+    orders = [line for line in orders if not phrases.PROCEDURE.search(line.text)]
+    lines = story.of("pull_request") + plans + orders
+    lines = [line for line in lines if len(line.terms) >= 3 and prose.share(line.terms, said) < 0.4]
+    lines.sort(key=lambda line: (line.source != "prompt", story.exchanges[line.turn].weight), reverse=True)
+    return [_plainly(line).rstrip(".。") for line in lists.in_order(lists.distinct(lines, [], 2))]
 
 
-def request(story: Story, turn: int) -> str:
-    """What a turn was for, if that can be understood alone."""
-    if heading := plan_heading([line for line in story.of("plan") if line.turn == turn]):
-        return heading
-    asked = [line for line in story.of("prompt") if line.turn == turn and is_clear(line)]
-    asked = [line for line in asked if not phrases.LOOSE_END.search(line.text) and len(line.text) <= 170]
-    asked = [line for line in asked if _is_telling_request(line)]
-    return prose.capitalised(max(asked, key=_chance).text.rstrip(".。")) if asked else ""
+def _name_of_work(story: Story) -> Line | None:
+    """The client's title comes from the first prompt, so it counts only if the work is named like it."""
+    titles = [line for line in story.of("title") if story.is_about_work(line) or story.first_edited == 0]
+    return max(titles + story.names(), key=_worth_as_name, default=None)
 
 
-def _is_telling_request(line: Line) -> bool:
-    is_likely = _chance(line) >= _UNLIKELY or bool(phrases.ASKS.search(line.sentence.text))
-    return bool(phrases.ORDER.search(line.text)) or (is_likely and len(line.terms) >= 4)
+def _worth_as_name(line: Line) -> tuple[bool, float]:
+    return not _is_aside(line), chance(line) * line.scores.get("done", 0.9)
 
 
-def is_clear(request: Line) -> bool:
-    """As against "yes", "do it" or "that one", which mean nothing without the reply before them."""
-    is_whole = not request.sentence.is_lead_in and not phrases.POINTS_BACK.match(request.text)
-    return is_whole and len(request.terms) >= 2
+def _is_aside(name: Line) -> bool:
+    """Commits of docs and tests mostly go with other work."""
+    return name.source == "subject" and name.sentence.heading in ("docs", "test", "chore")
 
 
-def _as_typed(story: Story) -> str:
-    """With nothing better, the first request is the goal, however little it says."""
-    for turn, exchange in enumerate(story.exchanges):
-        said = next((line.text for line in story.of("prompt") if line.turn == turn), "")
-        if exchange.is_request and exchange.turn.command:
-            return f"Run `/{exchange.turn.command}` {said}".strip()
-        if exchange.is_request and said:
-            return said
-    return ""
+def _is_one_of_many(story: Story, name: Line) -> bool:
+    """As against a commit that holds the session's work, and that any others only follow up."""
+    if name.source != "subject":
+        return False
+    others = len(lists.distinct([line for line in story.names() if not _is_aside(line)], [name], 2))
+    if others == 2 or sum(exchange.edited for exchange in story.exchanges) > 4:
+        return chance(name) < _CLEAR_NAME
+    return others == 1 and chance(name) < _CLEAR_NAME / 2
 
 
-def _later_work(story: Story, said: frozenset[str]) -> list[str]:
-    """The pieces with the most edits and commits, if they are about something else."""
-    found: dict[int, str] = {}
-    titles = {line.turn: line.text for line in story.of("pull_request")}
-    turns = range(story.first_edited + 1, len(story.exchanges))
-    for turn in sorted(turns, key=lambda turn: -story.exchanges[turn].weight):
-        name = (story.exchanges[turn].edited and request(story, turn)) or titles.get(turn, "")
-        terms = wording.specifics(name)
-        is_specific = len(terms) >= 4 or (len(terms) >= 2 and any(mark in name for mark in "/._`"))
-        if is_specific and prose.share(terms, said) < 0.4 and not phrases.GIT.search(name):
-            found[turn] = name
-            said |= terms
-    return [found[turn] for turn in sorted(list(found)[:_MOST_LATER])]
+def _reason(story: Story, name: Line) -> str:
+    """A commit's body opens with why it was made, unless it goes straight to the changes that Done lists."""
+    why = ""
+    for place, line in enumerate(story.body(name)[:2]):
+        is_reason = line.sentence.form == "paragraph" and line.scores["done"] < lists.DETAIL
+        is_whole = line.place == place and not line.sentence.is_lead_in
+        if not (is_reason and is_whole) or (why and len(why + line.text) > asking.LONGEST):
+            break
+        why = prose.joined(why, line.sentence.text)
+    return why
+
+
+def _files(story: Story) -> str:
+    edited = {path: edits for exchange in story.exchanges for path, edits in exchange.files}
+    return f"Work on {facts.named(edited)}" if edited else ""
+
+
+def _quoted(request: str) -> str:
+    return request and f"Asked: “{request}”"
+
+
+def _plainly(line: Line) -> str:
+    if line.source == "plan":
+        return asking.plan_heading([line])
+    return prose.capitalised(re.split("; |；", _GOAL_LABEL.sub("", line.text))[0])

@@ -20,8 +20,8 @@ GREETING = re.compile(rf"\W*{_any(_GREETINGS)}(?: there| claude)?\W*", re.IGNORE
 
 # At the start of a sentence.
 _CHEERS = """perfect, great, excellent, good, nice, done, all done, ok, okay, yes, yeah, right, got it, hey,
-    hi, thanks, ah, also, so, now, actually, wait, well, you're right, good catch, confirmed, i see,
-    found it"""
+    hi, thanks, ah, also, so, now, actually, wait, well, you're right, good catch, sorry, sry, yep,
+    confirmed, i see, found it"""
 FILLER = re.compile(
     rf"{_any(_CHEERS)}(?: claude)?(?:[!.,:]++ | [—–-] )"
     r"|(?:and|but|so|also|however,|note:|I see that|I see|\d\d?\.) "
@@ -42,13 +42,22 @@ POINTS_BACK = _words(
     the same, such, otherwise, instead, then, which, or, if so, if not, the (?:former|latter|other|rest)""",
     "これ, それ, この, その, 這, 这, 它",
 )
-INSTRUCTION = _words("(?:now )?(?:run|try|reload|restart), you can, let me know, to \\w+ your", "[运運]行")
-NARRATION = _words("(?:(?:now|first),? )?(?:let me|let's|I'll|I will|I need to|I'm going to)")
-CHAT = _words(r"here(?:'s| is| are), (?:good|great|fair) (?:question|point), you're \w* ?right, no response")
-PROMISE = _words("(?:once|when|after) [^.?]{3,60} I(?:'ll| will)")
+OFFER = re.compile(
+    r"(?:now )?(?:(?:do you )?want me to|would you like me to|shall I|should I) ", re.IGNORECASE
+)
+NARRATION = _words(
+    """(?:(?:now|first),? )?(?:let me|let's|I'll|I will|I need to|I'm going to),
+    now (?:update|add|run|fix|create)"""
+)
+NOT_A_STATE = _words(
+    r"""(?:now )?(?:run|try|reload|restart), you can, let me know, to \w+ your, here(?:'s| is| are), next,
+    (?:good|great|fair) (?:question|point), you're \w* ?right, no response, (?:I |we )?chose""",
+    "[运運]行",
+)
 CAUSE = _words(
     "(?:the )?root cause, (?:the )?(?:problem|issue|bug|cause)(?=:| was| is)", "根因, 原因, [問问][題题]"
 )
+STATED_DEAD_END = _words("(?:I |we )?(?:first )?tried .* (?:but|which|and it) .*(?:n't|not|failed|broke)")
 STATED_CHOICE = _words("(?:I |we )?(?:chose|decided|went with|opted) .* because")
 
 # Anywhere in a sentence.
@@ -56,17 +65,19 @@ ORDER = _words(
     """^add, ^fix, ^implement, ^make, ^create, ^update, ^remove, ^refactor, ^write, ^build, ^change, ^move,
     ^rename, ^review, ^check, ^find, ^investigate, ^set, ^use, ^run, ^migrate, ^improve, ^replace, ^convert,
     ^analy[sz]e, ^explain, ^look""",
-    "[幫帮]我, [請请], して, 使用, 改",
+    "[幫帮]我, [請请], して",
 )
-ASKS = _words("let'?s, please, (?:can|could) you, (?:I|we) (?:need|want)")
+LOOKING = _words("(?:(?:have|take) a )?look, explain, show, read, list, what, how")
 LOOSE_END = _words("(?:fix|do|address|handle|apply) (?:this|that|it|them|these|those)(?= and| then|[,.]|$)")
 OPEN = _words(
-    r"""next(?!-), still, remaining, yet, pending, deferred, waiting, awaiting, want me,
-    would you like (?:me )?to, you(?:'ll)? need, need you to, (?:if|whenever) you want, ready (?:to|for),
-    needs? (?:an?|to), once \S+(?: \S+)? (?:merges|lands)""",
+    r"""next(?!-| time), still(?! works?| pass), remaining, yet, pending, deferred, waiting, awaiting,
+    want me, would you like (?:me )?to, you(?:'ll)? need, need you to, (?:if|whenever) you want, to-?do,
+    ready (?:to|for), needs? (?:an?|to), (?:once|after|when) (?:\S+ ){1,3}(?:merge[sd]?|lands)""",
     "下一步, 次の, 尚未, 待",
 )
-SETTLED = _words("intentionally, as intended, by design, indefinitely, unaffected, ^say the word and")
+SETTLED = _words(
+    "intentionally, as intended, by design, indefinitely, unaffected, ^say the word and, ^nothing"
+)
 FAULT = _words(
     r"""cause[ds]?, causing, (?:issue|problem|bug) (?:was|is), turns out, culprit, silently, gotcha,
     fail(?:s|ed)?, lost, crash(?:e[sd])?, broke, previously, currently, cannot,
@@ -81,15 +92,22 @@ CHOICE = _words(
 )
 REASON = re.compile(f"{FAULT.pattern}|{CHOICE.pattern}", re.IGNORECASE)
 MERGED = re.compile(r"(?m)(?:^|[.!] )\W{0,4}PR #(\d+)\W{0,4} (?:is |was |has been )?(?:squash.)?merged\b")
+UNDONE = _words("removed, reverted, dropped, deleted, replaced", "移除, [刪删]除, 削除")
+WAS_MERGED = _words("merged", "マージ, 合[併并]")
+PUSHED = _words("(?<!not )(?<!n't )(?<!yet )(?<!nothing )pushed", "已推送, プッシュしま")
 PASSING = _words("pass(?:es|ed|ing)?, green", "通過, 通过")
 GIT = _words(
     r"commit(?:ted|s)?, uncommitted, push(?:ed)?, merged, (?=[a-f]*\d)[0-9a-f]{7,10}, pull/\d+, ^PR",
     "コミット, プッシュ, 提交, 推送",
 )
-STATE = re.compile(f"{PASSING.pattern}|{GIT.pattern}", re.IGNORECASE)
+PROCEDURE = _words(
+    "commit(?:ted|s|ting)?, push(?:ed)?, merged?, branch(?:es)?, PRs?, proceed, continue, workflow"
+)
+PENDING = re.compile(f"{OPEN.pattern}|{GIT.pattern}", re.IGNORECASE)  # which a later reply outdates
 CHORE = _words(
-    """^fixup, ^wip, ^squash, ^style, ^initial commit, ^merge (?:branch|pull|remote|main|master|origin), bump,
-    lint (?:errors?|warnings?|violations?), fix lint, typos?, formatting, clean ?up$,
+    """^fixup, ^wip, throwaway, ^te?mp, ^squash, ^style, ^initial commit, ^(?:\\S+: )?bump,
+    ^merge (?:branch|pull|remote|main|master|origin), lint (?:errors?|warnings?|violations?), fix lint,
+    typos?, formatting, clean ?up$,
     (?:address|apply|after) .*(?:review|feedback|comments|findings), review (?:findings|pass)"""
 )
 # In Spanish, "he" is a verb, so it counts only before an English one.

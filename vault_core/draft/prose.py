@@ -64,6 +64,27 @@ class Sentence:
             return len(self.text.split()) >= 6 and not _ANNOUNCES_LIST.search(self.text)
         return self.form != "heading"
 
+    @property
+    def is_statement(self) -> bool:
+        return self.is_whole and not self.is_question
+
+    @property
+    def is_prose(self) -> bool:
+        """As against a line of pasted output."""
+        return self.text.endswith(_STOPS) or self.before is not None
+
+    @property
+    def opens_item(self) -> bool:
+        return self.form == "item" and self.before is None
+
+    @property
+    def opening(self) -> "Sentence":
+        """The first sentence of its paragraph or item."""
+        first = self
+        while first.before:
+            first = first.before
+        return first
+
 
 def sentences(markdown: str, *, wrapped: bool = False) -> list[Sentence]:
     """`wrapped` is for text whose lines were broken to fit a width, as in a commit message."""
@@ -116,7 +137,7 @@ def _blocks(markdown: str, wrapped: bool) -> Iterator[_Block]:
 
 def _runs_on(last: _Block, line: str, wrapped: bool) -> bool:
     is_broken = (
-        (line[0].islower() or line[0] in "`(")
+        (line[0].islower() or line[0] in '`(*"')
         and len(last.text) > 55
         and not last.text.endswith(_STOPS + _COLONS)
     )

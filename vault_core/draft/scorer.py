@@ -7,6 +7,7 @@ features, or to the lines that a story offers, calls for training again.
 import math
 import re
 from array import array
+from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 from itertools import pairwise
@@ -19,13 +20,14 @@ from vault_core.draft.story import Line, Story
 
 Weights = Mapping[str, "array[int]"]
 
-KINDS = ("goal", "next", "done", "decision", "lesson")
+KINDS = ("goal", "left_off", "next", "done", "decision", "lesson")
 SOURCES = {
     "goal": ("prompt", "plan", "recap", "summary", "title", "subject", "pull_request"),
+    "left_off": ("reply",),
     "next": ("reply", "recap"),
     "done": ("reply", "commit", "subject", "pull_request"),
-    "decision": ("reply", "text", "commit", "answer", "plan"),
-    "lesson": ("reply", "text", "commit", "plan"),
+    "decision": ("reply", "text", "commit", "answer"),
+    "lesson": ("reply", "text", "commit"),
 }
 WEIGHTS_FILE = Path(__file__).with_name("weights.bin")  # for each kind, BUCKETS signed bytes
 BUCKETS = 1 << 15
@@ -63,6 +65,9 @@ def features(story: Story) -> list[tuple[list[int], list[int]]]:
     named = frozenset().union(*(line.terms for line in names))
     turns = [_about_turn(story, turn) for turn in range(len(story.exchanges))]
     types = {line.turn: line.sentence.heading for line in story.of("subject")}
+    counts = Counter(term for line in story.lines for term in line.terms)
+    common = frozenset(term for term, count in counts.items() if count > 2)
+    asked = {line.turn for line in story.of("prompt", "plan") if len(line.terms) >= 3}
     firsts: dict[tuple[str, int], Line] = {}
     found = []
     for line in story.lines:
@@ -80,6 +85,13 @@ def features(story: Story) -> list[tuple[list[int], list[int]]]:
             closest = max((prose.share(name.terms, line.terms) for name in names), default=-1)
             facts.append(f"{line.source} restates {int(closest * 4)}")
         facts += _cues(line.text) + [f"under {cue}" for cue in _cues(line.sentence.heading)]
+        facts.append(f"{line.source} of work {int(prose.share(line.terms, story.terms_of_work) * 4)}")
+        facts.append(
+            f"{line.source} after {_rough(sum(t < line.turn for t in asked))} of {_rough(len(asked))}"
+        )
+        if line.source == "subject":
+            facts.append(f"body {_rough(len(story.body(line)))}")
+        facts.append(f"{line.source} common {int(prose.share(line.terms, common) * 4)}")
         found.append((_hashed(facts), _hashed(words + [f"under {word}" for word in above[:8]])))
     return found
 
@@ -92,6 +104,13 @@ def _about_turn(story: Story, turn: int) -> list[str]:
         f"edits later {_rough(sum(other.edited for other in later))}",
         f"work {exchange.edited} {bool(exchange.turn.commits)} {any(other.worked for other in later)}",
         f"before edits {turn <= story.first_edited}",
+        f"calls {_rough(exchange.turn.calls // 2)}",
+        f"weight {_rough(exchange.weight)}",
+        f"last edits {turn == story.last_edited} {turn > story.last_edited} {story.has_edits}",
+        f"commits later {any(other.turn.commits for other in later)} {bool(story.commits)}",
+        f"commits before {_rough(sum(made < turn for made, _ in story.commits))}",
+        f"commits {_rough(len(story.commits))}",
+        f"lines {_rough(len(story.lines) // 16)}",
     ]
 
 
@@ -104,7 +123,9 @@ def _about_line(line: Line, named: frozenset[str]) -> list[str]:
         f"{line.source} place {_rough(line.place)}",
         f"{line.source} following {_rough(line.following)}",
         f"{line.source} length {_rough(length // 3)}",
+        f"{line.source} through {4 * line.place // (line.place + line.following + 1)}",
         f"length {min(length // 4, 10)}",
+        f"terms {min(len(line.terms) // 2, 10)}",
         f"ends {sentence.is_question} {sentence.is_lead_in}",
         f"order {line.source == 'prompt' and bool(phrases.ORDER.search(line.text))}",
         f"opens with {opening.lower()}",

@@ -37,6 +37,8 @@ class Exchange:
         if (late := self.local(turn.late_reply)) and late not in self.texts("reply", "text"):
             self.replies = [*(reply for reply in self.replies if reply not in late), late]
             self.ending = "replied" if self.ending == "open" else self.ending
+        if self.ending == "open" and turn.commits and not self.edited:
+            self.ending = "replied"  # it only had to commit, and it has
         self.is_request = wording.is_request(self.prompt) or bool(turn.command and turn.calls)
 
     def local(self, text: str) -> str:
@@ -75,10 +77,6 @@ class Line:
         is_change = phrases.ORDER.match(self.text) or phrases.CHANGE.search(self.text)
         return self.sentence.is_whole and not is_change and bool(phrases.FAULT.search(self.text))
 
-    @property
-    def opens_short_text(self) -> bool:
-        return self.place == 0 and self.following <= 1
-
 
 class Story:
     def __init__(self, reading: Reading, root: str) -> None:
@@ -91,30 +89,30 @@ class Story:
         # What was asked up to the first edit is what the session set out to do.
         self.first_edited = min(edited, default=len(self.exchanges))
         self.commits = self._commits()
+        self.is_committed = bool(self.commits) and self.commits[-1][0] >= self.last_edited
         self.lines = [line for line in self._lines() if wording.is_quotable(line.text)]
         for line in self.lines:
             line.terms = wording.specifics(line.text)
+        reports = self.of("reply", "subject", "commit", "pull_request")
+        paths_edited = prose.terms(" ".join(path for e in self.exchanges for path, _ in e.files))
+        self.terms_of_work = paths_edited.union(*(r.terms for r in reports if self.exchanges[r.turn].worked))
 
     def of(self, *sources: str, since: int = 0) -> list[Line]:
         return [line for line in self.lines if line.source in sources and line.turn >= since]
 
+    def is_about_work(self, line: Line) -> bool:
+        return not self.terms_of_work or prose.share(line.terms, self.terms_of_work) >= 0.4
+
     def names(self) -> list[Line]:
-        """Commit subjects and the titles of pull requests, without chores, or docs that go with code."""
+        """Commit subjects and the titles of pull requests, without chores."""
         named = self.of("subject", "pull_request")
-        named = [line for line in named if line.terms and not phrases.CHORE.search(line.sentence.text)]
-        code = [line for line in named if line.sentence.heading not in ("docs", "chore", "test")]
-        return [line for line in named if line in code or line.source == "pull_request" or not code]
+        return [line for line in named if line.terms and not phrases.CHORE.search(line.sentence.text)]
 
     def body(self, name: Line) -> list[Line]:
         """Of the commit that has this subject, or that gave a pull request its title."""
         subject = next((line for line in self.of("subject") if line.text == name.text), None)
         after = self.lines[self.lines.index(subject) + 1 :] if subject else []
         return list(takewhile(lambda line: line.source == "commit", after))
-
-    def sentences(self, text: str, turn: int) -> list[Sentence]:
-        """Those that can be quoted, as they were written."""
-        found = (sentence for sentence in prose.sentences(text) if wording.is_quotable(sentence.text))
-        return [sentence for sentence in found if not self._is_echo(sentence, turn)]
 
     def _is_echo(self, sentence: Sentence, turn: int) -> bool:
         briefed = self.reading.briefed
@@ -177,20 +175,20 @@ class Story:
             yield _name(title, "pull_request", turn)
 
     def _of_text(self, text: str, source: str, turn: int) -> Iterator[Line]:
-        found = prose.sentences(text, wrapped=source == "commit")
+        found = prose.sentences(text, wrapped=source in ("commit", "plan"))
         most = _MOST_OF_A_TEXT.get(source, 6)
         for place, sentence in enumerate(found):
             following = len(found) - place - 1
             if place >= most and (source == "plan" or following >= most // 4):
                 continue
-            said = _worded(sentence, source)
+            said = _worded(sentence, source, len(found) == 1)
             if said and _could_last(said, source) and not self._is_echo(sentence, turn):
                 yield Line(said, source, turn, sentence, place, following)
 
 
-def _worded(sentence: Sentence, source: str) -> str:
-    if source == "recap":
-        return sentence.text  # its sentences stay together, as Goal and Left off
+def _worded(sentence: Sentence, source: str, is_alone: bool) -> str:
+    if source == "recap" or (source == "reply" and is_alone and phrases.POINTS_BACK.match(sentence.text)):
+        return sentence.text  # a recap's sentences stay together, and a reply of one has no other context
     return wording.as_request(sentence) if source == "prompt" else wording.standing_alone(sentence)
 
 
@@ -208,4 +206,4 @@ def _name(text: str, source: str, turn: int) -> Line:
 
 
 def _has_content(turn: Turn) -> bool:
-    return bool(turn.words or turn.late_reply or turn.calls or turn.files or turn.commits or turn.deeds)
+    return any((turn.words, turn.late_reply, turn.calls, turn.files, turn.commits, turn.deeds, turn.checks))

@@ -46,6 +46,23 @@ def as_request(sentence: Sentence) -> str:
     return shorten(text, _LONGEST_REQUEST)
 
 
+def as_step(text: str) -> str:
+    """An offer is marked as one. Any other question is no step."""
+    text = next(prose.split(text), "") if phrases.OFFER.match(text) else text
+    if offer := phrases.OFFER.match(text):
+        return f"Offered to {text[offer.end() :].rstrip('?.')}"
+    label = phrases.STEP_LABEL.match(text)
+    step = prose.capitalised(text[label.end() :] if label else text).rstrip(".。")
+    return "" if step.endswith(("?", "？")) or step.startswith(('"', "“")) else step
+
+
+def is_in(line: str, text: str) -> bool:
+    """Whether its first sentence is, apart from the capital and the full stop, or most of its terms are."""
+    terms = specifics(line)
+    is_retold = len(terms) >= 6 and prose.share(terms, prose.terms(text)) >= 0.7
+    return is_retold or (bool(text) and next(prose.split(line), "").rstrip(".:。!")[1:] in text)
+
+
 def as_choice(answer: str) -> str:
     question, _, chosen = answer.partition("\n")
     return f"{question} → {_RECOMMENDED.sub('', next(prose.split(prose.plain(chosen)), ''))}"
@@ -63,6 +80,7 @@ def specifics(text: str) -> frozenset[str]:
 
 
 def without_filler(text: str) -> str:
+    """A "Done." that stands alone is kept, as it may be all that was said."""
     while found := phrases.FILLER.match(text):
         text = text[found.end() :]
     return text

@@ -32,7 +32,6 @@ class Effects(NamedTuple):
 
 
 def effects(ran: Ran | UserRan) -> Effects:
-    """Whether a command of the user's failed is not known, so it tells nothing of a check."""
     command = without_heredocs(ran.command)
     if "git init" in command and _is_experiment(command):
         return Effects([], [], [], False)
@@ -42,11 +41,12 @@ def effects(ran: Ran | UserRan) -> Effects:
     if "push" in tried and "push" not in done:
         done.append("failed push")
     # In a command that also commits, it may be git that failed.
-    is_unsure = isinstance(ran, UserRan) or (failed and "commit" in tried)
-    if names and (is_unsure or ((failed or _hides_status(command)) and _never_started(ran.output))):
+    is_unsure = failed and "commit" in tried
+    is_hidden = bool(names) and (isinstance(ran, UserRan) or _hides_status(command))
+    if names and (is_unsure or ((failed or is_hidden) and _never_started(ran.output))):
         names = []
     made = commits(ran.command, ran.output, failed, sha)
-    return Effects(made, done, names, bool(names) and has_failed(command, ran.output, failed))
+    return Effects(made, done, names, bool(names) and (_counts_failures(ran.output) if is_hidden else failed))
 
 
 @lru_cache(maxsize=64)  # a session runs the same tests again and again
@@ -102,8 +102,10 @@ def _hides_status(command: str) -> bool:
 
 def has_failed(command: str, output: str, failed: bool) -> bool:
     """By the exit status, or by the runner's own count if a pipe hides that."""
-    if not _hides_status(command):
-        return failed
+    return _counts_failures(output) if _hides_status(command) else failed
+
+
+def _counts_failures(output: str) -> bool:
     tail = output[-3000:]
     might = "FAIL" in tail or "fail" in tail or "error" in tail  # many times faster than the pattern
     return bool(might and _SHAPES.counted_failures.search(tail))

@@ -115,7 +115,7 @@ def test_a_long_session_gives_a_short_note(t):
         t.prompt(f"Add part {n}").edit(f"{n}.py").commit(f"{n:07x}", f"feat: add {words}")
         t.reply(f"Added {words}. I chose a{n} because {words.replace('w', 'v')}.")
     draft = t.draft()
-    assert (len(set(draft.done)), len(set(draft.decisions)), len(draft.commits)) == (6, 2, 30)
+    assert (len(set(draft.done)), len(set(draft.decisions)), len(draft.commits)) == (8, 2, 30)
 
 
 PIECES = [

@@ -9,16 +9,10 @@ def test_commits_and_pull_requests_are_done_once_and_chores_are_not(work, scored
     assert scored(done=0.9).done == ["Escape the voucher code."]
 
 
-def test_a_body_adds_details_but_neither_it_nor_the_subject_restates_the_title(work, scored):
+def test_a_body_adds_details_but_does_not_restate_its_subject(work, scored):
     body = "Quote each coupon before printing, so that markup stays text.\n\n- Reject blank vouchers"
     work.commit("abc1234", f"Escape coupon markup\n\n{body}").reply("Done.")
-    draft = scored(done=0.9)
-    assert (draft.title, draft.done) == ("Escape coupon markup", ["Reject blank vouchers."])
-
-
-def test_the_symptom_that_opens_a_body_is_not_done(work, scored):
-    work.commit("abc1234", "Escape markup\n\nReceipts showed stray brackets.\n\n- Reject blank vouchers")
-    assert scored(done=0.4).done == ["Reject blank vouchers."]
+    assert scored(done=0.9).done == ["Escape coupon markup.", "Reject blank vouchers."]
 
 
 def test_an_item_under_the_name_of_a_file_keeps_it(work, scored):
@@ -40,10 +34,18 @@ def test_a_report_must_tell_of_work_that_left_off_does_not(work, scored, line, i
     assert scored(done=0.9).done == ([line] if is_done else [])
 
 
-def test_docs_that_go_with_code_are_not_listed(work, scored):
-    work.title("Add coupons").commit("abc1234", "feat: sell gift cards")
-    work.commit("abc1235", "docs: mark phase three as complete")
-    assert scored(done=0.9).done == ["Sell gift cards."]
+def test_a_change_that_a_later_turn_took_out_is_not_done(work, scored):
+    work.reply(f"{OPENING}- Added a `QueueGroup` field to the settings\n- Added an expiry job")
+    work.prompt("no groups").edit("coupon.py").reply("Removed `QueueGroup` again.")
+    done = scored(done=0.9).done
+    assert ("Added an expiry job." in done, "QueueGroup" in str(done)) == (True, False)
+
+
+def test_work_with_a_commit_needs_a_likelier_report_than_work_without(work, scored):
+    work.reply(f"{OPENING}- Added an expiry job")
+    assert scored(done=0.6).done == ["Added an expiry job."]
+    work.prompt("commit").commit("abc1234", "Sell vouchers")
+    assert scored(done=0.6).done == ["Sell vouchers."]
 
 
 def test_answers_are_what_was_done_only_if_nothing_was_edited(t):

@@ -7,7 +7,7 @@ LINK = "https://example.com/acme/shop/pull/7"
     ("output", "text"),
     [
         ("main -> main", "Committed and pushed the work."),
-        (" ! [rejected] main -> main", "Committed the work, with no push seen."),
+        (" ! [rejected] main -> main", "Committed the work; not pushed in this session."),
     ],
 )
 def test_a_push_counts_unless_it_was_refused(work, output, text):
@@ -16,8 +16,24 @@ def test_a_push_counts_unless_it_was_refused(work, output, text):
 
 
 def test_a_commit_after_the_push_is_not_pushed(work):
-    work.commit("abc1234", "One").bash("git push").commit("abc1235", "Two").reply("Done.")
-    assert work.draft().left_off == "Committed several changes, the last “Two”, with no push seen."
+    work.title("Coupons").commit("abc1234", "One").bash("git push").commit("abc1235", "Two").reply("Done.")
+    assert work.draft().left_off == "Committed several changes, the last “Two”; not pushed in this session."
+
+
+@pytest.mark.parametrize(("reply", "is_denied"), [("Pushed to origin.", False), ("Not pushed.", True)])
+def test_a_push_that_only_claude_speaks_of_is_not_denied(work, reply, is_denied):
+    left_off = work.commit("abc1234", "One").bash("./ship").reply(reply).draft().left_off
+    assert ("not pushed in this session" in left_off) == is_denied
+
+
+def test_a_merge_that_the_user_speaks_of_is_not_denied(work):
+    work.commit("abc1234", "One").bash("gh pr create --title 'Escape codes'", LINK).reply("Done.")
+    assert "no merge" not in work.prompt("I merged it").reply("Ok.").draft().left_off
+
+
+def test_a_turn_that_only_had_to_commit_is_finished_by_its_commit(work):
+    assert work.reply("Done.").slash("commit").commit("abc1234", "One").draft().status == "finished"
+    assert work.interrupt().draft().status == "interrupted"
 
 
 def test_a_pull_request_is_opened_then_added_to_then_merged(work):
@@ -26,7 +42,7 @@ def test_a_pull_request_is_opened_then_added_to_then_merged(work):
     ).reply("Done.")
     assert work.draft().left_off == (opened := "Opened PR #7 “Escape codes”, with no merge seen.")
     later = work.commit("abc1235", "Two").reply("Done.").draft().left_off
-    assert later == f"{opened} Later commits were made, with no push seen."
+    assert later == f"{opened} Later commits were not pushed in this session."
     assert "Merged" not in work.bash("gh pr merge 7 --auto").reply("Done.").draft().left_off
     assert work.bash("gh pr merge 7 --squash").reply("Done.").draft().left_off == "Merged PR #7."
 
@@ -35,7 +51,7 @@ def test_only_edits_after_the_last_commit_are_not_committed(work):
     work.commit("abc1234", "One").edit("tax.py").edit("/tmp/try.py").reply("Done.")
     assert (
         work.draft().left_off
-        == "Not committed in this session: `tax.py`. Earlier: Committed the work, with no push seen."
+        == "Not committed in this session: `tax.py`. Earlier: Committed the work; not pushed in this session."
     )
 
 
@@ -159,3 +175,9 @@ def test_a_push_in_the_middle_of_a_long_session_is_remembered(work):
         if number == 8:
             work.commit("abc1234", "One").bash("git push")
     assert "Committed and pushed" in work.reply("Done.").draft().left_off
+
+
+def test_a_check_that_the_user_ran_counts_by_the_runners_count(work):
+    work.reply("Added coupons.").user_shell("pytest", "5 failed, 2 passed")
+    assert work.draft().status == "failing"
+    assert work.user_shell("pytest", "7 passed").draft().status == "finished"

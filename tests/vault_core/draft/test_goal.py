@@ -15,7 +15,7 @@ def built(t, prompt):
         ("Tidy @src/io.py", "Tidy src/io.py."),
         ("Review https://example.com/acme/shop/pull/12#note_5 today", "Review PR #12 today."),
         ("Implement this issue:\nhttps://example.com/a/b/issues/6", "Implement this issue: issue #6."),
-        ("Fix it", "Fix it."),
+        ("Fix it", "Work on `app.py`. Asked: “Fix it.”"),
         ("Add a size chart.\\\n", "Add a size chart."),
     ],
 )
@@ -53,20 +53,50 @@ def test_a_commit_that_names_the_work_also_says_what_was_wrong(t):
     )
     assert (draft.goal, draft.left_off) == (
         f"Escape coupon codes. {why}",
-        "Committed the work, with no push seen.",
+        "Committed the work; not pushed in this session.",
     )
 
 
-def test_the_works_name_comes_before_a_request_that_does_not_give_it(t):
+def test_the_works_name_comes_before_a_request_that_does_not_give_it(t, scored):
     built(t, "the receipts look awful with brackets").title("Escape coupon codes")
     asked = "Asked: “The receipts look awful with brackets.”"
-    assert t.draft().goal == f"Escape coupon codes. {asked}"
+    assert scored(goal=0.5).goal == f"Escape coupon codes. {asked}"
+    assert scored(goal=0.1).goal == "Escape coupon codes."
 
 
 def test_the_request_that_led_to_the_edits_beats_an_opening_question(t, scored):
     t.prompt("Show the usage statistics").reply("There are none.")
     t.prompt("Summarise the core rules").edit("core_rules.md").reply("Wrote the summary.")
-    assert scored(goal=0.2).goal == "Asked: “Summarise the core rules.”"
+    assert scored(goal=0.5).goal == "Summarise the core rules."
+
+
+def test_a_request_for_a_look_is_not_the_goal_of_the_edits_that_followed(t, scored):
+    t.prompt("Take a look at the voucher form").reply("It has three fields.")
+    t.prompt("Fewer voucher fields").edit("voucher.py").reply("The voucher form has one field.")
+    assert scored(goal=0.5).goal == "Fewer voucher fields."
+
+
+def test_a_comment_in_pasted_code_is_no_request(t, scored):
+    built(t, "Two voucher tests are unhappy\n\n# Create a temporary project path\npath = make()")
+    assert "temporary" not in scored(goal=0.5).goal
+
+
+def test_a_later_correction_does_not_displace_the_first_request(t, scored):
+    t.prompt("A changelog for the next release").reply("In which format?")
+    t.prompt("Not that format, the shorter changelog").edit("CHANGELOG.md").reply("Wrote the changelog.")
+    assert scored(goal=0.5).goal == "A changelog for the next release."
+
+
+def test_a_doubtful_request_is_only_quoted_after_what_is_certain(t, scored):
+    t.prompt("hi").reply("Hello.").prompt("I meant the other hooks").edit("hk.pkl").reply("Restored.")
+    assert scored(goal=0.1).goal == "Work on `hk.pkl`. Asked: “I meant the other hooks.”"
+
+
+def test_one_commit_of_many_is_not_called_the_goal(t, scored):
+    t.prompt("go").edit("a.py")
+    for number, subject in enumerate(["Sell gift cards", "Round tax to cents", "Queue the receipts"]):
+        t.commit(f"abc123{number}", subject)
+    assert scored(goal=0.5, done=0.9).goal == "The work included: Sell gift cards; Round tax to cents."
 
 
 def test_a_recap_from_before_the_work_is_not_its_goal(t):
@@ -76,12 +106,12 @@ def test_a_recap_from_before_the_work_is_not_its_goal(t):
 
 def test_of_much_later_work_the_largest_pieces_are_named(t):
     built(t, "Fix the login redirect")
-    for name, files in [("tax", 2), ("mail", 1), ("stock", 3), ("search", 2)]:
+    for name, files in [("tax", 2), ("mail", 1), ("stock", 3), ("search", 1)]:
         t.prompt(f"Move {name}.py to {name[::-1]}.go")
         for number in range(files):
             t.edit(f"{name}{number}.py")
     goal = t.draft().goal
-    assert [name for name in ("tax", "mail", "stock", "search") if name in goal] == ["tax", "stock", "search"]
+    assert [name for name in ("tax", "mail", "stock", "search") if name in goal] == ["tax", "stock"]
 
 
 SUMMARY = "1. Primary Request and Intent:\n   The user asked me to move the invoice totals to cents."
@@ -123,4 +153,4 @@ def test_a_session_that_drifts_names_its_later_work(t):
     t.bash('gh pr create --title "fix: send receipts through the mail queue"')
     assert "Send receipts through the mail queue" in t.draft().goal
     t.prompt("next").edit("tax.py").bash('gh pr create --title "fix: round tax to cents on invoices"')
-    assert t.draft().goal.endswith("“Round tax to cents on invoices”.")
+    assert t.draft().goal.count("Round tax to cents on invoices") == 1

@@ -39,9 +39,15 @@ def test_a_stated_choice_needs_no_score(work, scored):
 
 def test_an_answer_is_a_decision_with_its_question(work, scored):
     work.tool("AskUserQuestion", {}, result={"answers": {"Where do codes go?": "SQLite (Recommended)"}})
-    assert scored(decision=0.5).decisions == ["The user's choice at the time: Where do codes go? → SQLite."]
+    assert scored(decision=0.5).decisions == ["Where do codes go? → SQLite."]
 
 
 def test_chat_after_the_work_holds_no_lesson(work, scored):
     work.reply(OPENING).prompt("Why does my browser forget me?").reply(f"{OPENING}- {REASON}")
     assert scored(lesson=0.9).dead_ends == []
+
+
+def test_a_stated_dead_end_needs_no_score(work, scored):
+    tried = "Tried a wider tolerance, but it didn't work: the signatures differ."
+    work.remark(f"I t{tried[1:]}").edit("a.py").reply(OPENING)
+    assert scored().dead_ends == [tried]

@@ -14,15 +14,15 @@ def test_a_reply_that_says_nothing_gives_way_to_its_request(work):
 
 
 def test_the_opening_is_quoted_whole_without_its_items_and_offers(work):
-    opening = "All 12 tests pass.\n\nCoupons now expire after a week. A nightly job removes them."
+    opening = "Coupons now expire after a week. A nightly job removes them."
     reply = f"Perfect! {opening}\n\n- `a.py`: the expiry job\n\nShall I push?"
-    assert work.reply(reply).draft().left_off == f"{' '.join(opening.split())} {UNCOMMITTED}"
+    assert work.reply(reply).draft().left_off == f"{opening} {UNCOMMITTED}"
 
 
 def test_an_opening_that_says_little_comes_with_its_list(work):
     reply = "All done.\n\n## Changes\n\n- Added voucher codes. They are long.\n- Dropped the cache"
     left_off = work.reply(f"{reply}\n\n## Next steps\n\n- Write help").draft().left_off
-    assert left_off == f"All done. Changes: Added voucher codes. Dropped the cache. {UNCOMMITTED}"
+    assert left_off == f"All done. Added voucher codes. Dropped the cache. {UNCOMMITTED}"
 
 
 def test_a_cause_is_not_the_state_of_the_work(work):
@@ -45,17 +45,25 @@ def test_a_statement_comes_with_its_neighbour(work):
 def test_a_bare_last_word_comes_with_the_work_before_it(work):
     work.reply("Added coupons, which expire after a week.")
     work.prompt("commit").commit("abc1234", "Let coupons expire").reply("Committed as `abc1234`.")
-    assert work.draft().left_off.startswith("Added coupons, which expire after a week. Committed the work")
+    assert work.draft().left_off.endswith("session. Added coupons, which expire after a week.")
 
 
-def test_a_commits_subject_beats_a_remark_about_something_else(work):
+def test_a_later_reply_outdates_what_an_earlier_one_was_waiting_for(work, scored):
+    work.reply("Coupons work, and are waiting for the nightly build.")
+    work.prompt("and now?").reply("The nightly build has shipped coupons.")
+    assert "waiting" not in scored(left_off=0.5).left_off
+
+
+def test_a_commit_beats_an_unlikely_statement(work, scored):
     work.commit("abc1234", "Escape codes").reply("The editor warnings are old. " * 5)
-    assert work.draft().left_off == "Committed the work, with no push seen."
+    assert scored().left_off == "Committed the work; not pushed in this session."
 
 
 def test_the_commit_comes_before_a_statement_that_would_fill_the_brief(work):
     work.commit("abc1234", "Escape codes").reply("Coupon codes are safe" + " and sound" * 15)
-    assert work.draft().left_off.startswith("Committed the work, with no push seen. Coupon codes are safe")
+    assert work.draft().left_off.startswith(
+        "Committed the work; not pushed in this session. Coupon codes are safe"
+    )
 
 
 def test_a_long_answer_in_passing_does_not_displace_the_work(work, scored):
@@ -66,7 +74,8 @@ def test_a_long_answer_in_passing_does_not_displace_the_work(work, scored):
 def test_a_recap_holds_until_work_follows(work):
     work.reply("Added the form.").recap("Adding coupons. They work end to end in staging. Next: write help.")
     assert "work end to end in staging." in work.draft().left_off
-    assert work.prompt("go on").reply("Wrote the guide.").draft().left_off.startswith("Wrote the guide.")
+    left_off = work.prompt("go on").reply("Wrote the guide.").draft().left_off
+    assert ("Wrote the guide." in left_off, "staging" in left_off) == (True, False)
 
 
 @pytest.mark.parametrize("ending", [lambda t: t, lambda t: t.interrupt()], ids=["killed", "interrupted"])

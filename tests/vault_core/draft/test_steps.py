@@ -18,7 +18,6 @@ def test_a_step_to_commit_ends_with_the_commit(work):
         ("The refund form still needs a test.", True),
         ("The refund form has a test.", False),
         ("The refund form still skips tax, by design.", False),
-        ("Want me to poll the refund job in the background?", False),
         ("Saved the refund notes in `todos/pending/refunds.md` today.", False),
         ("Once you merge, I'll tag the release.", True),
         ("What would you like to do next?", False),
@@ -28,6 +27,11 @@ def test_a_step_to_commit_ends_with_the_commit(work):
 def test_a_likely_step_must_sound_open(work, scored, line, is_step):
     work.reply(f"Added coupons.\n\n{line}")
     assert scored(next=0.9).next_steps == ([line.rstrip(".")] if is_step else [])
+
+
+def test_an_offer_is_marked_as_one(work, scored):
+    work.reply("Added coupons.\n\nWant me to poll the refund job?")
+    assert scored(next=0.9).next_steps == ["Offered to poll the refund job"]
 
 
 def test_an_item_sounds_open_by_its_heading(work, scored):
@@ -45,3 +49,8 @@ def test_open_tasks_are_steps_until_edits_pass_them_by(work):
 def test_a_list_that_was_left_in_mid_task_counts_only_while_the_turn_runs(work):
     assert work.todos(in_progress=["Add the form"]).draft().next_steps == ["Add the form"]
     assert work.reply("Added the form.").draft().next_steps == []
+
+
+def test_a_list_of_next_steps_stays_a_list(work, scored):
+    work.reply("Added coupons.\n\nNext steps:\n1. Write the refund guide\n2. Open the pull request")
+    assert scored().next_steps == ["Write the refund guide", "Open the pull request"]

@@ -49,4 +49,4 @@ def test_one_commit_of_many_does_not_name_the_session(t):
 
 def test_the_clients_title_is_stale_if_other_work_came_later(t):
     t.prompt("Show usage statistics").reply("None.").prompt("pwd").reply("Here.").title("Usage statistics")
-    assert built(t, "Round the billing totals to cents").draft().title == "Round the billing totals to cents"
+    assert built(t, "Move the billing totals to cents").draft().title == "Move the billing totals to cents"

@@ -113,7 +113,7 @@ def test_a_reading_stays_small(t):
         return len(dumps(catch_up(t.path)))
 
     assert grow(0) * 1.05 > grow(400)
-    assert t.draft().goal.startswith("Fix case 0")
+    assert "Fix case 0" in t.draft().goal
 
 
 def test_every_kept_text_is_redacted_before_it_is_cut(t):
@@ -150,7 +150,7 @@ class TestOff:
         )
         reading = catch_up(t.path, off=[(start, end)])
         assert b"zebra" not in dumps(reading).lower()
-        assert compose(reading, t.cwd).left_off.startswith("Added taxes.")
+        assert "Added taxes." in compose(reading, t.cwd).left_off
 
     def test_a_span_over_what_was_read_takes_it_back(self, t):
         start = t.prompt("Add coupons").reply("Added coupons.").size
