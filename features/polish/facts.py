@@ -33,6 +33,8 @@ def at_the_end(story: Story) -> Iterator[str]:
     if uncommitted := list(facts.uncommitted_files(story)):
         more = " and others" if len(uncommitted) > _MOST_FILES else ""
         yield f"Edited, with no commit seen afterwards: {', '.join(uncommitted[-_MOST_FILES:])}{more}"
+    if facts.is_committing(story):
+        yield "The last command was a `git commit`, whose result is not known."
     if unwritten := _unwritten(story):
         yield f"The last edit was refused or failed for: {', '.join(unwritten[-_MOST_FILES:])}"
     yield _push(story)

@@ -132,10 +132,16 @@ def uncommitted_files(story: Story) -> dict[str, Edits]:
     return {path: edits for e in story.exchanges for path, edits in e.files if edits.time > since}
 
 
+def is_committing(story: Story) -> bool:
+    return story.exchanges[-1].ending == "open" and "commit under way" in story.exchanges[-1].turn.deeds
+
+
 def uncommitted(story: Story, told: str) -> str:
     """If anyone spoke of a commit since, it may have been made where the transcript does not show."""
     if not (files := uncommitted_files(story)):
         return ""
+    if is_committing(story):
+        return f"A commit of {named(files)} was under way"
     turn = max(n for n, exchange in enumerate(story.exchanges) if exchange.files)
     spoken = [line.text for line in story.of("reply", since=turn) if not line.sentence.is_question]
     spoken += [f"{exchange.turn.command} {exchange.prompt}" for exchange in story.exchanges[turn + 1 :]]

@@ -130,6 +130,8 @@ def _is_one_of_many(story: Story, name: Line) -> bool:
     """As against a commit that holds the session's work, and that any others only follow up."""
     if name.source != "subject":
         return False
+    if _is_aside(name) and any(not path.endswith(".md") for e in story.exchanges for path, _ in e.files):
+        return chance(name) < _CLEAR_NAME
     others = len(lists.distinct([line for line in story.names() if not _is_aside(line)], [name], 2))
     if others == 2 or sum(exchange.edited for exchange in story.exchanges) > 4:
         return chance(name) < _CLEAR_NAME

@@ -12,7 +12,8 @@ _TELLING, _WITHOUT_LIST, _MORE_THAN_GIT = 2, 4, 12
 
 def left_off(story: Story, purpose: str, steps: list[str]) -> str:
     said = _fresh_recap(story) or _closing_statement(story, " ".join(steps))
-    state, earlier = facts.uncommitted(story, said), facts.shipped(story, f"{said} {purpose}")
+    told = f"{said} {next(prose.split(purpose), '')}"  # the brief may cut the rest of the goal
+    state, earlier = facts.uncommitted(story, said), facts.shipped(story, told)
     state, earlier = (state, earlier and f"Earlier: {earlier}") if state else (earlier, "")
     if under_way := _waiting_plan(story) or _unfinished_turn(story):
         before = f"Before that: {said}" if said and len(story.exchanges) > 1 else ""

@@ -216,6 +216,8 @@ def _called(turn: Turn, called: events.Called) -> None:
         turn.unwritten = [*turn.unwritten, _name(called.subject)][-_MOST_UNWRITTEN:]
     if called.tool in ("Skill", "SlashCommand") and called.subject.lstrip("/").startswith("vault:"):
         turn.deeds["recall"] = 0
+    if called.tool == "Bash" and "git commit" in called.subject:
+        turn.deeds["commit under way"] = 0  # until its result comes
 
 
 def _edited(turn: Turn, edited: events.Edited) -> None:
@@ -226,6 +228,7 @@ def _edited(turn: Turn, edited: events.Edited) -> None:
 
 def _ran(turn: Turn, ran: events.Ran | events.UserRan) -> None:
     effects, time = shell.effects(ran), _seconds(ran.at)
+    turn.deeds.pop("commit under way", None)
     for made in effects.commits:
         _add_commits(turn, [Commit(made.sha, _words("commit", made.message), time, made.amends)])
     for deed in effects.deeds:

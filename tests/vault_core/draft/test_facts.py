@@ -181,3 +181,16 @@ def test_a_check_that_the_user_ran_counts_by_the_runners_count(work):
     work.reply("Added coupons.").user_shell("pytest", "5 failed, 2 passed")
     assert work.draft().status == "failing"
     assert work.user_shell("pytest", "7 passed").draft().status == "finished"
+
+
+def test_edits_whose_commit_has_no_result_yet_are_not_called_uncommitted(work):
+    work.bash("git commit -am 'Add coupons'")
+    *asked, _ = work.path.read_text().splitlines(keepends=True)
+    work.path.write_text("".join(asked))
+    assert "A commit of `coupon.py` was under way" in work.draft().left_off
+
+
+def test_a_pull_request_that_is_other_work_is_named(work):
+    work.title("Coupons at the till").prompt("next").edit("ci.yml").commit("abc1234", "One")
+    work.bash("gh pr create --title 'Repair the release workflow'", LINK).reply("Done.")
+    assert "PR #7 “Repair the release workflow”" in work.draft().left_off
