@@ -1,7 +1,9 @@
 """Control codes, code fences and sentence ends, each read in one way everywhere. Hooks import this."""
 
 _JOINERS = "\u200c\u200d"  # spelling in Persian and Indic scripts, and part of emoji
-_SENTENCE_END = r"(?<=[.!?…] )(?<!e\.g\. )(?<!i\.e\. )|(?<=[。！？])"
+# No sentence ends inside a code span, brackets or quotes, so those are matched first and passed over.
+_SENTENCE_END = r'`[^`]*+`|\([^()]{0,200}+\)|「[^「」]{0,200}+」|"[^"]{0,200}+"|([.!?…।] |[。！？])'
+_ABBREVIATION = r"(?:\b(?:e\.g|i\.e|vs|etc|cf|approx|incl|z\.B|bzw)|\.\.|^\d+)$"
 
 
 def visible(line: str) -> str:
@@ -51,4 +53,12 @@ def sentences(text: str) -> list[str]:
     """Each keeps the space after it, so that they join up again."""
     import re
 
-    return re.split(_SENTENCE_END, text)
+    abbreviation = re.compile(_ABBREVIATION)
+    found, start = [], 0
+    for end in re.finditer(_SENTENCE_END, text):
+        if end[1] and not (
+            end[1] == ". " and abbreviation.search(text, max(0, end.start() - 8), end.start())
+        ):
+            found.append(text[start : end.end()])
+            start = end.end()
+    return [*found, text[start:]]

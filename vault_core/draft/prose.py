@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
 
-from vault_core.base.plaintext import visible
+from vault_core.base import plaintext
 
 Form = Literal["heading", "paragraph", "item", "subitem", "code"]
 
@@ -18,10 +18,6 @@ _PASTE = re.compile(r"<pasted_content.*?(?:</pasted_content>|\Z)|\[Image #\d+\]"
 _LINK = re.compile(r"!?\[([^\[\]]{1,200})\]\([^()\s]{1,500}\)")
 _EMPHASIS = re.compile(r"(`[^`]*+`)|\*\*|(?<![\w*/.])\*(?=[\w\"])([^*`]{1,160})(?<=\S)\*(?![\w*])")
 _PICTURES = re.compile("[\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]")
-_BOUNDARY = re.compile(
-    r"`[^`]*+`|\([^()]{0,200}+\)|「[^「」]{0,200}+」|\"[^\"]{0,200}+\"|([.!?।](?= )|[。！？])"
-)
-_ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|etc|cf|approx|incl|z\.B|bzw)|\.\.|^\d+)$")
 _TERM = re.compile(r"[^\W_\u3040-\u9fff\uac00-\ud7af]{3,}|\d+")
 _PAIR = re.compile(r"(?=([\u30a0-\u9fff\uac00-\ud7af]{2}))")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]")
@@ -89,7 +85,7 @@ class Sentence:
 def sentences(markdown: str, *, wrapped: bool = False) -> list[Sentence]:
     """`wrapped` is for text whose lines were broken to fit a width, as in a commit message."""
     found: list[Sentence] = []
-    blocks, heading, lead_in = list(_blocks(markdown, wrapped)), "", ""
+    blocks, heading, lead_in = _blocks(markdown, wrapped), "", ""
     for index, block in enumerate(blocks):
         if block.form == "code" or not (text := plain(block.text)):
             continue
@@ -108,31 +104,25 @@ def sentences(markdown: str, *, wrapped: bool = False) -> list[Sentence]:
     return found
 
 
-def _blocks(markdown: str, wrapped: bool) -> Iterator[_Block]:
-    code: list[str] | None = None
-    last: _Block | None = None
-    for raw in _PASTE.sub("", _BOX.sub("", markdown)).split("\n"):
-        line = raw.strip()[:_LONGEST_BLOCK]
-        block = None
-        if line.startswith(("```", "~~~", '"""')) and line.count(line[:3]) == 1:
-            block, code = (None, []) if code is None else (_Block("code", "\n".join(code)), None)
-        elif code is not None:
-            code.append(line)
-        elif line and not _NOT_PROSE.match(line):
-            block = _block(line, is_indented=raw.startswith(("  ", "\t")))
-            if (
-                last
-                and last.form != "heading"
-                and block.form == "paragraph"
-                and _runs_on(last, line, wrapped)
-            ):
-                last.text += f" {line}"
-                continue
-        if last:
-            yield last
-        last = block
-    if last:
-        yield last
+def _blocks(markdown: str, wrapped: bool) -> list[_Block]:
+    rows = _PASTE.sub("", _BOX.sub("", markdown)).replace('\n"""', "\n```").split("\n")
+    fences, end_of_code = plaintext.fences(rows), -1
+    blocks: list[_Block] = []
+    last = None  # the block that the line above belongs to
+    for number, row in enumerate(rows):
+        line = row.strip()[:_LONGEST_BLOCK]
+        if number in fences:
+            end_of_code = fences[number]
+            blocks.append(_Block("code", "\n".join(rows[number + 1 : end_of_code])))
+        if number <= end_of_code or not line or _NOT_PROSE.match(line):
+            last = None
+            continue
+        block = _block(line, is_indented=row.startswith(("  ", "\t")))
+        if last and block.form == "paragraph" and _runs_on(last, line, wrapped):
+            last.text += f" {line}"
+        else:
+            blocks.append(last := block)
+    return blocks
 
 
 def _runs_on(last: _Block, line: str, wrapped: bool) -> bool:
@@ -142,7 +132,7 @@ def _runs_on(last: _Block, line: str, wrapped: bool) -> bool:
         and not last.text.endswith(_STOPS + _COLONS)
     )
     is_link = line.startswith("http") and last.text.endswith(_COLONS)
-    return (wrapped or is_broken or is_link) and last.form != "code" and len(last.text) < _LONGEST_BLOCK
+    return (wrapped or is_broken or is_link) and last.form != "heading" and len(last.text) < _LONGEST_BLOCK
 
 
 def _block(line: str, is_indented: bool) -> _Block:
@@ -171,7 +161,7 @@ def _completed(lead_in: str, block: _Block, following: list[_Block]) -> str:
 
 def plain(markdown: str) -> str:
     """One line without links, emphasis and pictures. Code spans stay."""
-    markdown = visible(markdown)
+    markdown = plaintext.visible(markdown)
     if "](" in markdown:
         markdown = _LINK.sub(r"\1", markdown)
     if "*" in markdown:
@@ -182,14 +172,7 @@ def plain(markdown: str) -> str:
 
 
 def split(paragraph: str) -> Iterator[str]:
-    start = 0
-    for found in _BOUNDARY.finditer(paragraph):
-        end = found.start()
-        if found[1] and not (found[1] == "." and _ABBREVIATION.search(paragraph, max(0, end - 8), end)):
-            yield paragraph[start : found.end()].strip()
-            start = found.end()
-    if rest := paragraph[start:].strip():
-        yield rest
+    return filter(None, map(str.strip, plaintext.sentences(paragraph)))
 
 
 def terms(text: str) -> frozenset[str]:
