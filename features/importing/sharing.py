@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from vault_core.base import files
-from vault_core.notes import colleagues, full_transcripts
 from vault_core.notes import document as documents
+from vault_core.notes import full_transcripts, team_copy
 from vault_core.notes.layout import Project
 from vault_core.scope.resolve import Scope
 from vault_core.session import observing, owner
@@ -89,7 +89,7 @@ def _share_transcript(offered: Session, team: Project, shelf: Shelf, links: bool
     home = transcripts.home(offered)
     if not (text := shelf.read(home, offered.id)):
         return
-    text = files.decode(colleagues.copy_for(team.name, text.encode(), to_team=True))
+    text = files.decode(team_copy.copy_for(team.name, text.encode(), to_team=True))
     if links and full_transcripts.is_untouched(text):
         front, body = documents.split_front(text)
         text = full_transcripts.join(front, {}, linking.link(body, shelf.names(team.vault)))

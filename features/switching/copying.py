@@ -5,7 +5,7 @@ from pathlib import Path
 
 from vault_core.api import Vaultline
 from vault_core.base.errors import VaultlineError
-from vault_core.notes import catalog, colleagues, layout
+from vault_core.notes import catalog, layout, team_copy
 from vault_core.notes.catalog import Catalog
 from vault_core.notes.layout import Project
 from vault_core.scope.resolve import Scope
@@ -64,7 +64,7 @@ def copy(sessions: Sessions, notes: list[Missing], scope: Scope) -> None:
             continue  # it was taken back while the question was open
         path = destination.notes + note.path.removeprefix(note.source.notes)
         vaults.write(
-            destination.vault, path, colleagues.copy_for(destination.name, data, to_team=scope.shared)
+            destination.vault, path, team_copy.copy_for(destination.name, data, to_team=scope.shared)
         )
         if own and not note.is_transcript:
             own.record(machine.copied(scope.key, place, scope.shared, path))

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from vault_core.base import plaintext
 from vault_core.redact.pattern import Pattern
-from vault_core.redact.wording import without_asides, without_swearing
+from vault_core.redact.swearing import without_asides, without_swearing
 
 # Not of a script without spaces, where an address runs into the words around it.
 _LETTER = r"[^\W_\u0e00-\u0eff\u3000-\u9fff\uac00-\ud7a3]"

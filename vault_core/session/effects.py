@@ -4,7 +4,7 @@ from pathlib import Path
 
 from vault_core.base import files, folders
 from vault_core.brief import cache
-from vault_core.notes import catalog, colleagues, drafted, full_transcripts, layout, page, properties
+from vault_core.notes import catalog, drafted, full_transcripts, layout, page, properties, team_copy
 from vault_core.notes import document as documents
 from vault_core.notes.catalog import Catalog
 from vault_core.notes.layout import Project
@@ -114,7 +114,7 @@ def _carry_note(effect: model.CarryNote, session: Session) -> None:
         return
     started = properties.read(notefile.parse(source.vault, effect.path, data).front).started
     project = vaults.prepare(notefile.scope_of(session), effect.destination.vault, shared=effect.to_team)
-    data = colleagues.copy_for(project.name, data, to_team=effect.to_team)
+    data = team_copy.copy_for(project.name, data, to_team=effect.to_team)
     if older := catalog.query(project, lambda notes: notes.of_session(session.id)):
         path = layout.final_path(older.path)
         _keep_typed_text(session, vaults.read(project.vault, path), data)

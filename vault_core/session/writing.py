@@ -9,8 +9,8 @@ from pathlib import Path
 
 from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
-from vault_core.notes import colleagues, drafted, front_matter, markdown, page, properties
 from vault_core.notes import document as documents
+from vault_core.notes import drafted, front_matter, markdown, page, properties, team_copy
 from vault_core.notes.document import Document
 from vault_core.notes.draft import Draft
 from vault_core.notes.drafted import Seen
@@ -98,7 +98,7 @@ def _write_draft(owner: Owner, draft: Draft, observed: Observation, is_new: bool
             later = draft_of(session, observed.reading.after(written.last_turn))
         draft = draft.with_words_of(written.note.reworded(observed.hidden.remove))
     if session.shared:
-        draft, later = colleagues.draft_for_team(draft), later and colleagues.draft_for_team(later)
+        draft, later = team_copy.draft_for_team(draft), later and team_copy.draft_for_team(later)
     author = vaults.user_of(session.place.project.vault)
 
     def merge(note: Document, known: Seen) -> None:

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import secrets
-from vault_core.redact import labels, redact, values, without_credentials, wording
+from vault_core.redact import labels, redact, swearing, values, without_credentials
 from vault_core.redact.pattern import Patterns
 from vault_core.transcript import shell
 
@@ -51,7 +51,7 @@ def false_alarms(text):
     return [shape for shape in reshaped(text) if redact(shape) != shape]
 
 
-@pytest.mark.parametrize("module", [labels, values, wording, shell])
+@pytest.mark.parametrize("module", [labels, values, swearing, shell])
 def test_a_file_of_patterns_holds_exactly_those_that_are_used(module):
     [(name, patterns)] = [entry for entry in vars(module).items() if isinstance(entry[1], Patterns)]
     used = re.findall(rf"{name}\.(?:sources\[')?(\w+)", inspect.getsource(module))
