@@ -9,6 +9,7 @@ import argparse
 import json
 import os
 import random
+import resource
 import shutil
 import statistics
 import subprocess
@@ -36,8 +37,15 @@ quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
 print(os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)[2].ru_maxrss)"""
 
 
+def processor_time():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 class Bench:
     """An installed Vaultline with one project."""
+
+    clock = staticmethod(time.perf_counter)
 
     def __init__(self, folder, rounds, notes=0):
         self.machine, self.rounds = Machine(Path(tempfile.mkdtemp(dir=folder))), rounds
@@ -59,9 +67,9 @@ class Bench:
             given.write(stdin.encode())
             given.seek(0)
             env = self.machine.env | (env or {})
-            started = time.perf_counter()
+            started = self.clock()
             subprocess.run(argv, stdin=given, stdout=printed, env=env, cwd=self.shop, check=True)
-            seconds = time.perf_counter() - started
+            seconds = self.clock() - started
             printed.seek(0)
             return seconds, printed.read().decode()
 
@@ -307,7 +315,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", default=list(parts))
     parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--processor", action="store_true", help="count processor time, on a busy machine")
     options = parser.parse_args()
+    if options.processor:
+        Bench.clock = staticmethod(processor_time)
     for name in options.parts:
         with tempfile.TemporaryDirectory() as folder:
             parts[name](folder, options.rounds)

@@ -19,8 +19,8 @@ _IS_A_REPORT = re.compile(
 )
 # A draft also files the causes of bugs under dead ends. A real one tells of an attempt, or of a lasting trap.
 _IS_A_WARNING = re.compile(
-    r"(?i)\b(?:tried|trying|attempt\w*|revert\w*|abandon\w*|gave up|did(?: not|n't)|not being|can(?:not|'t)"
-    r"|fail(?:s|ed)|breaks|broke|made|deadlock\w*|too \w+|must|never)\b"
+    r"(?i)\b(?:tried|trying|attempt\w*|revert\w*|abandon\w*|gave up|did(?: not|n't) (?:work|help)|not being"
+    r"|can(?:not|'t)|fail(?:s|ed)|breaks|broke|made|deadlock\w*|too \w+|must|never)\b"
 )
 _IS_A_CHOICE = re.compile(r"(?i)(?:I |we )?(?:chose|decided|went with|opted|kept) .{1,300} because ")
 _LEAST_WORDS = 4

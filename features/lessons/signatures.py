@@ -48,15 +48,17 @@ _COMMON_WORDS = re.compile(
 
 
 def error_line(output: str, *, failed: bool) -> str:
-    """The first line that names a cause, else the first that is labelled as an error."""
+    """The first line that names a cause and is labelled as an error, else the first that does either."""
     lines = [line.strip() for line in matching.lines_of(output) if len(line) < 1000]
     lines = [line for line in lines if line and not _SAYS_NOTHING.search(line)]
-    for pattern in (_CAUSE, _LABEL):
-        for line in lines:
-            found = pattern.search(line)
-            if found and not matching.is_quoted(matching.plain(line[: found.start()])):
-                return line
-    return lines[0] if failed and len(lines) == 1 else ""
+    causes, labelled = ([line for line in lines if _says(pattern, line)] for pattern in (_CAUSE, _LABEL))
+    best = [line for line in causes if line in labelled] or causes or labelled
+    return best[0] if best else lines[0] if failed and len(lines) == 1 else ""
+
+
+def _says(pattern: re.Pattern[str], line: str) -> bool:
+    found = pattern.search(line)
+    return bool(found and not matching.is_quoted(matching.plain(line[: found.start()])))
 
 
 def signature(line: str) -> str:

@@ -67,7 +67,7 @@ def learned(*events, hidden=None):
         ("make test", "No module named 'proto'", ["make codegen", "make test"], "Run `make codegen` first."),
         (
             "git commit -m 'Add tax'",
-            "[warn] Code style issues found in 2 files.\nhusky - pre-commit script failed (code 1)",
+            "Checking invalid names\n[warn] Code style issues found in 2 files.\nhusky - pre-commit failed",
             ["npx prettier --write a.js b.js", "git commit -m 'Add tax'"],
             "Run `npx prettier --write` on the changed files first.",
         ),
