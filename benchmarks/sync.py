@@ -75,14 +75,17 @@ def with_git(machine, vault, path, content):
         machine.git(vault, *step.split())
 
 
-def cost(machine, address, count, rounds):
+def cost(machine, address, count, rounds, *, by_git=False):
     """Write one note, fetch a teammate's, bring the two together and push."""
     transport = "path" if address == machine.home else "daemon"
+    settings = []
+    if by_git:  # Any setting about the route has the git program carry the fetch and the push.
+        transport, settings = "by-git", ["--config", "protocol.version=2"]
     name = f"{transport}-{count}"
     url = f"{address}/{remote_with_notes(machine, name, count)}"
     ways = {with_vaultline: [], with_git: []}
     for way in ways:
-        machine.git(machine.home, "clone", "-q", url, f"{way.__name__}-{name}")
+        machine.git(machine.home, "clone", "-q", *settings, url, f"{way.__name__}-{name}")
     time.sleep(1)  # Git reads again every file that is as new as its index.
     for number in range(rounds + 1):
         # Each is the other's teammate. The first round is a warm-up, with nothing for git to be behind on.
@@ -138,6 +141,7 @@ def main():
                 for count in (100, 10_000):
                     cost(machine, address, count, options.rounds)
                     cost(machine, machine.home, count, options.rounds)
+                    cost(machine, address, count, options.rounds, by_git=True)
             if options.part != "cost":
                 race(machine, address, options.clones, 2)
 
