@@ -29,10 +29,13 @@ vault, notes = Path(sys.argv[1]), int(sys.argv[2])
 waiting = {}
 print(flush=True)
 sys.stdin.read()
-for number in range(notes):
-    path = f"chats/shop/{vault.name}-{number}.md"
-    unpublished.write(vault, path, path.encode())
-    waiting[path] = path.encode()
+for number in range(notes + 5):  # What a sync leaves waiting goes with a later one.
+    if number < notes:
+        path = f"chats/shop/{vault.name}-{number}.md"
+        unpublished.write(vault, path, path.encode())
+        waiting[path] = path.encode()
+    elif not waiting:
+        break
     outcome = exchange(Batch(vault, waiting))
     unpublished.tidy(vault)
     if outcome.done:
