@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 
 from vault_core.base import files, folders
+from vault_core.base.errors import VaultlineError
 from vault_core.brief import cache as briefs
 from vault_core.brief.text import inert, shorten
 from vault_core.notes import catalog
 from vault_core.state import problems
-from vault_features import finishing
 from vault_features.lessons import cache, ledger, library, matching, opening, reasons
 from vault_features.lessons.lesson import Lesson
 from vault_features.lessons.library import Library
@@ -50,8 +50,14 @@ def refresh(shelf: Library, *, tell_of_losses: bool = True) -> None:
 
 
 def _wants_hints() -> bool:
-    config = finishing.settings()
-    return config is None or config.hints
+    if not files.stamp(folders.config("config.toml")):
+        return True
+    from vault_features import config  # pydantic is slow to import, and most users have no settings
+
+    try:
+        return config.load().hints
+    except VaultlineError:
+        return True  # the worker reports a broken file, and the defaults hold
 
 
 def _write(key: str, part: str, text: str) -> None:
