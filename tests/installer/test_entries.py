@@ -67,3 +67,11 @@ def test_recall_cannot_search_private_notes(machine, flag):
     result = machine.run(launchers.program("recall"), "search", "redis", flag, check=False)
     assert result.returncode == 1
     assert "only the user" in result.stderr
+
+
+def test_an_upgrade_adds_the_hooks_for_lessons_for_their_tools_only():
+    lines = entries.commands(())
+    older = entries.added({}, {event: lines[event] for event in ("SessionStart", "Stop")})
+    hooks = entries.added(older, lines)["hooks"]
+    assert {event: len(groups) for event, groups in hooks.items()} == dict.fromkeys(lines, 1)
+    assert hooks["PostToolUseFailure"][0]["matcher"] == "Bash" and "matcher" not in hooks["SubagentStart"][0]
