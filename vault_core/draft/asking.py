@@ -36,7 +36,8 @@ def of_turn(story: Story, turn: int) -> str:
     if heading := plan_heading([line for line in story.of("plan") if line.turn == turn]):
         return heading
     asked = [line for line in story.of("prompt") if line.turn == turn and _stands_alone(line)]
-    asked = [line for line in asked if phrases.ORDER.search(line.text) or chance(line) >= LIKELY / 2]
+    if story.exchanges[turn].turn.calls:  # else it is all that is known of the turn
+        asked = [line for line in asked if phrases.ORDER.search(line.text) or chance(line) >= LIKELY / 2]
     return prose.capitalised(max(asked, key=chance).text.rstrip(".。")) if asked else ""
 
 

@@ -20,8 +20,9 @@ def next_steps(story: Story) -> list[str]:
     """They come from the session's end, as what an earlier reply left open is usually taken up."""
     if story.exchanges[-1].ending != "replied":
         return _open_tasks(story)
-    stated = [line for line in story.of("reply", "recap") if _is_stated_step(story, line)]
-    likely = _likely(story.of("reply", "recap", since=len(story.exchanges) - 1), "next", _STEP)
+    closing = [line for line in story.of("reply", "recap") if _is_still_open(story, line)]
+    stated = [line for line in closing if line.sentence.is_statement and phrases.STEP_LABEL.match(line.text)]
+    likely = _likely(closing, "next", _STEP)
     steps = distinct(stated[-1:] + [line for line in likely if _sounds_open(line)], [], _MOST_OTHERS)
     return [step for line in steps for step in _steps_in(story, line)] or _open_tasks(story)
 
@@ -46,12 +47,11 @@ def _sounds_open(line: Line) -> bool:
     return bool(is_open and wording.as_step(line.text))
 
 
-def _is_stated_step(story: Story, line: Line) -> bool:
-    """A "Next: ..." holds through turns that only commit the work, unless it was about committing."""
+def _is_still_open(story: Story, line: Line) -> bool:
+    """A step holds through turns that only commit the work, unless it was about committing."""
     later = story.exchanges[line.turn + 1 :]
     only_committed = all(exchange.turn.commits and not exchange.edited for exchange in later)
-    holds = not later or (only_committed and not phrases.GIT.search(line.text))
-    return holds and line.sentence.is_statement and bool(phrases.STEP_LABEL.match(line.text))
+    return not later or (only_committed and not phrases.COMMITTING.search(line.text))
 
 
 def _open_tasks(story: Story) -> list[str]:

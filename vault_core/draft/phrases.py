@@ -73,7 +73,7 @@ OPEN = _words(
     r"""next(?!-| time), still(?! works?| pass), remaining, yet, pending, deferred, waiting, awaiting,
     want me, would you like (?:me )?to, you(?:'ll)? need, need you to, (?:if|whenever) you want, to-?do,
     ready (?:to|for), needs? (?:an?|to), (?:once|after|when) (?:\S+ ){1,3}(?:merge[sd]?|lands)""",
-    "下一步, 次の, 尚未, 待",
+    "下一步, 次[のは], 尚未, 待",
 )
 SETTLED = _words(
     "intentionally, as intended, by design, indefinitely, unaffected, ^say the word and, ^nothing"
@@ -103,6 +103,7 @@ GIT = _words(
 PROCEDURE = _words(
     "commit(?:ted|s|ting)?, push(?:ed)?, merged?, branch(?:es)?, PRs?, proceed, continue, workflow"
 )
+COMMITTING = _words("(?:un)?commit(?:ted|s)?, (?:un)?push(?:ed)?", "コミット, プッシュ, 提交, 推送")
 PENDING = re.compile(f"{OPEN.pattern}|{GIT.pattern}", re.IGNORECASE)  # which a later reply outdates
 CHORE = _words(
     """^fixup, ^wip, throwaway, ^te?mp, ^squash, ^style, ^initial commit, ^(?:\\S+: )?bump,

@@ -135,3 +135,8 @@ def test_word_of_uncommitted_changes_goes_once_they_are_committed(work):
     work.reply("All tests pass; changes are uncommitted on `main` for your review.")
     work.prompt("Commit it").commit("abc1234", "Add coupons to coupon.py").reply("Done.")
     assert "uncommitted" not in work.draft().left_off
+
+
+def test_an_unanswered_question_is_quoted_however_unlike_a_goal(work, scored):
+    work.reply("Coupons now expire.").prompt("Any idea for the tool's name?")
+    assert scored().left_off.startswith("No answer yet to “Any idea for the tool's name?”")

@@ -54,3 +54,9 @@ def test_a_list_that_was_left_in_mid_task_counts_only_while_the_turn_runs(work):
 def test_a_list_of_next_steps_stays_a_list(work, scored):
     work.reply("Added coupons.\n\nNext steps:\n1. Write the refund guide\n2. Open the pull request")
     assert scored().next_steps == ["Write the refund guide", "Open the pull request"]
+
+
+def test_a_step_that_waits_for_a_merge_holds_through_a_commit(work, scored):
+    work.reply("Added coupons.\n\nThe guide still needs a page once PR #7 is merged.")
+    work.prompt("commit").commit("abc1234", "Add coupons").reply("Done.")
+    assert scored(next=0.9).next_steps == ["The guide still needs a page once PR #7 is merged"]
