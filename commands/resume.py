@@ -1,5 +1,6 @@
 """Show the full picture of a project, from its last five notes on the current branch.
 
+The latest work on other branches, teammates' too, is listed.
 A step that you saved stays until it is done or ticked.
 A team vault is fetched first, for at most three seconds.
 
@@ -84,6 +85,8 @@ def _lines(briefing: Briefing, code: Architecture | None) -> list[str]:
         *history.section("Architecture, from Graphify", code.lines() if code else [], 3),
         *(["", f"Notes in {history.path(folders.with_tilde(briefing.vault))}:"] if briefing.notes else []),
         *map(_entry, briefing.notes),
+        *(["", "Latest on other branches:"] if briefing.other_branches else []),
+        *map(_entry, briefing.other_branches),
         "",
         history.END,
     ]

@@ -11,7 +11,8 @@ from vault_core.notes.summary import Summary, with_additions
 from vault_features.search import words
 
 NOTES, _ADDITIONS, _SAVES = 5, 20, 500
-_SAME = 0.7  # of an item's words, for another to say the same
+# The share of an item's words that another must have to say the same. A saved step is not dropped lightly.
+_SAME, _SAME_AS_SAVED = 0.7, 0.85
 _FILLERS = (
     "the and for with that this then from into also should would could will want need needs you your shall "
     "let know like still next can are was has have not yet now to in on of it is me a an"
@@ -38,6 +39,7 @@ class Briefing:
     stack: list[str]
     constraints: list[str]
     notes: list[Summary]  # real work first, and then newest first
+    other_branches: list[Summary]  # the rest of the project's latest work, teammates' too
     open_steps: list[Dated]
     blockers: list[Dated]
     decisions: list[Dated]
@@ -52,7 +54,8 @@ def _stems(text: str) -> set[str]:
 class _Said:
     """Items by their words, so that a step is compared only with those that share one."""
 
-    def __init__(self) -> None:
+    def __init__(self, share: float = _SAME) -> None:
+        self._share = share
         self._items_with: dict[str, set[str]] = defaultdict(set)
 
     def add(self, *items: str) -> None:
@@ -63,7 +66,7 @@ class _Said:
     def __contains__(self, item: str) -> bool:
         stems = _stems(item)
         shared = Counter(other for stem in stems for other in self._items_with[stem])
-        return any(count >= _SAME * len(stems) for count in shared.values())
+        return any(count >= self._share * len(stems) for count in shared.values())
 
 
 def _still_open(notes: list[Summary], items: Callable[[Summary], list[str]]) -> list[Dated]:
@@ -83,7 +86,7 @@ def _saved_steps(notes: Catalog, branch: str) -> list[Dated]:
     longest = (sorted(_stems(step), key=len, reverse=True) for note in saves for step in note.saved_steps)
     clues = {stem.removesuffix("i") for stems in longest for stem in stems[: len(stems) // 3 + 1]}
     candidates = {note.path: note for note in (*saves, *notes.having_done(clues, saves[-1].updated))}
-    later, found = _Said(), []
+    later, found = _Said(_SAME_AS_SAVED), []
     for note in sorted(candidates.values(), key=lambda note: -note.updated):
         elsewhere = "" if note.branch == branch else note.branch
         found += [Dated(note.date, note.author, s, elsewhere) for s in note.saved_steps if s not in later]
@@ -116,14 +119,16 @@ def _in_order(notes: list[Summary], additions: list[Summary]) -> list[Summary]:
 def gather(project: Project, branch: str = "", *, only_that_branch: bool = False) -> Briefing:
     """Like the brief, it falls back on the latest work anywhere when the branch has none."""
 
-    def ask(found: Catalog) -> tuple[str, list[Summary], list[Summary], list[Dated], int]:
+    def ask(found: Catalog) -> tuple[str, list[Summary], list[Summary], list[Summary], list[Dated], int]:
         shown = branch if only_that_branch or (branch and found.has_work_on(branch)) else ""
         latest = found.newest(NOTES, work_first=True, branch=shown)
         added = [note for note in found.additions(_ADDITIONS) if not shown or note.branch in ("", shown)]
         saved = [step for step in _saved_steps(found, branch) if not (only_that_branch and step.branch)]
-        return shown, latest, added, saved, len(found.stamps)
+        anywhere = found.newest(NOTES, work_first=True) if shown and not only_that_branch else []
+        others = [note for note in anywhere if note.branch not in ("", shown)]
+        return shown, latest, others, added, saved, len(found.stamps)
 
-    shown, notes, additions, saved, count = catalog.query(project, ask)
+    shown, notes, others, additions, saved, count = catalog.query(project, ask)
     goal = saved_since = ""
     if notes:
         latest, saved_since = with_additions(notes[0], additions)
@@ -140,6 +145,7 @@ def gather(project: Project, branch: str = "", *, only_that_branch: bool = False
         stack=about.stack,
         constraints=about.constraints,
         notes=notes,
+        other_branches=others,
         open_steps=_open_steps(sources, saved),
         blockers=_still_open(sources, lambda note: note.blockers),
         decisions=_each_once(sources, lambda note: note.decisions),

@@ -1,3 +1,4 @@
+import json
 from datetime import date
 
 import pytest
@@ -65,7 +66,9 @@ def test_it_follows_the_branch_and_falls_back_on_the_latest_work(here, machine, 
     for day, branch in enumerate(("main", "fix", "docs"), 1):
         write_note(machine.vault, f"{day}.md", note_text(f"On {branch}.", day=day, branch=branch))
     assert "Left off: On main." in here.cli("resume", cwd=shop)
-    assert "Day 3" not in here.cli("resume", cwd=shop)
+    own, others = here.cli("resume", cwd=shop).split("Latest on other branches:")
+    assert "Day 3" not in own and "Day 3 (2026-03-03, docs)" in others and "Day 1" not in others
+    assert "Day 3" not in here.cli("resume", "--branch", "fix", cwd=shop)
     assert "Left off: On fix." in here.cli("resume", "--branch", "fix", cwd=shop)
     assert "no note is from the branch" in here.cli("resume", "--branch", "nope", cwd=shop)
     machine.git(shop, "switch", "-qc", "new")
@@ -84,3 +87,15 @@ def test_a_saved_step_stays_until_it_is_done_or_ticked(here, machine, shop):
     note.write_text(note.read_text().replace("[ ] Renew", "[x] Renew"))
     machine.git(shop, "switch", "-qc", "new")
     assert f"Open steps:\n- {today}, main: {steps[1]}\n\n" in here.cli("resume", cwd=shop)
+
+
+@pytest.mark.parametrize("later", ["## Done\n- {}", "## Next steps\n- [x] {}", "saved"])
+def test_a_saved_step_is_not_closed_by_a_similar_one(here, machine, shop, later):
+    step, other = (f"Add retry tests for the {name} API" for name in ("cart", "tax"))
+    core.save(f"## Next steps\n- [ ] {step}\n", "", str(shop))
+    if later == "saved":
+        session = here.turn(here.begin(shop), "Fix it.", "Fixed.")
+        core.save(f"## Next steps\n- [ ] {other}\n", session.id, str(shop))
+    else:
+        write_note(machine.vault, "1.md", note_text("Fine.", updated="2099-01-01", body=later.format(other)))
+    assert step in [one["text"] for one in json.loads(here.cli("resume", "--json", cwd=shop))["open_steps"]]
