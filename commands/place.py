@@ -40,8 +40,8 @@ def session(hint: str) -> str:
 
 
 def with_line(argument: str) -> tuple[str, int]:
-    """`NAME:LINE` as its two parts, with 0 for no line."""
-    found = re.fullmatch(r"(.+):([0-9]{1,9})", argument)
+    """`NAME:LINE` as its two parts, with 0 for no line. A column or the end of a range may follow."""
+    found = re.fullmatch(r"(.+?):([0-9]{1,9})(?:[:-][0-9]+)?:?", argument)
     return (found[1], max(int(found[2]), 1)) if found else (argument, 0)
 
 

@@ -3,6 +3,7 @@
 import os
 from typing import NamedTuple
 
+from vault_core.base import files
 from vault_core.base.errors import VaultlineError
 from vault_core.scope.checkout import Checkout
 
@@ -49,6 +50,8 @@ def blame(checkout: Checkout, path: str, line: int) -> Blamed | None:
     """The commit that last changed more than the line's white space. None if it is not committed."""
     output = checkout.git("blame", "--porcelain", "-w", "-M", f"-L{line},{line}", "--", path, seconds=20)
     if not output:
+        if len(files.read_text(os.path.join(checkout.root, path)).splitlines()) >= line:
+            return None  # git does not track the file
         raise VaultlineError(f"git knows no line {line} in {path!r}", "leave the line out for the whole file")
     facts = checkout.git("log", "-1", "--no-show-signature", "--format=%at%n%s%n%B", output.split()[0], "--")
     if not facts:

@@ -76,3 +76,12 @@ def test_a_line_leads_to_its_session_also_after_a_squash(here, machine, shop):
     assert [[day for day in (1, 2, 3) if f"Day {day}" in text] for text in texts[:3]] == [[1], [2], []]
     assert "“By hand”, which no note lists" in texts[2]
     assert "not committed yet" in texts[3] and "no line 5" in texts[4]
+
+
+def test_a_line_may_be_in_a_new_file_or_be_written_as_compilers_do(here, machine, shop):
+    changed(machine, 1, "new.py")
+    (shop / "new.py").write_text("one\ntwo")
+    for wanted in ("new.py:2", "new.py:2:7", "new.py:2-9", "new.py:2:7:"):
+        text = here.cli("why", wanted, cwd=shop)
+        assert "not committed yet" in text and "Day 1" in text, wanted
+    assert "no line 3" in here.cli("why", "new.py:3", cwd=shop)
