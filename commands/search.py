@@ -66,7 +66,10 @@ def run(args: argparse.Namespace) -> int:
     lists_all = is_period and not filters.section
     limit = min(args.limit or (_MAX_LIMIT if lists_all else _LIMIT), _MAX_LIMIT)
     found = searching.search(vaults, query, limit, _with_progress)
-    place.showing(hit.vault for hit in found.hits)
+    if any(hit.is_private for hit in found.hits):
+        place.showing_private()
+    else:
+        place.showing(hit.vault for hit in found.hits)
     for fault in found.faults[:_FAULTS_SHOWN]:
         print(f"vaultline: not searched: {history.path(fault)}", file=sys.stderr)
     if len(found.faults) > _FAULTS_SHOWN:
@@ -114,7 +117,8 @@ def _reach(args: argparse.Namespace, filters: Filters) -> tuple[str, dict[Path, 
     if session.get("shared") and session["vault"] != vault and not args.private:
         vault, name, shared = session["vault"], session["name"], True
     names = {Path(vault): name}
-    if args.private or (args.all and not shared and not session.get("shared")):
+    filters = replace(filters, with_private=args.private or not (shared or session.get("shared")))
+    if args.private or (args.all and filters.with_private):
         others = [other for other in portfolio.vaults() if other not in names]
         names |= {other: name if args.all else here.name_in(str(other)) for other in others}
     return name, {path: filters if args.all else replace(filters, project=own) for path, own in names.items()}

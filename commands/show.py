@@ -35,7 +35,8 @@ def run(args: argparse.Namespace) -> int:
     content = files.decode(layout.read(vault, path, sections.MAX_TRANSCRIPT_BYTES) or b"")
     session = None if f"/{layout.IMPORTED}/" in path else _SESSION_ID.search(content, 0, 4096)
     conversation = store.find(session[1]) if session else None
-    if line and conversation and conversation.parent != store.folder_for(vault):
+    is_private = conversation and conversation.parent != store.folder_for(vault)
+    if line and is_private:
         place.showing_private()
     else:
         place.showing([vault])
@@ -58,7 +59,8 @@ def run(args: argparse.Namespace) -> int:
         print(f"  {row.removesuffix(row.lstrip())[:40]}{history.line(row, _NOTE_CHARS)}".rstrip())
     print()
     if conversation and not line:
-        print(f"`vaultline show {name}:1` opens its conversation.")
+        if not (is_private and place.team_project()):
+            print(f"`vaultline show {name}:1` opens its conversation.")
     elif end < len(lines):
         print(f"`vaultline show {name}:{end + 1}` goes on.")
     print(history.END)

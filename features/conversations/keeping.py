@@ -24,8 +24,8 @@ def days_kept() -> float | None:
 
         if not config.load().keep_conversations:
             return 0
-    days = quickjson.load(folders.claude("settings.json")).get("cleanupPeriodDays")
-    return days if isinstance(days, int | float) and days >= 0 else None
+    days = str(quickjson.load(folders.claude("settings.json")).get("cleanupPeriodDays"))
+    return float(days) if days.replace(".", "", 1).isdecimal() else None
 
 
 def room_taken() -> str:
@@ -90,6 +90,8 @@ def session_withdrawn(session: Session) -> None:
         files.remove_unfinished(folder)  # what a killed write left
     while kept := store.find(session.id):
         _remove(kept)
+    if session.deleted:
+        store.discard_indexes()  # they hold its note too
 
 
 def audience_changed(session: Session) -> None:

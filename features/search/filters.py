@@ -13,6 +13,7 @@ class Filters:
     since: str = ""
     until: str = ""
     section: str = ""
+    with_private: bool = False  # the private conversations of a team vault's notes
 
     def admits(self, project: str) -> bool:
         return self.project is None or project.casefold() in ("", self.project.casefold())
@@ -27,6 +28,7 @@ class Filters:
             " (SELECT session FROM files WHERE branch = :branch AND session != ''))": self.branch,
             "date >= :since": self.since,
             "date BETWEEN '0' AND :until": self.until,
+            "NOT is_private": not self.with_private,
         }
         values: dict[str, object] = {
             **vars(self),

@@ -35,6 +35,7 @@ class Hit:
     updated: float
     session: str
     is_transcript: bool
+    is_private: bool  # though it is in a team's vault
     passages: list[tuple[float, Passage]] = field(default_factory=list)  # with their scores, best first
 
     @property
@@ -89,8 +90,8 @@ def _ask(vault: Path, filters: Filters, query: Query | None, limit: int, index: 
 
 def _hit(index: sqlite3.Connection, vault: Path, found: Scored) -> Hit:
     facts = index.execute(
-        "SELECT opens, opens != path, project, author, title, date, updated, session, is_transcript"
-        " FROM sources JOIN files USING (id) WHERE id = ?",
+        "SELECT opens, opens != path, project, author, title, date, updated, session, is_transcript,"
+        " is_private FROM sources JOIN files USING (id) WHERE id = ?",
         (found.id,),
     ).fetchone()
     if not facts:
@@ -131,5 +132,6 @@ def _joined(same: list[Hit]) -> Hit:
     low, high = sorted((note.score, spoken.score))
     score = high + _AGREEMENT * low if note.tokens else high
     if spoken.is_conversation and spoken.vault == note.vault:
-        return replace(note, score=score, matches=[*note.matches, *spoken.matches])
+        matches = [*note.matches, *spoken.matches]
+        return replace(note, score=score, matches=matches, is_private=spoken.is_private)
     return replace(note if note.score >= _NOTE_SUFFICES * spoken.score else spoken, score=score)

@@ -26,13 +26,13 @@ Reader = Callable[[str], "Entry"]
 PASSAGE_BITS = 22
 _BATCH_FILES, _BATCH_WORDS = 1000, 500_000  # commits let other searches in, and keep an interrupted build
 
-_VERSION = 5  # also of the way in which text becomes tokens
+_VERSION = 6  # also of the way in which text becomes tokens
 # `files` has only what filters need, as a common word reads every row of it. `owner` is the project in lower
 # case, and empty for a file that belongs to all. `opens` is the file's own path, or a conversation's note's.
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS files (
     id INTEGER PRIMARY KEY, owner TEXT, date TEXT, updated REAL, length INTEGER, is_transcript INTEGER,
-    writer TEXT, branch TEXT, session TEXT);
+    writer TEXT, branch TEXT, session TEXT, is_private INTEGER);
 CREATE TABLE IF NOT EXISTS sources (
     id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, opens TEXT, project TEXT, author TEXT, title TEXT,
     fault TEXT);
@@ -97,7 +97,7 @@ def _refresh(index: sqlite3.Connection, vault: Path, project: str | None, progre
         return lessons.get(file) or passages.read(vault, file)
 
     _update_all(index, progress, found, _stamps(index, is_scanned, "opens = path"), read)
-    notes = _notes_with_conversations(index, store.folder_for(vault), is_wanted)
+    notes = _notes_with_conversations(index, vault, is_wanted)
     kept = {file: f"{files.stamp(file)} {note}" for file, note in notes.items()}
     found |= kept
     _update_all(index, progress, kept, _stamps(index, is_wanted, "opens != path"), read)
@@ -114,11 +114,12 @@ def _belongs_to(project: str | None) -> Test:
     return lambda file: file.startswith(own) or wanted.admits(sources.project_of(file))
 
 
-def _notes_with_conversations(index: sqlite3.Connection, folder: Path, is_wanted: Test) -> dict[str, Entry]:
+def _notes_with_conversations(index: sqlite3.Connection, vault: Path, is_wanted: Test) -> dict[str, Entry]:
     """By the conversation's path. One whose note is gone is no longer searched."""
     from vault_features.search.passages import Entry
 
-    kept = {name.removesuffix(".md") for name in files.names(folder)}
+    usual = store.folder_for(vault)
+    kept = {name[:-3]: folder for folder in {usual, store.folder()} for name in files.names(folder)}
     rows = index.execute(
         "SELECT path, session, updated, title, date, project, author, branch"
         " FROM sources JOIN files USING (id) WHERE NOT is_transcript"
@@ -126,7 +127,18 @@ def _notes_with_conversations(index: sqlite3.Connection, folder: Path, is_wanted
     own = (row for row in rows if row[1] in kept and is_wanted(row[0]))
     best_last = sorted(own, key=lambda row: versions.precedence(*row[:3]), reverse=True)
     return {
-        f"{folder}/{session}.md": Entry(title, date, [], session, project, author, branch, updated, note=note)
+        f"{kept[session]}/{session}.md": Entry(
+            title,
+            date,
+            [],
+            session,
+            project,
+            author,
+            branch,
+            updated,
+            note=note,
+            is_private=kept[session] != usual,
+        )
         for note, session, updated, title, date, project, author, branch in best_last
     }
 
@@ -208,6 +220,7 @@ def _add(index: sqlite3.Connection, file: str, stamp: str, read: Reader) -> int:
     length = whole.count(" ")
     facts = (entry.date, entry.updated, length, entry.is_transcript, words.fold(entry.author), entry.branch)
     index.execute(
-        "INSERT INTO files VALUES (?,?,?,?,?,?,?,?,?)", (file_id, project.casefold(), *facts, entry.session)
+        "INSERT INTO files VALUES (?,?,?,?,?,?,?,?,?,?)",
+        (file_id, project.casefold(), *facts, entry.session, entry.is_private),
     )
     return length

@@ -36,6 +36,7 @@ class Entry:
     updated: float = 0
     is_transcript: bool = False
     note: str = ""  # the path of a conversation's note
+    is_private: bool = False  # a conversation that was not shared along with its note
 
 
 def read(vault: Path, path: str) -> Entry:

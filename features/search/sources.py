@@ -62,6 +62,7 @@ def stamps_of_the_rest(vault: Path) -> list[str]:
     own_lessons = layout.markdown_files(Path(folders.private_vault()), "lessons")
     return [
         files.stamp(store.folder_for(vault)),
+        files.stamp(store.folder()),
         files.stamp(folders.state("lessons")),
         *(stamp for _, stamp in own_lessons),
     ]

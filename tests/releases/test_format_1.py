@@ -160,3 +160,14 @@ def test_settings_edits_and_saved_text_survive_an_upgrade_and_later_turns(releas
         assert "toucan" in note
     assert "Launch the spring catalogue" in frozen.session(ada, "shop", "new").start().brief
     assert ada.json("search", "kestrel", cwd=ada.home / "code/blog")
+
+
+def test_import_keeps_the_conversations_of_its_sessions_but_no_turn_that_was_off(release):
+    ada, _ = release
+    ada.cli("import")
+    ada.settle()
+    texts = {path: path.read_text() for path in ada.state.glob("conversations/*/*.md")}
+    private = "".join(text for path, text in texts.items() if path.parent.name == "private")
+    shared = "".join(text for path, text in texts.items() if path.parent.name != "private")
+    assert found_in(private, NEVER_SHARED) == ["merger", "kestrel", "ibis"]
+    assert found_in(shared, ["marmot", "otter", *NEVER_SHARED]) == ["marmot", "otter"]

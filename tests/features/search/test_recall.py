@@ -11,7 +11,7 @@ import pytest
 from support.past import past
 from support.sessions import note_text, write_note
 from vault_core.state import jobs
-from vault_features.conversations import store
+from vault_features.conversations import keeping, store
 from vault_features.lessons import lesson
 from vault_features.lessons.lesson import Lesson
 from vault_features.wiring import core
@@ -106,6 +106,15 @@ def test_it_goes_with_the_note_and_leaves_the_index(here, machine, shop, how):
     assert holding(machine, "crosswind") == []
 
 
+def test_a_deleted_note_with_no_conversation_leaves_the_index(here, machine, shop):
+    configure(machine, "keep_conversations = false")
+    session = here.work(shop, "Fix the quokka.", "The quokka is fixed.")
+    assert "quokka" in here.cli("search", "quokka", cwd=shop)
+    session.note().unlink()
+    here.cli("sync", cwd=shop)
+    assert machine.files_with("quokka") == []
+
+
 def test_it_stays_when_its_note_is_renamed_or_its_vault_is_away(here, machine, shop):
     session = talk(here, shop)
     session.note().rename(session.note().with_name("Mast.md"))
@@ -134,6 +143,36 @@ def test_backfill_covers_old_notes_and_only_a_cleanup_period_that_was_set_remove
     here.cli("sync", cwd=shop)
     here.cli("import", cwd=shop)
     assert [path.stem for path in store.everything()] == [noted.id]
+
+
+@pytest.mark.parametrize(
+    ("written", "days"),
+    [
+        ("7", 7),
+        ("7.5", 7.5),
+        ('"7"', 7),
+        ("0", 0),
+        *((text, None) for text in ("true", "null", "-1", '"no"')),
+    ],
+)
+def test_the_cleanup_period_is_read_as_people_write_it(machine, written, days):
+    machine.claude.mkdir()
+    (machine.claude / "settings.json").write_text(f'\ufeff{{\r\n"cleanupPeriodDays": {written}}}')
+    assert keeping.days_kept() == days
+
+
+def test_install_and_uninstall_say_what_is_kept_and_how_to_delete_it(here, machine, shop):
+    past(machine, shop)
+    told = machine.cli("install").stdout
+    assert "until you forget it: about 15 KB each, 1 so far, 0.0 MB in ~/.local/state/vaultline/conv" in told
+    assert "set keep_conversations = false in ~/.config/vaultline/config.toml" in told
+    machine.settle()
+    here.cli("search", "cart", cwd=shop)
+    told = here.cli("uninstall", cwd=shop)
+    assert "kept for search: 1 so far" in told
+    machine.run("sh", "-c", re.search("To delete them: (.*)", told)[1])
+    assert machine.notes() and not store.root().exists() and not store.index_folder().exists()
+    assert "conversations" not in here.cli("uninstall", cwd=shop).replace(str(machine.home), "")
 
 
 def test_a_resumed_session_is_kept_whole_and_a_long_one_says_where_it_stops(here, shop, monkeypatch):
@@ -181,13 +220,18 @@ def test_recall_refuses_private_material_and_the_user_may_see_it(here, machine, 
         assert (result.returncode, result.stdout) == (1, "") and "that is private" in result.stderr
 
 
-def test_a_session_that_is_held_back_takes_its_conversation_along_for_good(here, shop, shared):
+def test_a_session_that_is_held_back_takes_its_conversation_along_for_good(here, machine, shop, shared):
     session = here.hook(shared[1], jobs.START, source="resume")
     here.hook(session, jobs.SHOWED_PRIVATE)
     assert store.find(session.id).parent == store.folder()
     core.end_holds([session.id], release=True)
     here.end(here.turn(session, "Fix the tax again.", "Fixed again."))
     assert "No notes" in here.cli("search", "blimps", cwd=shop)
+    assert "No notes" in here.cli("search", "blimps", "--all", cwd=shop, session=session)
+    assert "Blimps" not in here.cli("search", "tax tidy blimps", cwd=shop, session=session)
+    assert "Blimps" in here.cli("search", "blimps", "--all", cwd=machine.repository("blog"))
+    text = here.cli("search", "blimps", "--private", cwd=shop, session=session)
+    assert "Blimps" in text and "held back" in text
 
 
 def test_show_opens_nothing_but_notes(here, machine, shop):
@@ -212,6 +256,13 @@ def test_show_opens_nothing_but_notes(here, machine, shop):
         text = here.cli("show", wanted, cwd=shop)
         assert "  Fine." in text and "</" not in text and text.count("\nEnd of vault notes.") == 1
     assert "has no conversation" in here.cli("show", "1:500", cwd=shop)
+
+
+def test_show_says_how_to_read_on_only_where_that_works(here, shop, shared):
+    private, public = shared
+    session = here.turn(here.begin(shop), "Fix the cart.", "Fixed.")
+    assert ":1` opens its conversation" in here.cli("show", public.id, cwd=shop, session=session)
+    assert "opens its conversation" not in here.cli("show", private.id, cwd=shop, session=session)
 
 
 def test_a_long_item_is_shown_whole_and_the_output_is_bounded(here, machine, shop):
