@@ -7,7 +7,7 @@ from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import layout
 from vault_core.notes.layout import Project
-from vault_core.redact import redact
+from vault_core.redact import PRIVATE, REDACTED, redact
 from vault_core.redact.colleagues import masked
 from vault_core.scope.resolve import Scope
 from vault_core.session import effects, notefile, readings, reports, vaults
@@ -23,7 +23,7 @@ def remember(scope: Scope, text: str, session_id: str = "", *, by_user: bool, te
     if scope.is_no_project():
         raise VaultlineError("this folder is not a project", "run this in the project's own folder")
     text = lesson.one_line(readings.hidden_by(session_id).redact(text) if session_id else redact(text))
-    if not text:
+    if text in ("", PRIVATE, REDACTED):
         raise VaultlineError("there is no rule to remember", "give it in words, such as 'Never edit dist/'")
     if len(text) > LONGEST_RULE:
         raise VaultlineError(f"a rule has at most {LONGEST_RULE} characters", "shorten it, or use CLAUDE.md")
@@ -63,7 +63,7 @@ def accept(key: str, found: Lesson) -> None:
 def dismiss(key: str, found: Lesson) -> None:
     """Its private file goes. A team's file or a line of the project's page is not the user's alone."""
     store = Store(key)
-    store.ledger.dismissed.add(found.hash)
+    store.ledger.dismissed |= {found.hash, found.likeness}
     store.ledger.accepted.discard(found.hash)
     store.save()
     for own in store.own():

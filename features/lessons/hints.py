@@ -19,8 +19,14 @@ def for_output(listener: "Listener", output: str, *, is_prompt: bool = False) ->
     from vault_features.lessons import matching
 
     text = matching.Output(output, quotes_count=is_prompt)
-    fix = next((fix for fix in known["fixes"] if listener.may_see(fix) and text.shows(fix["error"])), None)
-    return _give(listener, "fix", fix) if fix else ""
+    answered: list[str] = []  # an error gets one fix, however many signatures fit it
+    for fix in known["fixes"]:
+        error = fix["error"]
+        if listener.may_see(fix) and text.shows(error) and not any(error in other for other in answered):
+            if hint := _give(listener, "fix", fix):
+                return hint
+            answered.append(error)
+    return ""
 
 
 def for_file(listener: "Listener", path: str) -> str:

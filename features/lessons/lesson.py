@@ -7,6 +7,7 @@ from typing import Literal
 
 from vault_core.base import plaintext
 from vault_core.notes import document, front_matter, markdown
+from vault_core.redact import redact
 
 LONGEST_RULE = 300
 
@@ -45,6 +46,12 @@ class Lesson:
         return hashlib.sha256(f"{self.error}\n{self.text}".encode(errors="replace")).hexdigest()[:32]
 
     @property
+    def likeness(self) -> str:
+        """A dismissal is kept by this too, so that a full stop or an afterthought does not undo it."""
+        text = self.text.partition(". ")[0] if self.error else self.text
+        return Lesson(text.lower().rstrip(".!"), self.error.lower()).hash
+
+    @property
     def id(self) -> str:
         return self.hash[:12]
 
@@ -54,7 +61,14 @@ class Lesson:
 
 
 def one_line(text: str) -> str:
-    return " ".join(plaintext.visible(text).split())
+    return " ".join(plaintext.visible(text).split()).lstrip("•◦▪–—・ ")
+
+
+def _words_of(body: str) -> str:
+    """Without the headings and bullets that a person may have typed."""
+    *first, last = [line for line, _ in markdown.blocks(body)] or [body.lstrip("# \n")]
+    lines = [line if line.endswith((".", "!", ":", ";")) else f"{line};" for line in first]
+    return markdown.unescape(one_line(" ".join([*lines, last])))
 
 
 def parse(content: str) -> Lesson:
@@ -65,7 +79,7 @@ def parse(content: str) -> Lesson:
         for key in ("error", "source", "date", "author")
     )
     sessions = values.get("sessions")
-    text = markdown.unescape(one_line(body))
+    text, error = redact(_words_of(body)), redact(error)
     return Lesson(text, error, source, date[:10], author, sessions if isinstance(sessions, list) else [])
 
 

@@ -97,9 +97,15 @@ class Library:
                 found.met_in.append(session_id)
                 found.age = len(history) - number
 
+    def is_dismissed(self, found: Lesson) -> bool:
+        known = self.ledger
+        return found.hash not in known.accepted and not known.dismissed.isdisjoint(
+            [found.hash, found.likeness]
+        )
+
     def _status(self, found: Lesson) -> Status:
         key, known = found.hash, self.ledger
-        if key in known.dismissed:
+        if self.is_dismissed(found):
             return "dismissed"
         if key not in known.accepted and key not in known.learned:
             return "proposed"

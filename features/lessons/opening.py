@@ -61,7 +61,9 @@ class Lessons:
         return "\n".join(filter(None, [_listed(RULES, fitting), _listed(FIXES, fixes)]))
 
     def _is_for_now(self, item: "Fields", said: set[str]) -> bool:
-        return self._listener.may_see(item) and cache.is_unchanged(item) and not is_among(item["text"], said)
+        # An editor or a sync may have saved its file again since the cache was made.
+        is_current = cache.is_unchanged(item) or item["text"] in files.read_text(item["path"], 1 << 16)
+        return is_current and self._listener.may_see(item) and not is_among(item["text"], said)
 
     def notices(self) -> list[str]:
         """For the user, after `text`."""

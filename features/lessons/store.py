@@ -25,8 +25,8 @@ class Store(Library):
     def add(self, new: Lesson, *, again: bool = False) -> None:
         """A known one gains the evidence. Only `again` brings back one that was deleted or dismissed."""
         if again:
-            self.ledger.dismissed.discard(new.hash)
-        if new.hash in self.ledger.dismissed:
+            self.ledger.dismissed -= {new.hash, new.likeness}
+        if self.is_dismissed(new):
             return
         if known := self._find(new):
             # A rule from a terminal belongs to no session, so that no session can take it away.

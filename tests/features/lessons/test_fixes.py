@@ -228,3 +228,24 @@ def test_a_hint_that_claude_repeats_is_not_stored_again(machine, shop):
     session.transcript.brief(given := session.read("app.py"))
     finish(session, f"The rounding of the tax is fixed now. {decision}")
     assert "till" in given and "till" not in session.note().read_text()
+
+
+def test_a_dismissed_fix_does_not_come_back_with_more_words(machine, shop, cli):
+    for retry in ("gh pr diff 4", "gh pr diff 4 --name-only"):
+        session = begin(machine, shop)
+        session.ran("gh pr diff 4 --stat", "unknown flag: --stat", failed=True)
+        session.ran(retry)
+        finish(session)
+        if retry == "gh pr diff 4":
+            cli("lessons", "--dismiss", cli("lessons", "--json")[0]["id"])
+    assert cli("lessons", "--json") == []
+
+
+def test_a_second_error_in_the_same_output_is_answered_next_time(machine, shop):
+    session = solve(begin(machine, shop))
+    session.ran("pytest", "No module named 'shop'", failed=True)
+    session.ran("uv run pytest")
+    finish(session)
+    session = begin(machine, shop)
+    hints = [session.ran("make test", f"{ERROR}\nNo module named 'shop'", failed=True) for _ in range(3)]
+    assert FIX in hints[0] and "uv run pytest" in hints[1] and hints[2] == ""

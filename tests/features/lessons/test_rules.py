@@ -97,7 +97,7 @@ def test_a_dismissed_proposal_stays_away_until_the_user_types_it(machine, shop, 
     (rule,) = cli("lessons", "--json")
     assert (rule["text"], rule["status"]) == (said, "proposed")
     cli("lessons", "--dismiss", rule["id"])
-    finish(begin(machine, shop, f"Fix the tax. {said}"))
+    finish(begin(machine, shop, f"Fix the tax. {said.lower().rstrip('.')}"))
     assert "dismissed" in cli("remember", said, claude=True) and cli("lessons", "--json") == []
     assert cli("remember", said, "--json")["status"] == "active"
 
@@ -124,7 +124,10 @@ def test_constraints_are_offered_and_claude_md_is_not_repeated(machine, shop, cl
     assert "Use tabs" in brief and RULE not in brief
 
 
-@pytest.mark.parametrize(("text", "refusal"), [(" ", "no rule"), ("word " * 70, "at most 300")])
+@pytest.mark.parametrize(
+    ("text", "refusal"),
+    [(" ", "no rule"), ("<private>Zed</private>", "no rule"), ("word " * 70, "at most 300")],
+)
 def test_a_rule_is_a_short_text(cli, text, refusal):
     assert refusal in cli("remember", text)
 
@@ -159,3 +162,13 @@ def test_one_key_decides_each_proposal(machine, shop, cli):
         ("A", "active"),
         ("C", "proposed"),
     ]
+
+
+def test_a_rule_whose_file_was_only_saved_again_still_reaches_a_subagent(machine, shop, cli):
+    rule = cli("remember", RULE, "--json")
+    session = begin(machine, shop)
+    with open(rule["path"], "a") as file:
+        file.write("\n")
+    assert RULE in Opened(session.hook("SubagentStart", agent_id="a1")).brief
+    os.remove(rule["path"])
+    assert session.hook("SubagentStart", agent_id="a2") == ""
