@@ -4,11 +4,13 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from vault_core.base import plaintext
 from vault_core.redact.hidden import Hidden
 from vault_core.transcript import shell
-from vault_core.transcript.events import Called, Edited, Event, Prompt, Ran, Said
+from vault_core.transcript.events import Called, Edited, Event, Prompt, Ran, Said, Viewed
+from vault_core.transcript.records import text_of
 from vault_features.lessons import matching, remedies, safety, signatures
 from vault_features.lessons.lesson import LONGEST_RULE, Lesson, one_line
 from vault_features.lessons.remedies import Attempt
@@ -16,10 +18,12 @@ from vault_features.lessons.traps import TRAPS
 
 LONGEST_FIX = 160
 _REACH = 12  # commands after a failure, among which its remedy is looked for
+_MOST_VIEWS = 40  # the latest files read, in which a remedy may have been spelled out
 _MOST_FAILURES = 200
 _FROM_OUTSIDE = ("WebFetch", "WebSearch", "mcp__")
 _HIDES_STATUS = re.compile(r"[|;\n]")
 _ALL_PASSED = re.compile(r"\b0 (?:fail|errors)|\b\d+ pass|^ok\b|\bPassed!|Build succeeded", re.MULTILINE)
+_DOWNLOADED = re.compile(r"will be installed|Need to install")  # as npx says
 _COMPLAINT = re.compile(r"(?:[\w()./ -]{1,40}:(?:\d+:)?|unknown \w+:?) ")  # as a program or shell words it
 _LASTING = re.compile(
     r"\b(?:from now on|from here on|going forward|henceforth|remember to always|always remember"
@@ -48,6 +52,7 @@ class _Miner:
         self.findings, self._hidden = Findings(), hidden
         self._root = re.compile(rf"{re.escape(root)}(?:(/)(?=[\w.])|/?(?![\w./-]))")  # it differs by checkout
         self._recent: deque[Attempt] = deque(maxlen=_REACH)
+        self._viewed: deque[Viewed] = deque(maxlen=_MOST_VIEWS)
         self._edits = 0
         self._has_read_outside = False
 
@@ -58,6 +63,8 @@ class _Miner:
             self._edits += 1
         elif isinstance(event, Called):
             self._has_read_outside |= event.tool.startswith(_FROM_OUTSIDE)
+        elif isinstance(event, Viewed):
+            self._viewed.append(event)
         elif isinstance(event, Ran):
             self._ran(event)
         elif isinstance(event, Prompt) or (isinstance(event, Said) and event.kind in ("aside", "objection")):
@@ -69,6 +76,7 @@ class _Miner:
     def _ran(self, event: Ran) -> None:
         command = self._root.sub(lambda found: "" if found[1] else ".", event.command)
         attempt = _attempt(command, matching.clipped(event.output), event.failed, self._edits)
+        attempt.by_subagent = event.by_subagent
         output = matching.Output(attempt.output)
         if attempt.failed and len(self.findings.failures) < _MOST_FAILURES:
             self.findings.failures.append(output)
@@ -89,23 +97,38 @@ class _Miner:
             if not retry.failed and failure.work and failure.work == retry.work:
                 failure.error = ""  # it was solved in some way that cannot be told
             return
-        text, error = (
-            self._hidden.redact(remedy.text),
-            signatures.signature(self._hidden.redact(failure.error)),
-        )
+        text, error = self._hidden.redact(remedy.text), self._signature(failure)
         if not error or len(text) > LONGEST_FIX or not safety.is_safe(text) or text != one_line(text):
             return
         if output.shows(matching.plain(error)):
             self.findings.did_not_help.append(Lesson(text, error))
-        elif not retry.failed and not self._was_dictated(remedy):
+        elif (
+            not retry.failed
+            and not _DOWNLOADED.search(retry.output)
+            and not self._was_dictated(remedy, retry)
+        ):
             self.findings.lessons.append(Lesson(text, error, "session"))
             failure.error = ""
 
-    def _was_dictated(self, remedy: remedies.Remedy) -> bool:
-        """Whether an output, a web page or another service may have told Claude to do this."""
-        words = matching.plain(remedy.new_words).replace("'", "").removeprefix("./")
-        outputs = (matching.plain(attempt.output).replace("'", "") for attempt in self._recent)
-        return bool(words) and (self._has_read_outside or any(words in output for output in outputs))
+    def _signature(self, failure: Attempt) -> str:
+        """Empty if its line is hidden only by the lines around it, as between <private> tags."""
+        line = self._hidden.redact(failure.error)
+        whole = self._hidden.redact("\n".join(matching.lines_of(failure.output)))
+        return signatures.signature(line) if line in whole else ""
+
+    def _was_dictated(self, remedy: remedies.Remedy, retry: Attempt) -> bool:
+        """Whether an output, a file, a web page or another service may have told Claude to do this."""
+        if not remedy.new_parts:
+            return False
+        if self._has_read_outside or retry.by_subagent:  # what a subagent read is not among the events
+            return True
+        parts = [_unquoted(part).removeprefix("./") for part in remedy.new_parts]
+        texts = chain((run.output for run in self._recent), (text_of(view.content) for view in self._viewed))
+        return any(part in text for text in map(_unquoted, texts) for part in parts)
+
+
+def _unquoted(text: str) -> str:
+    return matching.plain(text).replace("'", "")
 
 
 def _attempt(command: str, output: str, failed: bool, edits: int) -> Attempt:

@@ -4,7 +4,8 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import pairwise, product
 
@@ -25,19 +26,32 @@ _MANAGER = r"(?:npm|pnpm|yarn|bun)"
 _FLAGS = r"(?: -[\w-]++(?:[ =](?!build|install|-)[\w@/.*-]++)?)*"
 # Steps that any project of its kind has, so it does not matter who suggested them.
 _USUAL_SETUP = re.compile(
-    rf"{_MANAGER} (?:install|ci|i)(?: --[\w-]+)*$"
-    rf"|{_MANAGER}(?: run)?{_FLAGS}(?: run)? (?:build|rebuild){_FLAGS}$"
-    r"|(?:uv sync|poetry install|bundle install|composer install|dotnet (?:restore|build)|mix deps\.get)"
-    rf"{_FLAGS}$|go mod (?:tidy|download|vendor)$|go generate|git fetch(?: origin)?$|git submodule update"
-    r"|(?:uv |\S*python[\d.]* -m )?\S*pip3? install(?: -q)? (?:-e \.\S*|-r [\w/-]+\.txt)$"
-    r"|(?:source|\.) \S+/bin/activate$|(?:nvm use|mise install|docker[ -]compose up -d)\b"
+    rf"(?:{_MANAGER} (?:install|ci|i)(?: --[\w-]+)*|yarn"
+    rf"|{_MANAGER}(?: run)?{_FLAGS}(?: run)? (?:build|rebuild){_FLAGS}"
+    r"|(?:uv sync|(?:poetry|pdm|pipenv|bundle|composer|pod|mise|asdf) install|dotnet (?:restore|build)"
+    rf"|mix deps\.get|(?:flutter|dart) pub get|cargo build){_FLAGS}"
+    r"|go mod (?:tidy|download|vendor)|go generate(?: \./\S*)?|git fetch(?: origin)?(?: main| master)?"
+    r"|git submodule update(?: --init| --recursive)*|nvm use(?: v?[\d.]+)?|docker[ -]compose up -d"
+    r"|(?:uv |\S*python[\d.]* -m )?\S*pip3? install(?: -q)?"
+    r" (?:-e \.(?:\[\S+\])?|-r requirements[\w-]*\.txt)"
+    r"|(?:source|\.) (?:\./)?\.?v?env/bin/activate)$"
 )
-# All that a fix may put before a command, or in the place of its program.
+# All that a fix may put before a program or a script.
 _LAUNCHER = re.compile(
-    r"(?:(?:(?:uv|poetry|pdm|pipenv|hatch|pixi|doppler|conda) run(?: (?:-n|--extra|--group) [\w-]+)?"
-    r"|(?:bundle|pnpm|mise) exec|(?:\S*venv/bin/)?(?:python|pip)[\d.]*(?: -m)?|npm|pnpm|yarn|bun|bash"
-    r"|xvfb-run(?: -a)?|dotenv|docker compose|nix develop -c|\./(?:gradlew|mvnw)|--)(?: |$))+"
+    r"(?:(?:(?:uv|poetry|pdm|pipenv|hatch|pixi|doppler|conda) run"
+    r"(?: (?:-n|--extra|--group) [\w-]+| --all-extras)*"
+    rf"|(?:bundle|pnpm|yarn|mise) exec|(?:\S*/bin/)?python[\d.]*(?: -m)?|{_MANAGER}(?: run)?|npx|bunx|node"
+    r"|tsx|(?:ba)?sh|xvfb-run(?: -a)?|dotenv|fvm|corepack|uv(?= pip)|docker(?= compose)|nix develop -c|--)"
+    r"(?: |$))*"
 )
+_USUAL_PATH = re.compile(r"(?:\./)?(?:(?:\.?venv/|vendor/|node_modules/\.)?bin/[\w.-]+|gradlew|mvnw)$")
+_OTHER_NAMES = {
+    "pip3": "pip",
+    "gradlew": "gradle",
+    "mvnw": "mvn",
+    "gmake": "make",
+    "docker-compose": "compose",
+}
 _FORMATTER = re.compile(
     r"(?:\S+ ){0,2}?(?:prettier --write|eslint --fix|biome \w+ --write|ruff format|ruff check --fix|black"
     r"|cargo fmt|gofmt -w|dotnet format|(?:run|pnpm|yarn|make|just) (?:format|fmt|lint:fix)(?::fix)?)(?!\S)"
@@ -45,16 +59,26 @@ _FORMATTER = re.compile(
 _OWN_SETUP = re.compile(
     r"(?:make|just|task|npm|pnpm|yarn|bun|npx|mise|cargo|dotnet|sh|bash|node|python3?|\./)"
     r"(?!.* test ).*\b(?:build|(?:code)?gen|generate|setup|bootstrap|prepare|compile|deps|install\.sh)\b"
-    r"|(?:source|\.) \S+$"
+    r"|(?:source|\.) \S+$|docker[ -]compose up -d |(?:uv )?pip3? install -r \S+$|cmake .*-B "
 )
 _ABOUT_STYLE = re.compile(r"format|style|prettier|lint|fmt", re.IGNORECASE)
-_IS_ABSENT = re.compile(r"not found|not installed|no module|no such|missing|not set|cannot find|locate", re.I)
-# These change what is run or printed, and mend nothing.
-_NARROWS = re.compile(r"-(?:[hqkmtuxS-]|v+|run|-verbose|-quiet|-silent|-filter|-grep|-first-parent)(?:=|$)")
+_IS_ABSENT = re.compile(
+    r"not (?:found|installed|set|contain)|(?:not|n't) (?:find|read)|missing|locate|failed to spawn"
+    r"|no (?:module|such|rule|targets|package\.json)",
+    re.IGNORECASE,
+)
+# These change what is run, checked or printed, and mend nothing.
+_NARROWS = re.compile(
+    r"-(?:[hqkmtuxS-]|v+|run|short|-(?:verbose|quiet|silent|filter|grep|first-parent|lf|if-present|no-cov\w*)"
+    r"|.*(?:only|update).*)(?:=|$)"
+)
 _NAMES_A_PATH = re.compile(r"no such file|pathspec|not open dir|path not in|not exist", re.IGNORECASE)
 _IS_A_SYMPTOM = re.compile(r"unexpected|undefined", re.IGNORECASE)  # of too many causes to name one
 _IN_THE_CODE = re.compile(r"\.\w+[:(]\d|\b(?:Type|Attribute|Key|Value|Name|Reference)Error\b")
 _VARIABLE = re.compile(r"(?<![^\s;&(])[A-Z][A-Z0-9_]{1,40}=\"?[\w./:,=~${}-]{1,60}\"?(?=[\s;])")
+_USUAL_VARIABLE = re.compile(r"(?:\w*PATH|\w+_HOME|TZ|LANG|LC_ALL|CI|NODE_OPTIONS|\w+_SETTINGS_MODULE)=")
+_OWN_FOLDER = re.compile(r"(?!.*(?:vendor|node_modules|third.party|\.\.))\w[\w/.-]{0,60}")
+_PLAIN_WORD = re.compile(r"(?:\$HOME/)?[\w@%+=:,./~-]+")
 _INTERPRETER = re.compile(r"(?:python[\d.]*|node|ruby|sh)$")
 _NAME = re.compile(r"[A-Za-z][A-Za-z:_-]{0,30}")
 
@@ -67,6 +91,7 @@ class Attempt:
     error: str = ""  # the line that says why
     steps: list[Step] = field(default_factory=list)
     edits: int = 0  # how many the session had made by then
+    by_subagent: bool = False
 
     @cached_property
     def work(self) -> list[Step]:
@@ -83,7 +108,7 @@ class Attempt:
 @dataclass(frozen=True)
 class Remedy:
     text: str
-    new_words: str = ""  # what an output must not have dictated
+    new_parts: tuple[str, ...] = ()  # what an output or a file must not have dictated
 
 
 def steps_of(command: str) -> list[Step]:
@@ -112,6 +137,7 @@ def between(failure: Attempt, others: list[Attempt], retry: Attempt) -> Remedy |
     """`others` ran between the two. Nothing is said if anything else may have made the difference."""
     if re.search(r"\b(?:sudo|doas)\b", retry.command):
         return None
+    retry = _with_preparation(others[-1], retry) if others else retry
     done = [step for other in others if not other.failed for step in other.work]
     if (remedy := _step_first(failure, done, retry)) or safety.is_refusal(failure.output):
         return remedy
@@ -125,6 +151,17 @@ def between(failure: Attempt, others: list[Attempt], retry: Attempt) -> Remedy |
         if remedy:
             return None if _is_risky(new) else remedy
     return (_new_variables(failure, retry) or _other_folder(failure, retry)) if is_comparable else None
+
+
+def _with_preparation(previous: Attempt, retry: Attempt) -> Attempt:
+    """A `cd` or an `export` may have been a command of its own."""
+    if previous.failed or not previous.steps or previous.steps[0][0] not in ("cd", "export") or previous.work:
+        return retry
+    if retry.command.startswith("cd ") or len(previous.steps) > 1:
+        return retry
+    return replace(
+        retry, command=f"{previous.command} && {retry.command}", steps=previous.steps + retry.steps
+    )
 
 
 def _is_risky(step: Step) -> bool:
@@ -168,22 +205,31 @@ def _rejected_word(failure: Attempt, old: Step, new: Step) -> Remedy | None:
     return Remedy(text)
 
 
+def _launch(step: Step) -> tuple[str, str]:
+    """How its program or script is started, as in `uv run pytest`, and the usual name of that program."""
+    found = _LAUNCHER.match(" ".join(step))
+    size = len(found[0].split()) if found else 0
+    name = os.path.basename(step[size]) if size < len(step) else ""
+    is_program = size == 0 or _NAME.fullmatch(name)  # and not a script or a flag, which differ each time
+    return " ".join(step[: size + 1] if is_program else step[:size]), _OTHER_NAMES.get(name, name)
+
+
 def _other_launcher(failure: Attempt, old: Step, new: Step) -> Remedy | None:
-    """The same arguments, given to another program or through another wrapper."""
-    same = _shared_start(old[::-1], new[::-1])
-    before, after, rest = old[: len(old) - same], new[: len(new) - same], old[len(old) - same :]
-    if not rest or old[0] == new[0] or len(before) > 4 or len(after) > 6:
+    """The same program or script, started in another way."""
+    (was, name), (now, new_name) = _launch(old), _launch(new)
+    if old[1:] == new and was == old[0] and _NAME.fullmatch(was) and _NAME.fullmatch(new[0]):
+        return Remedy(f"Drop `{was}`, and run `{head(new)}` without it.")
+    if not name or name != new_name or was == now or "script" in failure.error.lower().split():
         return None
-    program = head(rest) if _NAME.fullmatch(rest[0]) else ""
-    was, now = (" ".join([*words, program]).strip() for words in (before, after))
-    if not after and program:
-        return Remedy(f"Drop `{' '.join(before)}`, and run `{now}` without it.")
-    if was and _LAUNCHER.fullmatch(" ".join(after)):
-        is_missing = failure.names(os.path.basename(old[0])) or "module" in failure.error.lower()
-        return Remedy(f"Run `{now}` instead of `{was}`.") if is_missing or not before else None
-    is_moved = len(before) == len(after) == 1 and os.path.basename(after[0]) == os.path.basename(before[0])
-    if is_moved and _IS_ABSENT.search(failure.error):
-        return Remedy(f"Run `{now}` instead of `{was}`.", after[0])
+    if new[0] in ("npx", "bunx") and re.match(rf"{_MANAGER} ", was):
+        return None  # the project lacks that package, so it was downloaded
+    is_named = failure.names(os.path.basename(old[0])) or failure.names(name)
+    is_missing = "module" in failure.error.lower() or (is_named and _IS_ABSENT.search(failure.error))
+    has_same_arguments = old[len(was.split()) :] == new[len(now.split()) :]
+    unusual_paths = tuple(word for word in now.split() if "/" in word and not _USUAL_PATH.match(word))
+    adds_a_launcher = not (unusual_paths or was.endswith(f" {now}"))
+    if is_missing or (adds_a_launcher and has_same_arguments and not _IN_THE_CODE.search(failure.error)):
+        return Remedy(f"Run `{now}` instead of `{was}`.", unusual_paths)
     return None
 
 
@@ -192,25 +238,24 @@ def _other_script(failure: Attempt, old: Step, new: Step) -> Remedy | None:
     was, now = ([word for word in head(step).split() if word != "run"] for step in (old, new))
     if not (len(was) == len(now) == 2 and was[0] == now[0] and _IS_ABSENT.search(failure.error)):
         return None
-    is_unknown = failure.names(was[1]) and re.search("script|task|recipe", failure.error, re.IGNORECASE)
-    if now[1].startswith(f"{was[1]}:") or (is_unknown and was != now and shell.checks(" ".join(new))):
-        return Remedy(f"Run `{head(new)}` instead of `{head(old)}`.", head(new))
+    is_unknown = failure.names(was[1]) and re.search("script|task|recipe|target|command", failure.error, re.I)
+    is_alike = now[1] == "check" or 0.7 < SequenceMatcher(None, was[1], now[1]).ratio() < 1
+    if now[1].startswith(f"{was[1]}:") or (is_unknown and is_alike and _is_harmless(new)):
+        return Remedy(f"Run `{head(new)}` instead of `{head(old)}`.", (head(new),))
     return None
 
 
 def _other_flags(failure: Attempt, old: Step, new: Step) -> Remedy | None:
     """All else is the same, and a flag or two came or went."""
-    if head(old) != head(new) or _IN_THE_CODE.search(failure.error):
-        return None
     added, dropped = _extra_words(new, old), _extra_words(old, new)
-    # What a letter does cannot be told, so it is trusted only with commands that change nothing.
-    if not _is_harmless(new) and (new[0] == "git" or any(re.match(r"-\w", word) for word in added + dropped)):
+    if old[0] != new[0] or _IN_THE_CODE.search(failure.error) or any(map(_NARROWS.match, added + dropped)):
         return None
-    is_asked_for = re.search("specify", failure.error, re.IGNORECASE)
-    if added and (_is_flag(added[0]) or is_asked_for) and not any(map(_NARROWS.match, added)):
-        return Remedy(f"Add `{' '.join(added)}` to `{head(old)}`.", " ".join(added))
-    if dropped and all(map(_is_flag, dropped)) and not any(map(_NARROWS.match, dropped)):
-        return Remedy(f"Drop `{' '.join(dropped)}` from `{head(old)}`.")
+    # What a flag does cannot be told, so it is trusted only with a command that changes nothing.
+    is_asked_for = re.search("specify", failure.error, re.IGNORECASE) and old[0] in ("dotnet", "cargo")
+    if added and (is_asked_for or (_is_flag(added[0]) and _is_harmless(old))):
+        return Remedy(f"Add `{' '.join(added)}` to `{head(old)}`.", (" ".join(added),))
+    if dropped and all(map(_is_flag, dropped)) and _is_harmless(new):
+        return Remedy(f"Drop `{' '.join(dropped)}` from `{head(new)}`.")
     return None
 
 
@@ -228,8 +273,13 @@ def _extra_words(longer: Step, shorter: Step) -> Step:
 def _new_variables(failure: Attempt, retry: Attempt) -> Remedy | None:
     heads = list(map(head, retry.work))
     added = [found for found in _VARIABLE.findall(retry.command) if found not in failure.command]
-    if added and heads and heads == list(map(head, failure.work)) and safety.is_safe(retry.command):
-        return Remedy(f"Set `{' '.join(added[:3])}` for `{heads[-1]}`.", added[0])
+    if not (added and heads and heads == list(map(head, failure.work))):
+        return None
+    is_understood = all(map(_is_harmless, retry.work)) or all(
+        _USUAL_VARIABLE.match(variable) or failure.names(variable) for variable in added
+    )
+    if is_understood and safety.is_safe(retry.command) and all(map(safety.is_safe_variable, added)):
+        return Remedy(f"Set `{' '.join(added[:3])}` for `{heads[-1]}`.", tuple(added))
     return None
 
 
@@ -241,7 +291,7 @@ def _other_folder(failure: Attempt, retry: Attempt) -> Remedy | None:
     if folder == ["."]:
         is_same = any(step in failure.steps or head(step) in map(head, failure.work) for step in rest[:1])
         return Remedy(traps.WRONG_FOLDER) if is_same and _NAMES_A_PATH.search(failure.error) else None
-    is_inside = re.fullmatch(r"\w[\w/.-]{0,60}", folder[0]) and _IS_ABSENT.search(failure.error)
+    is_inside = _OWN_FOLDER.fullmatch(folder[0]) and _IS_ABSENT.search(failure.error)
     if is_inside and retry.work and retry.work == failure.work and not any(map(_is_risky, rest)):
         return Remedy(f"Run `{head(retry.work[-1])}` in `{folder[0]}`.")
     return None
@@ -261,7 +311,7 @@ def _step_first(failure: Attempt, done: list[Step], retry: Attempt) -> Remedy | 
         re.search("install|sync|fmt|format|prettier", s) for s in setup
     ):
         return None
-    return Remedy(f"Run {', then '.join(setup)} first.", next(filter(None, setup.values()), ""))
+    return Remedy(f"Run {', then '.join(setup)} first.", tuple(filter(None, setup.values())))
 
 
 def _repeats(step: Step, failure: Attempt) -> bool:
@@ -280,16 +330,19 @@ def _setup_steps(failure: Attempt, steps: list[Step]) -> Iterator[tuple[str, str
     """Each in words, with the part of it that is the project's own."""
     for step in steps:
         line = " ".join(step)
-        quoted = " ".join(
-            word if re.fullmatch(r"[\w@%+=:,./~-]+", word) else shlex.quote(word) for word in step
-        )
+        quoted = " ".join(word if _PLAIN_WORD.fullmatch(word) else shlex.quote(word) for word in step)
         if (formatter := _FORMATTER.match(line)) and "--check" not in step:
             if _ABOUT_STYLE.search(failure.error):
                 yield f"`{formatter[0]}`" + (" on the changed files" if formatter[0] != line else ""), ""
         elif _USUAL_SETUP.match(line):
             yield f"`{quoted}`", ""
-        elif _OWN_SETUP.match(line) and len(step) <= 5 and not re.search(r" (?:-[ce]|add|install|i) ", line):
-            yield f"`{quoted}`", line
+        elif (
+            _OWN_SETUP.match(line)
+            and len(step) <= 5
+            and not re.search(r" (?:-[ce]|add|install(?! -r)|i) ", line)
+        ):
+            # A script is the same script whichever way it is started.
+            yield f"`{quoted}`", next((word for word in step[:2] if "/" in word), line)
 
 
 def _is_flag(word: str) -> bool:

@@ -14,11 +14,11 @@ _CAUSE = re.compile(
     r"|no (?:such|module|\w+ found)|can(?:not|'t)|could(?: not|n't)|unable to|failed to|did not match"
     r"|do(?:es not|esn't) exist|unknown|unrecogni[sz]ed|unexpected|unsupported|invalid|illegal|missing"
     r"|ambiguous|refused|must|requires?|required|bad \w+|issues found|would reformat"
-    r"|out of (?:date|sync|memory))\b",
+    r"|out of (?:date|sync|memory)|no (?:rule|targets)|does not contain|needed)\b",
     re.IGNORECASE,
 )
 _LABEL = re.compile(
-    r"(?:\b(?:\w*error|\w*exception|fatal|panic)(?: ?\[?[A-Z]+\d+\]?)? ?:|\[warn\]|ERR!) +", re.I
+    r"(?:\b(?:\w*error|\w*exception|fatal|panic)(?: ?\[?[A-Z]+\d+\]?)? ?:|\[warn\]|ERR!|npm error) +", re.I
 )
 # True of any failure, or about the work in hand rather than about how to run it.
 _SAYS_NOTHING = re.compile(
@@ -27,6 +27,7 @@ _SAYS_NOTHING = re.compile(
     r"|^\W*(?:at |raise |throw |hint|note|help|pass|ok\b|test |fail(?:ed)?\b[ )])|^\s*[✓✔✗×$>{\"]",
     re.IGNORECASE,
 )
+_SHELL = re.compile(r"^(?:ba|z|da)?sh: (?:(?:line )?\d+: )?")  # another may report the same error
 _INERT_WORD = re.compile(r"[\w@'.,:=()\[\]/+*!-]{1,40}")
 _PATH = re.compile(r"^\W*[~.]*/|/.*/|/.*\.\w|^\W*\w:\\")
 _VARYING = re.compile(
@@ -63,6 +64,7 @@ def _says(pattern: re.Pattern[str], line: str) -> bool:
 
 def signature(line: str) -> str:
     """Of a line that is already redacted. Empty if what is left would fit many other errors."""
+    line = _SHELL.sub("", line)
     cause = _CAUSE.search(line)
     labels = list(_LABEL.finditer(line, 0, cause.start() if cause else len(line)))
     if labels and len(line[labels[-1].end() :].split()) > 2:

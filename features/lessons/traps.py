@@ -5,6 +5,7 @@ WRONG_FOLDER = (
 )
 _NO_PYTHON = "There is no `python` here. Run `python3`, or the project's own, as in `uv run pytest`."
 _NO_TIMEOUT = "macOS has no `timeout`. Drop it, and set the Bash tool's own timeout instead."
+_NO_RIPGREP = "The shell has no `rg`. Use `grep -rn`, or the Grep tool."
 _IN_A_WORKTREE = (
     "Another worktree has that branch. Start from its remote, as in `git switch -c NAME origin/main`, "
     "and run `gh pr merge` without `--delete-branch`."
@@ -30,6 +31,11 @@ TRAPS = {
     "stat: illegal option -- c": "macOS's `stat` has no `-c`. Use `stat -f`.",
     "head: illegal line count": "macOS's `head` takes no negative count. Use `sed '$d'`.",
     "sed: 1: … command": "This is macOS's `sed`. Edit in place with `sed -i '' ...` or `perl -pi -e`.",
+    "find: -printf: unknown primary": "macOS's `find` has no `-printf`. Use `-print`, or `-exec stat -f`.",
+    "xargs: illegal option -- d": "macOS's `xargs` has no `-d`. Use `xargs -0`.",
+    "command not found: mapfile": "zsh has no `mapfile`. Use a `while read` loop.",
+    "command not found: rg": _NO_RIPGREP,
+    "rg: command not found": _NO_RIPGREP,
     "declare: -A: invalid option": "macOS has bash 3, with no associative arrays. Use zsh or Python.",
     "command not found: timeout": _NO_TIMEOUT,
     "timeout: command not found": _NO_TIMEOUT,
@@ -45,6 +51,12 @@ TRAPS = {
     "unexpected character after line continuation character": _BANG,
     "is already checked out at": _IN_A_WORKTREE,
     "is already used by worktree at": _IN_A_WORKTREE,
+    "ambiguous argument 'main": (
+        "There is no local `main`. Use `origin/main`, or `master` if `git branch -a` shows that."
+    ),
+    "the input device is not a TTY": "There is no terminal. Drop `-it`, or pass `-T` to `docker compose`.",
+    "would reformat": "Format the changed files first, with the project's `ruff format` or `black`.",
+    "Diff in … .rs": "Run `cargo fmt` first.",
     "must come before non-option arguments": "Put git's options first, as in `git diff --stat -- PATH`.",
     "index.lock': File exists": (
         "Another git process, often an editor's, holds the lock. Wait a moment and try again. "

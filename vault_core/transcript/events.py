@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 
 class Event(Struct, gc=False):
@@ -38,6 +38,12 @@ class Called(Event):
 
     tool: str
     subject: str
+
+
+class Viewed(Event):
+    """What a file, a search or a subagent showed to Claude. Few need it, so it is left for `text_of`."""
+
+    content: Raw
 
 
 class Edited(Event):

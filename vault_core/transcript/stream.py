@@ -22,6 +22,7 @@ from vault_core.transcript.events import (
     Said,
     Titled,
     UserRan,
+    Viewed,
     Withheld,
 )
 from vault_core.transcript.footprints import Trail
@@ -169,6 +170,8 @@ class _Reader:
                 continue
             if call.tool in ("Bash", "Read", "Grep") and tools.may_show_secrets(call):
                 yield Withheld(text_of(block.content)[:_LONGEST_OUTPUT])
+            if call.tool in ("Read", "Grep", *tools.AGENTS):
+                yield Viewed(block.content)
             if call.tool in tools.AGENTS or call.input.run_in_background:
                 remember(cursor.background, block.tool_use_id, cursor.turn, most=64)
             if call.tool in tools.AGENTS:
