@@ -12,8 +12,8 @@ from vault_core.transcript import shell
 from vault_core.transcript.events import Called, Edited, Event, Prompt, Ran, Said, Viewed
 from vault_core.transcript.records import text_of
 from vault_features.lessons import matching, remedies, safety, signatures
+from vault_features.lessons.attempts import Attempt, steps_of
 from vault_features.lessons.lesson import LONGEST_RULE, Lesson, one_line
-from vault_features.lessons.remedies import Attempt
 from vault_features.lessons.traps import TRAPS
 
 LONGEST_FIX = 160
@@ -133,7 +133,7 @@ def _unquoted(text: str) -> str:
 
 def _attempt(command: str, output: str, failed: bool, edits: int) -> Attempt:
     """An exit status of 0 is trusted unless a pipe may hide another. Then the runner's own count is."""
-    attempt = Attempt(command, output, failed, steps=remedies.steps_of(command), edits=edits)
+    attempt = Attempt(command, output, failed, steps=steps_of(command), edits=edits)
     if not failed and not _HIDES_STATUS.search(command):
         return attempt
     is_counted = shell.has_failed(command, output, failed) and bool(attempt.work)

@@ -4,24 +4,14 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from functools import cached_property
-from itertools import pairwise, product
+from itertools import product
 
-from vault_core.transcript import shell, shell_paths
+from vault_core.transcript import shell
 from vault_features.lessons import safety, traps
+from vault_features.lessons.attempts import GIT_VIEWS, NAME, VIEWERS, Attempt, Step, head
 
-Step = list[str]  # the words of one simple command
-
-_VIEWERS = frozenset(
-    (
-        "cd", "pwd", "echo", "printf", "ls", "cat", "head", "tail", "grep", "rg", "find", "wc", "sort",
-        "cut", "tr", "sed", "awk", "jq", "tee", "which", "sleep", "true", "test", "[", "export", "for", "if",
-        "uniq", "done", "fi", "diff", "tree", "xargs",
-    )
-)  # fmt: skip
-_GIT_VIEWS = [["git", name] for name in ("status", "diff", "log", "show", "rev-parse")]
 _MANAGER = r"(?:npm|pnpm|yarn|bun)"
 _FLAGS = r"(?: -[\w-]++(?:[ =](?!build|install|-)[\w@/.*-]++)?)*"
 # Steps that any project of its kind has, so it does not matter who suggested them.
@@ -79,58 +69,12 @@ _VARIABLE = re.compile(r"(?<![^\s;&(])[A-Z][A-Z0-9_]{1,40}=\"?[\w./:,=~${}-]{1,6
 _USUAL_VARIABLE = re.compile(r"(?:\w*PATH|\w+_HOME|TZ|LANG|LC_ALL|CI|NODE_OPTIONS|\w+_SETTINGS_MODULE)=")
 _OWN_FOLDER = re.compile(r"(?!.*(?:vendor|node_modules|third.party|\.\.))\w[\w/.-]{0,60}")
 _PLAIN_WORD = re.compile(r"(?:\$HOME/)?[\w@%+=:,./~-]+")
-_INTERPRETER = re.compile(r"(?:python[\d.]*|node|ruby|sh)$")
-_NAME = re.compile(r"[A-Za-z][A-Za-z:_-]{0,30}")
-
-
-@dataclass
-class Attempt:
-    command: str
-    output: str
-    failed: bool
-    error: str = ""  # the line that says why
-    steps: list[Step] = field(default_factory=list)
-    edits: int = 0  # how many the session had made by then
-    by_subagent: bool = False
-
-    @cached_property
-    def work(self) -> list[Step]:
-        """The steps that do more than look."""
-        aside = [*_GIT_VIEWS, ["git", "add"], ["git", "branch"]]
-        return [step for step in self.steps if step[0] not in _VIEWERS and step[:2] not in aside]
-
-    def names(self, word: str) -> bool:
-        """Whether its error is about this word."""
-        short = rf"|option -- '?{word[1]}\b" if re.fullmatch(r"-\w", word) else ""
-        return bool(re.search(rf"(?<![\w-]){re.escape(word.partition('=')[0])}(?![\w-]){short}", self.error))
 
 
 @dataclass(frozen=True)
 class Remedy:
     text: str
     new_parts: tuple[str, ...] = ()  # what an output or a file must not have dictated
-
-
-def steps_of(command: str) -> list[Step]:
-    """Without redirections."""
-    steps = []
-    for words in shell_paths.commands(command):
-        end = next((n for n, word in enumerate(words) if word and not word.strip("<>&")), len(words))
-        step = words[: end - 1] if end < len(words) and words[end - 1] in ("1", "2") else words[:end]
-        if step and step[0]:
-            steps.append(step)
-    return steps[:20]
-
-
-def head(step: Step) -> str:
-    """The program with its subcommands, which is what stays the same from one use to the next."""
-    words = step[:1]
-    for before, word in pairwise(step[:4]):
-        is_script = _INTERPRETER.search(before) and re.fullmatch(r"-m|[\w./-]+\.\w+", word)
-        if not (_NAME.fullmatch(word) or is_script) or words == ["git", before]:
-            break
-        words.append(word)
-    return " ".join(words[:1] if step[0] in _VIEWERS else words)
 
 
 def between(failure: Attempt, others: list[Attempt], retry: Attempt) -> Remedy | None:
@@ -172,12 +116,12 @@ def _is_risky(step: Step) -> bool:
 def _is_harmless(step: Step) -> bool:
     """It only checks or looks."""
     is_view = step[0] == "gh" and step[2:3] in (["view"], ["diff"], ["list"], ["checks"])
-    return is_view or step[:2] in _GIT_VIEWS or bool(shell.checks(" ".join(step)))
+    return is_view or step[:2] in GIT_VIEWS or bool(shell.checks(" ".join(step)))
 
 
 def _changed(failure: Attempt, retry: Attempt, old: Step, new: Step) -> Remedy | None:
     is_weakened = any(safety.protects(word) for word in old if word not in new)
-    if is_weakened or (old[0] in _VIEWERS and not failure.names(old[0])):
+    if is_weakened or (old[0] in VIEWERS and not failure.names(old[0])):
         return None
     if remedy := _other_launcher(failure, old, new) or _other_script(failure, old, new):
         return remedy
@@ -194,7 +138,7 @@ def _rejected_word(failure: Attempt, old: Step, new: Step) -> Remedy | None:
     before, after = ([part for word in step[1:] for part in word.split(",")] for step in (old, new))
     dropped, added = [word for word in before if word not in after], [w for w in after if w not in before]
     is_field = re.search(r"(?:unknown|invalid) .*field", failure.error, re.IGNORECASE)
-    options = (word for word in dropped if _is_flag(word) or (is_field and _NAME.fullmatch(word)))
+    options = (word for word in dropped if _is_flag(word) or (is_field and NAME.fullmatch(word)))
     word = next(filter(failure.names, options), "")
     if not word or safety.protects(word):
         return None
@@ -210,14 +154,14 @@ def _launch(step: Step) -> tuple[str, str]:
     found = _LAUNCHER.match(" ".join(step))
     size = len(found[0].split()) if found else 0
     name = os.path.basename(step[size]) if size < len(step) else ""
-    is_program = size == 0 or _NAME.fullmatch(name)  # and not a script or a flag, which differ each time
+    is_program = size == 0 or NAME.fullmatch(name)  # and not a script or a flag, which differ each time
     return " ".join(step[: size + 1] if is_program else step[:size]), _OTHER_NAMES.get(name, name)
 
 
 def _other_launcher(failure: Attempt, old: Step, new: Step) -> Remedy | None:
     """The same program or script, started in another way."""
     (was, name), (now, new_name) = _launch(old), _launch(new)
-    if old[1:] == new and was == old[0] and _NAME.fullmatch(was) and _NAME.fullmatch(new[0]):
+    if old[1:] == new and was == old[0] and NAME.fullmatch(was) and NAME.fullmatch(new[0]):
         return Remedy(f"Drop `{was}`, and run `{head(new)}` without it.")
     if not name or name != new_name or was == now or "script" in failure.error.lower().split():
         return None
