@@ -75,9 +75,9 @@ _CAUSES = (
         "check the address, and your access to {url}",
     ),
     (
-        r"transport '.*' not allowed|find remote helper|'remote-.*' is not a git command",
-        "that kind of address is not supported by your git, or not allowed by its settings",
-        "install its remote helper, check protocol.allow, or use ssh, https or a path",
+        r"transport '.*' not allowed",
+        "your git settings do not allow that kind of address",
+        "check protocol.allow and GIT_ALLOW_PROTOCOL",
     ),
     (r"out of memory|cannot allocate memory", _MEMORY, _MEMORY_HINT),
     (r"no space left", "a disk is full, here or at the remote", "free some space"),

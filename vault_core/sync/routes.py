@@ -19,8 +19,9 @@ REMOTE = "vaultline-origin"  # The name to give in `by_git`.
 _SSH = "ssh -o BatchMode=yes -o ConnectTimeout=10"
 _SSH_SETTINGS = r"core\.sshcommand|ssh\.|GIT_SSH"
 _PROXY_SETTINGS = r"(https?|all)_proxy|(http|remote)\.(.*\.)?proxy$"
+_HELPER_ADDRESS = r"[\w+.-]+::|(?!(https?|ssh|git|git\+ssh|ssh\+git|file):)[\w+.-]+://"
 _GENERAL_SETTINGS = (
-    r"remote\.origin\.(uploadpack|receivepack|vcs|serveroption)|protocol\.|GIT_ALLOW_PROTOCOL"
+    r"remote\.origin\.(uploadpack|receivepack|serveroption)|protocol\.|GIT_ALLOW_PROTOCOL"
     r"|(fetch|transfer)\.fsck|push\.(gpgsign|pushoption)"
 )
 # How each kind of address begins, and how the settings and variables that bear on it begin.
@@ -55,6 +56,10 @@ def _is_plain(clone: Clone, url: str) -> bool:
 
 
 def by_dulwich(clone: Clone, url: str, action: Action[T]) -> T:
+    # A helper inherits our scratch store, and a git that it starts would put the remote's objects there.
+    if re.match(_HELPER_ADDRESS, url) or "remote.origin.vcs" in clone.config:
+        problem = "the remote's address needs a git remote helper, which is not supported"
+        raise VaultlineError(problem, "use ssh, https or a path")
     if not _is_plain(clone, url):
         raise NeedsGitError
     try:

@@ -4,6 +4,7 @@ import os
 import re
 import tempfile
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from dulwich import client
@@ -12,7 +13,7 @@ from dulwich.objects import ObjectID
 from dulwich.pack import pack_objects_to_data
 from dulwich.refs import Ref, check_ref_format
 
-from vault_core.base import git
+from vault_core.base import files, git
 from vault_core.base.errors import VaultlineError
 from vault_core.sync import problems, routes
 from vault_core.sync.clone import Clone, object_id
@@ -54,15 +55,15 @@ def fetch(clone: Clone, url: str = "origin", *, or_default: bool) -> tuple[str, 
         return result
 
     try:
-        # An empty remote can say which branch it expects, which `git ls-remote` does not pass on.
+        # An empty remote can say which branch it expects.
         expected = _short(routes.by_dulwich(clone, address, download).symrefs.get(_HEAD, b""))
     except routes.NeedsGitError:
-        expected = ""
         clone.drop_new_objects()
         try:
             _fetch_by_git(clone, url, wants)
         except git.GitError as error:
             raise problems.of_remote(error.output, address, routes.has_proxy(clone, address)) from None
+        expected = _expected_by_git(clone, address) if or_default and not tip else ""
     clone.keep_new_objects(tip.decode() if tip else "")
     if tip:
         return branch, tip.decode()
@@ -86,6 +87,16 @@ def _fetch_by_git(clone: Clone, url: str, wants: Callable[[Refs], list[ObjectID]
         _require_small(sum(pack.stat().st_size for pack in clone.scratch.glob("pack/*.pack")))
         if tip not in clone.store:
             raise VaultlineError("the remote's branch changed during the fetch", "run `vaultline sync`")
+
+
+def _expected_by_git(clone: Clone, address: str) -> str:
+    """Of git's commands only `clone` passes on an empty remote's branch. It needs the vault's settings."""
+    copy, settings = clone.scratch / "empty", clone.git_folder / "config"
+    options = ("-c", f"include.path={settings}", "-c", f"init.defaultBranch={clone.upstream}")
+    nothing_else = ("--bare", "--template=", "--no-local", "--single-branch", "--no-tags")
+    with suppress(git.GitError):
+        routes.by_git(clone, *options, "clone", "-q", *nothing_else, "--", address, str(copy))
+    return _short((files.read(copy / "HEAD") or b"").removeprefix(b"ref: ").strip())
 
 
 def _require_small(size: int) -> None:

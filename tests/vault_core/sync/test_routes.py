@@ -69,10 +69,15 @@ def test_a_git_proxy_is_not_bypassed(team, ada, bob, monkeypatch, name):
     assert (team.root / "calls").read_text() == "\n" * 3  # To list, to fetch and to push.
 
 
-def test_a_remote_helper_that_git_allows(team, ada):
-    ada.git("remote set-url origin", f"ext::git %s {team.remote}")
+@pytest.mark.parametrize("key", ["url", "pushurl", "vcs"])
+def test_a_remote_helper_is_refused_as_it_could_damage_the_remote(team, ada, key):
+    if key == "vcs":
+        ada.git("config remote.origin.url", f"git %s {team.remote}")
+    ada.git("config", f"remote.origin.{key}", "ext" if key == "vcs" else f"ext::git %s {team.remote}")
     ada.git("config protocol.ext.allow always")
-    assert ada.share(NOTE, "note").published == [NOTE]
+    ada.save(NOTE, "note")
+    assert "remote helper" in ada.sync().problem
+    assert team.paths() == [FIRST] and cancel(ada.vault) == []
 
 
 def test_an_ssh_client_that_lacks_opensshs_options(team, ada):
@@ -80,6 +85,19 @@ def test_an_ssh_client_that_lacks_opensshs_options(team, ada):
     ada.git("config ssh.variant simple")
     ada.git("remote set-url origin", f"127.0.0.1:{team.remote}")
     assert ada.share(NOTE, "note").published == [NOTE]
+
+
+def test_git_pushes_to_the_push_address_and_leaves_the_users_commits(machine, team, ada, by_git):
+    machine.git(team.root, "clone", "-q", "--bare", team.remote, "gate.git")
+    ada.git("config", f"url.{team.root}/gate.git.pushInsteadOf", team.remote)
+    ada.git("config push.default matching")
+    ada.git("config remote.origin.push +refs/heads/*:refs/heads/*")
+    ada.git("config push.recurseSubmodules only")
+    ada.commit_by_hand("mine.md", "USER")
+    ada.save(NOTE, "note")
+    assert ada.sync().published == [NOTE]
+    sent = machine.git(team.root / "gate.git", "cat-file", "--batch-all-objects", "--batch")
+    assert "note.md" in sent and "USER" not in sent and team.paths() == [FIRST]
 
 
 def test_git_moves_only_our_commit_whatever_the_settings(machine, team, ada, bob, by_git):
@@ -153,13 +171,25 @@ def test_a_push_that_is_turned_away_is_not_taken_as_sent(team, ada):
 
 @pytest.mark.parametrize("is_empty", [True, False])
 def test_joining_through_git(machine, team, member_at, by_git, is_empty):
-    if not is_empty:
+    if is_empty:
+        team.git("symbolic-ref HEAD refs/heads/master")
+    else:
         team.join("bob").share(OTHER, "bob's")
         team.git("branch -m main trunk")
     me = member_at(machine.vault)
     connect(me.vault, str(team.remote))
     me.share(NOTE, "note")
     assert team.paths("HEAD") == ([NOTE] if is_empty else [NOTE, OTHER]) and me.status() == []
+
+
+def test_an_empty_remote_is_asked_for_its_branch_with_the_vaults_own_settings(team, me):
+    team.git("symbolic-ref HEAD refs/heads/master")
+    me.git("config core.sshCommand", team.hook("simple", 'GIT_PROTOCOL=version=2 exec sh -c "$2"'))
+    me.git("config ssh.variant simple")
+    me.git("update-ref -d HEAD")
+    connect(me.vault, f"127.0.0.1:{team.remote}")
+    me.share(NOTE, "note")
+    assert team.paths("HEAD") == [NOTE]
 
 
 def test_a_fetch_through_git_has_the_same_limit(ada, bob, by_git, monkeypatch):
