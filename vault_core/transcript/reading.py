@@ -9,7 +9,9 @@ from pathlib import Path
 import msgspec
 
 from vault_core import __version__
+from vault_core.base import plaintext
 from vault_core.redact import take_out
+from vault_core.redact.finding import likely_lines
 from vault_core.redact.hidden import Hidden
 from vault_core.transcript import echoes, events, fold, lines, stream
 from vault_core.transcript.cursor import Cursor, Span, within
@@ -18,12 +20,12 @@ from vault_core.transcript.turns import Reading, Turn
 
 __all__ = ["Reading", "Reply", "catch_up", "dumps", "loads"]
 
-_VERSION = f"{__version__}/12"
+_VERSION = f"{__version__}/13"
 _LONGEST_LEARNED = 1_000_000  # the fold keeps no more of a text than this
 _BATCH = 16_000  # characters
 _MOST_SEEN = 1000
 _BETWEEN_TEXTS = "\n\n"
-_WITH_TEXT = (events.Prompt, events.Said, events.Withheld)
+_WITH_TEXT = (events.Prompt, events.Said, events.Titled, events.Withheld)
 _NOT_TEXT = ("version", "cursor", "kind", "ending", "status", "at", "prompt_id")
 _BY_TEXT = ("files", "checks")  # tables whose keys come from the session
 
@@ -59,6 +61,16 @@ class _Learner:
             if self._size > _BATCH:
                 self.finish()
 
+    def add_output(self, ran: events.Ran | events.UserRan) -> None:
+        """All of a failure, which may be quoted. Of other output only likely lines, as the search is slow."""
+        output = ran.output[:_LONGEST_LEARNED]
+        if isinstance(ran, events.Ran) and ran.by_subagent:  # its call was no event
+            self.add(ran.command)
+        if isinstance(ran, events.Ran) and not ran.failed:
+            output = "\n".join(likely_lines(output))
+        if output:
+            self.add(plaintext.visible_lines(output))
+
     def finish(self) -> None:
         if take_out(_BETWEEN_TEXTS.join(self._texts))[1]:
             for text in self._texts:
@@ -93,6 +105,8 @@ def catch_up(
             learner.add(event.subject)
         elif isinstance(event, _WITH_TEXT):
             learner.add(event.text)
+        elif isinstance(event, events.Ran | events.UserRan):
+            learner.add_output(event)
         fold.apply(reading, event)
     learner.finish()
     fold.seal(reading)

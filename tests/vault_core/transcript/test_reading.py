@@ -8,6 +8,7 @@ from support.transcripts import SAMPLES, Transcript
 from vault_core.base import plaintext
 from vault_core.brief import text
 from vault_core.draft.compose import compose
+from vault_core.redact.hidden import Hidden
 from vault_core.transcript.reading import Reply, catch_up, dumps, loads
 
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
@@ -233,6 +234,31 @@ class TestOurOwnOutput:
 def test_a_short_text_is_learned_from_whatever_comes_before_it(t, before, text):
     t.prompt("Fix the login").remark(before).bash(f"echo {text}").reply("It was quokka7391zz all along.")
     assert b"quokka7391zz" not in dumps(catch_up(t.path))
+
+
+@pytest.mark.parametrize("failed", [True, False])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "connecting with password=quokka7391zz",
+        "DB_PASS=\x1b[31mquokka7391zz\x1b[0m",
+        "using postgres://app:quokka7391zz@db/shop",
+        '{"api_key": "quokka7391zz"}',
+        "keys:\n- name: SMTP_PASSWORD\n  value: quokka7391zz",
+        "Authorization: Bearer quokka7391zz",
+    ],
+)
+def test_a_secret_in_a_commands_output_is_hidden_where_a_reply_repeats_it(t, line, failed):
+    t.prompt("Fix the login").bash("./connect", f"starting\n{line}\nbye", failed)
+    hidden = Hidden()
+    before = catch_up(t.path, hidden=hidden)
+    kept = dumps(catch_up(t.reply("It tried quokka7391zz all along.").path, before, hidden=hidden))
+    assert b"It tried [redacted] all along" in kept and b"quokka" not in kept
+
+
+def test_a_secret_in_a_title_is_hidden_where_a_reply_repeats_it(t):
+    t.prompt("Fix the login").title("Try password=quokka7391zz").reply("It tried quokka7391zz all along.")
+    assert b"quokka" not in dumps(catch_up(t.path))
 
 
 @pytest.mark.parametrize(
