@@ -46,6 +46,7 @@ class Shelf:
                 todo.set_recorded(session_id, 0)
         self.core.tell_listeners(120)
         with self.core.changing() as sessions:
+            todo.ask_again()  # the commit of an earlier import may have failed or been killed
             sessions.changed |= {*self._changed, *briefs.missing()}
 
     def has_note(self, session: Session) -> bool:

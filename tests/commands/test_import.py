@@ -177,6 +177,18 @@ def test_an_import_killed_at_any_write_is_finished_by_the_next(machine, shop):
     assert limit > 12
 
 
+def test_an_import_commits_what_an_earlier_one_could_not(machine, shop):
+    past(machine, shop)
+    machine.git(machine.home, "config", "--global", "commit.gpgsign", "true")
+    machine.git(machine.home, "config", "--global", "gpg.program", "false")
+    machine.cli("import", check=False)
+    machine.settle()
+    assert machine.git(machine.vault, "status", "--porcelain")
+    machine.git(machine.home, "config", "--global", "commit.gpgsign", "false")
+    machine.cli("import")
+    assert machine.git(machine.vault, "status", "--porcelain") == ""
+
+
 def test_project_and_vault_dir_choose_what_and_where(machine, shop):
     past(machine, shop), past(machine, machine.repository("blog"))
     assert "try blog, shop" in machine.cli("import", "--project", "wiki", check=False).stderr

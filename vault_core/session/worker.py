@@ -119,9 +119,7 @@ def _on_start(sessions: Sessions, session: Session) -> list[Project]:
     project = Project(Path(scope.vault), scope.name)
     if audience.may_push(scope.vault):
         todo.ask_for_sync(scope.vault)
-    for work in todo.vaults():
-        if work.to_commit or work.to_erase:
-            todo.ask_for_sync(work.vault)
+    todo.ask_again()
     review_holds(sessions)
     if session.transcript:
         intake.adopt_missed(sessions, Path(session.transcript).parent)

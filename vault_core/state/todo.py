@@ -79,6 +79,13 @@ def ask_for_sync(vault: files.StrPath) -> None:
     work.save()
 
 
+def ask_again() -> None:
+    """For all that was tried and left undone."""
+    for work in vaults():
+        if work.to_commit or work.to_erase:
+            ask_for_sync(work.vault)
+
+
 def tick_off(asked: VaultWork, committed: set[str], *, has_erased: bool, has_more: bool) -> None:
     """Drop what has been done of the work as it was `asked`, unless it has been asked for again since."""
     work = VaultWork(asked.vault)
@@ -93,7 +100,7 @@ def tick_off(asked: VaultWork, committed: set[str], *, has_erased: bool, has_mor
 
 
 def give_up_for_now(vault: files.StrPath) -> None:
-    """The files stay on the list, and the next start or `sync` asks again."""
+    """The files stay on the list, and the next start, `import` or `sync` asks again."""
     work = VaultWork(vault)
     work.asked_at = 0
     work.save()
