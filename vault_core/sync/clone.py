@@ -22,7 +22,7 @@ from dulwich.refs import DiskRefsContainer, Ref
 
 from vault_core.base import files, git
 from vault_core.base.errors import VaultlineError
-from vault_core.sync import gitlocks, problems, repository
+from vault_core.sync import failures, gitlocks, repository
 from vault_core.sync.record import SEEN, Record
 
 MAX_PATHS = 200_000
@@ -224,7 +224,7 @@ def opened(vault: Path) -> Iterator[Clone]:
     """Only this folder's own repository: never one above it. Every failure comes out with its remedy."""
     vault = vault.absolute()
     git_folder = repository.git_folder(vault) or vault / ".git"
-    with problems.of_vault(vault):
+    with failures.of_vault(vault):
         git.run(vault, "rev-parse", env={"GIT_CEILING_DIRECTORIES": str(vault.resolve().parent)})
         if (git_folder / "commondir").exists():
             raise VaultlineError("the vault is a linked git worktree", "use a plain clone")

@@ -13,7 +13,7 @@ from dulwich.objects import Blob, Commit, Tree
 from vault_core.base import files, git
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import full_transcripts, layout
-from vault_core.sync import checkout, index, worktree
+from vault_core.sync import fast_forward, index, worktree
 from vault_core.sync.batch import Batch, Outcome
 from vault_core.sync.clone import Clone, Entry, id_of, object_id
 from vault_core.sync.filters import Filters
@@ -45,7 +45,7 @@ def blobs(clone: Clone, batch: Batch, outcome: Outcome, *, to_publish: bool) -> 
                     "resolve the conflict, or indent the markers if they belong",
                 )
             if content is not None and to_publish:
-                if len(content) > checkout.MAX_FILE_BYTES:
+                if len(content) > fast_forward.MAX_FILE_BYTES:
                     raise VaultlineError("it is larger than 50 MB", "shorten it or move it elsewhere")
                 filters.require_publishable(path)
             result[path] = None if content is None else Blob.from_string(filters.to_blob(path, content))

@@ -5,7 +5,7 @@ import os
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import layout
 from vault_core.state import problems
-from vault_core.sync import checkout, index, repository, transport, unpublished
+from vault_core.sync import fast_forward, index, repository, transport, unpublished
 from vault_core.sync.batch import Outcome
 from vault_core.sync.clone import Clone, id_of, object_id
 from vault_core.sync.record import SEEN, Push
@@ -118,7 +118,7 @@ def follow(clone: Clone, tip: str | None, outcome: Outcome) -> None:
     if tip is None or base == tip:
         return
     if base == clone.head:
-        checkout.move(clone, tip, outcome)
+        fast_forward.move(clone, tip, outcome)
         return
     # The user's `git pull` refuses to overwrite an untracked file, even with the same text.
     with index.locked(clone):

@@ -13,8 +13,8 @@ from vault_core.base import files, git
 from vault_core.base.errors import VaultlineError, explain
 from vault_core.redact import without_credentials
 from vault_core.sync import (
-    checkout,
     commits,
+    fast_forward,
     history,
     incoming,
     publishing,
@@ -89,9 +89,9 @@ def join(url: str, clone: Clone, _batch: Batch, outcome: Outcome) -> None:
     # Local commits of ours stay as they are. The next exchange takes them off, and then checks out.
     users_last = commits.ours_on_top(clone, set(history.ahead_of_origin(clone)))[1]
     if tip and tip != clone.head and clone.contains(tip, clone.head):
-        checkout.move(clone, tip, outcome, keep_both=True)
+        fast_forward.move(clone, tip, outcome, keep_both=True)
     elif tip and users_last and clone.merge_base(clone.head, tip) is None:
-        checkout.move(clone, _merge_unrelated(clone, tip), outcome, keep_both=True)
+        fast_forward.move(clone, _merge_unrelated(clone, tip), outcome, keep_both=True)
     if is_new:
         clone.git("remote", "add", "origin", url)
     repository.adopt(clone.vault)

@@ -8,7 +8,7 @@ from dulwich.objects import Blob
 
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import layout
-from vault_core.sync import commits, conflicts, incoming, problems, transport, unpublished, worktree
+from vault_core.sync import commits, conflicts, failures, incoming, transport, unpublished, worktree
 from vault_core.sync.batch import Batch, Outcome
 from vault_core.sync.clone import Clone, Entry, id_of
 from vault_core.sync.filters import Filters
@@ -38,7 +38,7 @@ def publish(clone: Clone, batch: Batch, outcome: Outcome, tip: str | None) -> No
             refusal = str(error)
             sent = list(clone.record.unanswered) if refusal else []
             clone.record.update(unanswered={}, in_vain=sorted({*clone.record.in_vain, *sent}))
-        except problems.TurnedAwayError:
+        except failures.TurnedAwayError:
             clone.record.update(unanswered={})
             raise
         finally:
@@ -52,7 +52,7 @@ def publish(clone: Clone, batch: Batch, outcome: Outcome, tip: str | None) -> No
         earlier, tip = tip, incoming.fetch(clone)
         stalls = stalls + 1 if tip == earlier else 0
         if stalls > (MAX_STALLS if is_race else 0):
-            reason = problems.one_line(refusal or "its push and fetch addresses disagree")
+            reason = failures.one_line(refusal or "its push and fetch addresses disagree")
             raise VaultlineError(
                 f"the remote refused the push to {clone.upstream} ({reason})",
                 f"ask for the right to push to {clone.upstream}, then run `vaultline sync`",

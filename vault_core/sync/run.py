@@ -27,11 +27,11 @@ def exchange(batch: Batch, *, seconds: float = 45) -> Outcome:
 
 def connect(vault: Path, url: str, seconds: float = 60) -> None:
     """Give the vault this remote and take in its notes. The folder may be missing. Publishes nothing."""
-    from vault_core.sync import bounded, jobs, joining
+    from vault_core.sync import bounded, joining, steps
 
     url = joining.absolute(url)
     with joining.prepared(vault, url):
-        work = partial(jobs.work, partial(joining.join, url), Batch(vault, {}), seconds)
+        work = partial(steps.work, partial(joining.join, url), Batch(vault, {}), seconds)
         outcome = bounded.run(work, seconds)
         if outcome.problem:
             raise VaultlineError(outcome.problem, outcome.hint)
@@ -40,7 +40,7 @@ def connect(vault: Path, url: str, seconds: float = 60) -> None:
 
 
 def _run(batch: Batch, seconds: float, *, is_pushed: bool) -> Outcome:
-    from vault_core.sync import bounded, jobs
+    from vault_core.sync import bounded, steps
 
     vault, outcome = batch.vault, Outcome()
     try:
@@ -50,8 +50,8 @@ def _run(batch: Batch, seconds: float, *, is_pushed: bool) -> Outcome:
             raise VaultlineError(f"{vault / '.git'} is damaged: it has no HEAD", hint)
         if not repository.is_vault_repository(vault):
             return Outcome(done=True)  # It only gets files.
-        job = jobs.exchange if is_pushed else jobs.commit
-        outcome = bounded.run(partial(jobs.work, job, batch, seconds), seconds)
+        job = steps.exchange if is_pushed else steps.commit
+        outcome = bounded.run(partial(steps.work, job, batch, seconds), seconds)
     except (OSError, VaultlineError) as error:
         outcome.note_problem(explain(error))
     return outcome

@@ -15,7 +15,7 @@ from dulwich.refs import Ref, check_ref_format
 
 from vault_core.base import files, git
 from vault_core.base.errors import VaultlineError
-from vault_core.sync import problems, routes
+from vault_core.sync import failures, routes
 from vault_core.sync.clone import Clone, object_id
 
 MAX_FETCH_BYTES = 1 << 30
@@ -62,7 +62,7 @@ def fetch(clone: Clone, url: str = "origin", *, or_default: bool) -> tuple[str, 
         try:
             _fetch_by_git(clone, url, wants)
         except git.GitError as error:
-            raise problems.of_remote(error.output, address, routes.has_proxy(clone, address)) from None
+            raise failures.of_remote(error.output, address, routes.has_proxy(clone, address)) from None
         expected = _expected_by_git(clone, address) if or_default and not tip else ""
     clone.keep_new_objects(tip.decode() if tip else "")
     if tip:
@@ -133,7 +133,7 @@ def push(clone: Clone, commit: str, about_to_send: Callable[[], None]) -> None:
     except routes.NeedsGitError as error:
         if has_begun and not isinstance(error.__cause__, client.HTTPUnauthorized):
             # It may have arrived, which is for the next fetch to tell.
-            raise problems.of_remote(str(error.__cause__), address, False) from None
+            raise failures.of_remote(str(error.__cause__), address, False) from None
         about_to_send()
         _push_by_git(clone, commit, address)
 
@@ -150,7 +150,7 @@ def _push_by_git(clone: Clone, commit: str, address: str) -> None:
         if refusal := re.search(r"\t\[remote rejected\] \((.*)\)", error.output):
             said = re.findall(r"^remote: (.*)", error.output, re.MULTILINE)
             raise NotTakenError(" ".join([refusal[1], *said])) from None
-        raise problems.of_remote(error.output, address, routes.has_proxy(clone, address)) from None
+        raise failures.of_remote(error.output, address, routes.has_proxy(clone, address)) from None
 
 
 def _full(branch: str) -> Ref:

@@ -5,7 +5,7 @@ import pytest
 
 from vault_core.base import files
 from vault_core.notes import layout
-from vault_core.sync import jobs, repository, run, unpublished
+from vault_core.sync import repository, run, steps, unpublished
 from vault_core.sync.run import Batch
 
 
@@ -60,7 +60,7 @@ class Member:
     def sync(self, batch=None):
         """What `exchange` runs, in this process: a child for each of hundreds of syncs would be slow."""
         batch = batch or self.batch()
-        return self._settle(batch, jobs.work(jobs.exchange, batch, 45))
+        return self._settle(batch, steps.work(steps.exchange, batch, 45))
 
     def exchange(self, **options):
         batch = self.batch()

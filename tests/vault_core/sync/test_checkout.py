@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from vault_core.sync import checkout, clone, index, transport, worktree
+from vault_core.sync import clone, fast_forward, index, transport, worktree
 from vault_core.sync.run import Outcome
 
 FIRST, NOTE, OTHER = "chats/shop/first.md", "chats/shop/note.md", "chats/shop/other.md"
@@ -145,7 +145,7 @@ def test_a_path_that_leaves_the_vault_is_refused(team, ada, name):
 
 
 def test_a_huge_file_a_long_name_and_a_submodule_are_left_out_and_the_rest_arrives(team, ada, monkeypatch):
-    monkeypatch.setattr(checkout, "MAX_FILE_BYTES", 100)
+    monkeypatch.setattr(fast_forward, "MAX_FILE_BYTES", 100)
     small, huge = (team.git("hash-object -w --stdin", stdin=text) for text in ("small", "x" * 101))
     names = {"huge.md": huge, "n" * 300: small, "small.md": small}
     plant(

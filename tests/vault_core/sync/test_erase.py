@@ -1,6 +1,6 @@
 import pytest
 
-from vault_core.sync import commits, history, jobs, transport
+from vault_core.sync import commits, history, steps, transport
 from vault_core.sync.batch import sent_in_vain
 from vault_core.sync.run import Batch, Outcome, cancel, commit
 
@@ -104,7 +104,7 @@ def test_a_batch_that_is_cancelled_while_it_is_signed_goes_nowhere(team, ada, mo
     batch = Batch(ada.vault, {NOTE: b"SECRET"})
     with monkeypatch.context() as patch:
         patch.setattr(commits, "write", cancel_meanwhile)
-        assert jobs.work(getattr(jobs, method), batch, 45) == Outcome(False)
+        assert steps.work(getattr(steps, method), batch, 45) == Outcome(False)
     assert answers == [[]] == [cancel(ada.vault)]
     assert not team.holds("SECRET") and not ada.holds("SECRET")
     assert ada.share(OTHER, "made afterwards").published == [OTHER]

@@ -15,13 +15,13 @@ EVERY_POINT = bool(os.environ.get("KILL_AT_EVERY_POINT"))  # Read before a test'
 PRELUDE = """
 import os, signal, sys, time
 from pathlib import Path
-from vault_core.sync import jobs, run, unpublished
+from vault_core.sync import steps, run, unpublished
 
 vault = Path.cwd()
 
 def share(path, erase=()):
     unpublished.write(vault, path, path.encode())
-    outcome = jobs.work(jobs.exchange, run.Batch(vault, {path: path.encode()}, erase), 150)
+    outcome = steps.work(steps.exchange, run.Batch(vault, {path: path.encode()}, erase), 150)
     assert not outcome.problem, outcome
     unpublished.tidy(vault)
 """
@@ -123,7 +123,7 @@ def test_a_kill_at_any_point_of_a_commit_or_an_erasure_is_made_good(me):
         me.write(path := f"chats/shop/{number}.md", path)
         changes = {path: path.encode(), PRIVATE: b"PRIVATE, loose"}
         batches = f"run.Batch(vault, {changes}), run.Batch(vault, {{}}, [{PRIVATE!r}])"
-        code = f"for batch in {batches}: jobs.work(jobs.commit, batch, 150)"
+        code = f"for batch in {batches}: steps.work(steps.commit, batch, 150)"
         result = kill_at(me, point, code)
         assert me.erase(PRIVATE) == me.commit(path, path) == Outcome(True), point
         assert me.status() == [f"?? {PRIVATE}"], point

@@ -73,6 +73,6 @@ def test_an_unmerged_file_is_refused_and_stays_unmerged(me):
 
 
 def test_a_file_that_no_checkout_would_write_is_not_published(ada, monkeypatch):
-    monkeypatch.setattr("vault_core.sync.checkout.MAX_FILE_BYTES", 3)
+    monkeypatch.setattr("vault_core.sync.fast_forward.MAX_FILE_BYTES", 3)
     assert "larger" in ada.share(NOTE, "long").refused[NOTE][0]
     assert "long" in ada.files().values()

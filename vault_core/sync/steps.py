@@ -12,9 +12,9 @@ from vault_core.base.errors import VaultlineError, explain
 from vault_core.notes import layout
 from vault_core.sync import (
     bounded,
-    checkout,
     commits,
     erasing,
+    fast_forward,
     gitlocks,
     history,
     incoming,
@@ -51,7 +51,7 @@ def work(job: Job, batch: Batch, seconds: float) -> Outcome:
             try:
                 clone.drop_new_objects()
                 erasing.purge(clone)
-                checkout.finish_interrupted(clone, outcome)
+                fast_forward.finish_interrupted(clone, outcome)
                 outcome.notices += erasing.erase(clone, batch.erase)
                 job(clone, batch, outcome)
             finally:

@@ -5,7 +5,7 @@ import stat
 from functools import partial
 
 from vault_core.base.errors import VaultlineError
-from vault_core.sync import conflicts, index, problems, unpublished, worktree
+from vault_core.sync import conflicts, failures, index, unpublished, worktree
 from vault_core.sync.batch import Outcome
 from vault_core.sync.clone import Change, Clone, Entry, id_of, object_id
 from vault_core.sync.filters import Filters
@@ -48,7 +48,7 @@ def move(clone: Clone, new: str, outcome: Outcome, *, keep_both: bool = False) -
     record.update(moving=[])
     if work.left_out:
         outcome.notices.append(
-            f"{problems.one_line(', '.join(work.left_out))} was left out of the vault, as a link, "
+            f"{failures.one_line(', '.join(work.left_out))} was left out of the vault, as a link, "
             "a submodule, a file over 50 MB or an unusable name. Have it removed from the remote."
         )
     outcome.received = sorted({*outcome.received, *paths} - {*work.left_out})
