@@ -270,3 +270,9 @@ def test_cutting_a_long_reply_leaves_its_last_words_outside_code(t, middle):
     assert lines[-1] == "It works."
     assert all(end < len(lines) - 1 for end in plaintext.fences(lines).values())
     assert not any("Some words." in lines[number] for number in plaintext.fenced(lines))
+
+
+def test_a_secret_in_a_subagents_command_is_hidden_where_a_reply_repeats_it(t):
+    t.prompt("Fix the login").subagent("helper").bash("mysql -pquokka7391zz shop")
+    kept = dumps(catch_up(t.reply("It tried quokka7391zz all along.").path))
+    assert b"It tried [redacted] all along" in kept
