@@ -11,7 +11,7 @@ __all__ = ["PRIVATE", "REDACTED", "redact", "take_out", "without_credentials"]
 REDACTED = "[redacted]"
 PRIVATE = "[private]"
 
-_REMOTE = Pattern(r"(?s)(\s*[A-Za-z][\w+.-]*://)(.*)")
+_REMOTE = Pattern(r"(?s)(\s*(?:[\w+.-]+::)?[A-Za-z][\w+.-]*://)(.*)")  # It may name a remote helper.
 _MOST_PASSES = 10
 
 

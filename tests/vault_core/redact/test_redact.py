@@ -192,6 +192,7 @@ def test_redacting_twice_changes_nothing(parts):
         ("https://ann:p/ss@example.com/a", "https://example.com/a"),
         ("https://example.com/a.git?private_token=abc", "https://example.com/a.git"),
         ("ssh://git:hunter2@example.com/a", "ssh://git@example.com/a"),
+        ("hg::https://ann:hunter2@example.com/a", "hg::https://example.com/a"),
     ],
 )
 def test_a_remote_loses_its_credentials(url, expected):
