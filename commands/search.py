@@ -16,6 +16,7 @@ import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 from pathlib import Path
 
 from vault_commands import console, history, place
@@ -148,7 +149,8 @@ def _text(opening: str, found: Found, limit: int | None, with_project: bool) -> 
     last = [_OPENS, history.END]
 
     def block(hit: Hit, passages: list[Passage]) -> list[str]:
-        return [_heading(hit, with_project), *(_passage(hit, one) for one in passages), f"  {_path(hit)}"]
+        shown = (_passage(hit, one, before) for before, one in pairwise([Passage("", ""), *passages]))
+        return [_heading(hit, with_project), *shown, f"  {_path(hit)}"]
 
     def size(lines: list[str]) -> int:
         return sum(len(line) + 1 for line in lines) + 1
@@ -179,11 +181,12 @@ def _heading(hit: Hit, with_project: bool) -> str:
     return " | ".join([*(history.line(f, 40) for f in facts if f), history.line(hit.title, _TITLE_CHARS)])
 
 
-def _passage(hit: Hit, passage: Passage) -> str:
+def _passage(hit: Hit, passage: Passage, before: Passage) -> str:
     if passage.line:
         facts = [f"Line {passage.line}", "" if passage.day == hit.date else passage.day, passage.speaker]
-        request = passage.request and f" on “{history.line(passage.request, _REQUEST_CHARS)}”"
-        label = ", ".join(filter(None, facts)) + request
+        label = ", ".join(filter(None, facts))
+        if passage.request not in ("", before.request):
+            label += f" on “{history.line(passage.request, _REQUEST_CHARS)}”"
     else:
         label = _LABELS.get(passage.section, passage.section.replace("_", " "))
         label = (

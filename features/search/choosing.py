@@ -5,10 +5,10 @@ from collections.abc import Callable
 from vault_features.search.hits import Hit
 from vault_features.search.sections import Passage
 
-_SESSION = 0.35  # how much a passage gains from being in a session that matches well
-_WORTH_SHOWING = 0.5  # of the score of its hit's best passage
+_SESSION = 0.25  # how much a passage gains from being in a session that matches well
+_WORTH_SHOWING = 0.3  # of the score of its hit's best passage
 _REPEAT = 0.6  # a passage with more of its words in one that is shown says nothing new
-_WELL = 0.35  # the share of a query's weight that some passage must hold
+_WELL = 0.3  # the share of a query's weight that some passage must hold
 
 
 def is_weak(hits: list[Hit]) -> bool:

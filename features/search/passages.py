@@ -13,11 +13,13 @@ from vault_core.scope.checkout import TRUNKS
 from vault_features.search import sections
 from vault_features.search.sections import Passage
 
-_PASSAGE_CHARS, _SPOKEN_CHARS, _WHOLE_CHARS = 400, 700, 1000
+_PASSAGE_CHARS, _WHOLE_CHARS = 400, 1000  # in a note: what is matched, and what is shown
+_SPOKEN_CHARS, _JOINED_CHARS = 700, 300  # in a conversation: one paragraph, and several short ones
 _SHORT_PASSAGE, _REQUEST_CHARS, _SHORT_REQUEST = 150, 200, 30
 _PIECE = re.compile(r"\s*(.{1,400}$|.{150,400}(?:[.!?](?=\s)|[。！？])|.{150,400}(?=\s)|.{1,400})")
 _SPEAKER = re.compile(r"## (User|Claude)(?:, (\d{4}-\d\d-\d\d) .*)?")
 _SPOKEN_HEADING = re.compile(r"\*\*([^*]{1,150})\*\*|#{1,6} (.{1,150})")
+_BOLD = re.compile(r"(?<![\w*/`])\*\*(?=\S)([^*]{1,300})\*\*(?![\w*/])")
 _SAYS_NOTHING = re.compile(r"[\s|:\\-]*|```+\w*|Co-Authored-By:.*|.*─{10}.*", re.IGNORECASE)
 _MAY_NARRATE = re.compile(r"[Ll]et me |I'll |^Now ")
 _SUBHEADING = re.compile(r"^#{1,6}[ \t]+(?:Later$)?", re.MULTILINE)
@@ -117,7 +119,7 @@ def _packed(pieces: list[Passage]) -> list[Passage]:
 
 
 def _spoken(transcript: str) -> list[Passage]:
-    """Neighbouring lines of one speaker under one heading, up to about a long paragraph."""
+    """Neighbouring lines of one speaker under one heading, in short passages, so that more can be shown."""
     lines = transcript.split("\n")
     start = len(lines) - document.split_front(transcript)[1].count("\n")  # the line after the front matter
     code = plaintext.fenced(lines)
@@ -133,13 +135,15 @@ def _spoken(transcript: str) -> list[Passage]:
         if _SAYS_NOTHING.fullmatch(line) or (line.startswith("# ") and not (speaker or passages)):
             continue
         text = line.strip() if is_code else _without_narration(markdown.unescape(line.strip()), speaker)
+        if not is_code:
+            text = _BOLD.sub(r"\1", text)
         if speaker == "User" and len(asked) < _REQUEST_CHARS:
             asked = f"{asked} {text[:_REQUEST_CHARS]}".strip()
         if not is_code and (named := _SPOKEN_HEADING.fullmatch(line)):
             text = heading = markdown.unescape(named[1] or named[2]).rstrip(":") + ":"
             is_open = is_open and len(passages[-1].text) < _SHORT_PASSAGE
         # Code and wrapped lines carry on from the line before, so a passage avoids ending there.
-        room = _WHOLE_CHARS if is_code or line[0].islower() or line[0] == " " else _SPOKEN_CHARS
+        room = _SPOKEN_CHARS if is_code or line[0].islower() or line[0] == " " else _JOINED_CHARS
         for piece in _cut(text, _SPOKEN_CHARS) if text else ():
             if is_open and len(passages[-1].text) + len(piece) < room:
                 passages[-1].text += f" {piece}"

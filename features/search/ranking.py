@@ -1,6 +1,7 @@
 """Scores files for a query. SQLite's BM25 picks candidates, which their best passages then reorder."""
 
 import math
+import re
 import sqlite3
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -14,21 +15,25 @@ from vault_features.search.sections import Passage
 
 _CANDIDATES = 40
 _PASSAGES_READ, _PASSAGES_OFFERED = 3, 10  # of each candidate, and of each hit
-_FOLLOWS = 0.25  # in a conversation, the answer often comes just after the words of the question
+_FOLLOWS = 0.4  # in a conversation, the answer often comes just after the words of the question
 _K1, _B = 1.2, 0.75
-_PASSAGE_TOKENS = (30, 90)  # a usual length, in a note and in a conversation
+_PASSAGE_TOKENS = (30, 50)  # a usual length, in a note and in a conversation
 _RARE = 100  # a word in fewer files also stands for the longer words that start with it
 _PLENTY = 2000  # of matches; with that many, the commonest words no longer bring candidates
 _PREFIX_WEIGHT, _PROXIMITY, _NEAR = 0.4, 0.35, 3
-_CUED_SECTION, _IN_PERIOD = 1.25, 1.2
+_CUED_SECTION, _IN_PERIOD, _EXPLAINS = 1.25, 1.2, 1.15
+_EXPLAINING = re.compile(
+    r"\b(?:because|since|caus|reason|why|avoid|prevent|otherwise|instead|problem|issue|bug|fix)",
+    re.IGNORECASE,
+)
 
 
 @dataclass
 class Scored:
     id: int
     score: float  # as a share of what the query could earn, so that vaults compare
-    covered: dict[int, float] = field(default_factory=dict)  # the worth of the terms in each passage
-    coverage: float = 0  # the same for its best passage, with the words that no file has counted too
+    passages: dict[int, float] = field(default_factory=dict)  # how much of the query each has, by its rowid
+    coverage: float = 0  # the same for the best of them, with the words that no file has counted too
     is_transcript: bool = False
     tokens: frozenset[str] = frozenset()  # that were looked for
 
@@ -124,11 +129,28 @@ def _best_passages(
 
 def answers(index: sqlite3.Connection, match: Scored, query: Query) -> list[tuple[float, Passage]]:
     """The passages of a file that are worth showing, with their scores."""
-    covered = defaultdict(float, match.covered)
-    for rowid, worth in match.covered.items() if match.is_transcript else ():
+    covered = defaultdict(float, match.passages)
+    for rowid, worth in match.passages.items() if match.is_transcript else ():
         covered[rowid + 1] += _FOLLOWS * worth
-    found = _best_passages(index, covered, query, _PASSAGES_OFFERED)
-    return [one for one in found if one[1].section not in (sections.TITLE, sections.PROPERTIES)]
+    return [
+        (score * (_EXPLAINS if _EXPLAINING.search(passage.text) else 1), passage)
+        for score, passage in _best_passages(index, covered, query, _PASSAGES_OFFERED)
+        if passage.section not in (sections.TITLE, sections.PROPERTIES)
+    ]
+
+
+def _by_passage(rowids: dict[Term, list[int]], passages: float) -> dict[int, dict[int, float]]:
+    """For each file, how much of the query each passage has. A word counts by how few passages have it.
+
+    Rarity among files would not do, as a long conversation has nearly every word somewhere.
+    """
+    worth = {term: term.weight * math.log(1 + passages / len(own)) for term, own in rowids.items() if own}
+    total = sum(worth.values())
+    found: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    for term in worth:
+        for rowid in rowids[term]:
+            found[rowid >> PASSAGE_BITS][rowid] += worth[term] / total
+    return found
 
 
 def ranked(index: sqlite3.Connection, query: Query, filters: Filters, limit: int) -> list[Scored]:
@@ -145,12 +167,14 @@ def ranked(index: sqlite3.Connection, query: Query, filters: Filters, limit: int
     whole: dict[int, float] = defaultdict(float)
     covered: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     ids = ",".join(map(str, candidates))
-    for term in present if candidates else ():
+    matching = f"SELECT rowid FROM passages(?) WHERE rowid >> {PASSAGE_BITS} IN ({ids})"
+    rowids = {
+        term: [rowid for (rowid,) in index.execute(matching, (_within(term.match, filters.section),))]
+        for term in (present if candidates else ())
+    }
+    for term, own in rowids.items():
         share, frequency = worth[term] / attainable, Counter[int]()
-        for (rowid,) in index.execute(
-            f"SELECT rowid FROM passages(?) WHERE rowid >> {PASSAGE_BITS} IN ({ids})",
-            (_within(term.match, filters.section),),
-        ):
+        for rowid in own:
             covered[rowid >> PASSAGE_BITS][rowid] += share
             frequency[rowid >> PASSAGE_BITS] += 1
         for file_id, times in frequency.items():
@@ -162,12 +186,14 @@ def ranked(index: sqlite3.Connection, query: Query, filters: Filters, limit: int
     known = (1 + sum(counts[term] > 0 for term in asked)) / (1 + len(asked))
     tokens = frozenset(token for term in present for token in term.tokens)
     found, known_worth = [], attainable / (attainable + sum(worth[t] for t in asked if not counts[t]))
+    passage_count = sum(1 + length / _PASSAGE_TOKENS[spoken] for _, length, spoken in candidates.values())
+    to_show = _by_passage(rowids, passage_count)
     for file_id, passages in covered.items():
         date, _, is_transcript = candidates[file_id]
         best = max((one[0] for one in _best_passages(index, passages, query, _PASSAGES_READ)), default=0)
         score = (whole[file_id] + best) * (1 + _IN_PERIOD * periods.closeness(date, query.periods)) * known
         coverage = max(passages.values()) * known_worth
-        found.append(Scored(file_id, score, passages, coverage, is_transcript, tokens))
+        found.append(Scored(file_id, score, to_show[file_id], coverage, is_transcript, tokens))
     return found
 
 
