@@ -21,8 +21,8 @@ from vault_core.notes.catalog import Catalog
 from vault_core.notes.summary import Summary
 from vault_core.scope import checkout as checkouts
 from vault_core.scope.checkout import Checkout
-from vault_features.search import renames
-from vault_features.search.renames import Blamed
+from vault_features.search import file_history
+from vault_features.search.file_history import Blamed
 
 _LIMIT, _MAX_LIMIT = 5, 1_000_000
 _ROOM = 1900  # characters for the default number of sessions: about 500 tokens
@@ -46,9 +46,9 @@ def run(args: argparse.Namespace) -> int:
     project, limit = place.project(), min(args.limit, _MAX_LIMIT)
     file, line = (args.file, 0) if os.path.lexists(args.file) else place.with_line(args.file)
     checkout, path = _locate(file)
-    names = [name.encode(errors="replace").decode() for name in renames.names(checkout, path)]
-    blamed = renames.blame(checkout, path, line) if line else None
-    commits = renames.commits(checkout, names)
+    names = [name.encode(errors="replace").decode() for name in file_history.names(checkout, path)]
+    blamed = file_history.blame(checkout, path, line) if line else None
+    commits = file_history.commits(checkout, names)
 
     def ask(found: Catalog) -> tuple[list[Summary], str, list[str]]:
         notes = found.touching({*names, *commits}, max(limit + 1, _NOTES_READ))
