@@ -1,11 +1,13 @@
 """Note text for a terminal or a model: bounded, on lines of our making, in a frame marked as history."""
 
 import os
+import sys
 from collections.abc import Iterable
 
 from vault_core.brief import text
 
 END = "End of vault notes."
+_FAULTS_SHOWN = 3
 
 
 def opening(project: str, *facts: str) -> str:
@@ -40,3 +42,10 @@ def section(heading: str, items: Iterable[str], most: int) -> list[str]:
     lines = [f"- {line(item)}" for item in items]
     more = [f"- and {len(lines) - most} more, in the notes"] if len(lines) > most else []
     return ["", f"{heading}:", *lines[:most], *more] if lines else []
+
+
+def report_unread(faults: list[str]) -> None:
+    for fault in faults[:_FAULTS_SHOWN]:
+        print(f"vaultline: not searched: {path(fault)}", file=sys.stderr)
+    if len(faults) > _FAULTS_SHOWN:
+        print(f"vaultline: and {len(faults) - _FAULTS_SHOWN} more", file=sys.stderr)

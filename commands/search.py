@@ -37,7 +37,6 @@ _PASSAGE_CHARS, _TITLE_CHARS, _REQUEST_CHARS = 2200, 70, 60
 _LABELS = {"decisions": "Decision", "dead_ends": "Dead end", "next_steps": "Next", "lesson": ""}
 _WEAK = "Nothing matches well. These are only the nearest, and may be about something else."
 _OPENS = "To read on: `vaultline show PATH[:LINE]`."
-_FAULTS_SHOWN = 3
 _WORTH_A_BAR = 50  # files to read
 
 
@@ -71,10 +70,9 @@ def run(args: argparse.Namespace) -> int:
         place.showing_private()
     else:
         place.showing(hit.vault for hit in found.hits)
-    for fault in found.faults[:_FAULTS_SHOWN]:
-        print(f"vaultline: not searched: {history.path(fault)}", file=sys.stderr)
-    if len(found.faults) > _FAULTS_SHOWN:
-        print(f"vaultline: and {len(found.faults) - _FAULTS_SHOWN} more", file=sys.stderr)
+    if found.faults:
+        place.naming(found.faults)
+        history.report_unread(found.faults)
     opening = history.opening("all projects" if args.all else project)
     if args.json:
         console.print_json([_as_json(hit) for hit in found.hits])

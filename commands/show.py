@@ -71,7 +71,8 @@ def _find(wanted: str) -> tuple[Path, str]:
     """A vault, and a path that is listed in it. This project is looked at first."""
     here, whole_path = place.project(), os.path.abspath(os.path.expanduser(wanted))
     name, vaults = wanted.removesuffix(".md"), dict.fromkeys([here.vault, *portfolio.vaults()])
-    endings = (f"/{name}.md", f"-{name[:8]}.md" if re.fullmatch(r"[0-9a-f]{8}[0-9a-f-]*", name) else "\0")
+    is_session_id = re.fullmatch(r"[0-9a-f]{8}[0-9a-f-]*", name)
+    endings = (f"/{name}.md", f"-{name[:8]}.md") if is_session_id else f"/{name}.md"
     for vault, project in [(here.vault, here.name), *((vault, None) for vault in vaults)]:
         relative = layout.final_path(os.path.relpath(whole_path, vault))
         exact = {relative, layout.unpublished_path(relative), f"{name}.md"}

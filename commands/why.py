@@ -10,7 +10,6 @@ examples:
 import argparse
 import os
 import re
-import sys
 from pathlib import Path
 
 from vault_commands import console, history, place
@@ -58,8 +57,9 @@ def run(args: argparse.Namespace) -> int:
     if line and not blamed:
         finding = "That line is not committed yet, so this is about the whole file."
     place.showing(project.vault for _ in notes)
-    for fault in faults[:3]:
-        print(f"vaultline: not searched: {history.path(fault)}", file=sys.stderr)
+    if faults:
+        place.naming(faults)
+        history.report_unread(faults)
     if args.json:
         console.print_json([_as_json(project.vault, note, names, commits) for note in notes[:limit]])
     elif notes:

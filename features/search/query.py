@@ -77,7 +77,7 @@ def _terms(text: str, script: str | None) -> list[Term]:
     if not parts or parts[0] in _WEAK:
         return [_token(part, 0.3, finds=False) for part in parts]
     is_word = len(parts[0]) >= 4 and parts[0].isalpha()
-    return [replace(_token(parts[0]), prefix=parts[0] * is_word)]
+    return [replace(_token(parts[0]), prefix=parts[0] if is_word else "")]
 
 
 def _read(text: str) -> tuple[list[Term], list[tuple[str, str]]]:

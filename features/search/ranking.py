@@ -108,7 +108,10 @@ def _nearness(tokens: list[str], pairs: list[tuple[str, str]]) -> float:
     total = 0.0
     for first, second in pairs:
         gaps = [later - earlier for earlier in places[first] for later in places[second]]
-        total += 1 if 1 in gaps else 0.6 * any(0 < abs(gap) <= _NEAR for gap in gaps)
+        if 1 in gaps:
+            total += 1
+        elif any(0 < abs(gap) <= _NEAR for gap in gaps):
+            total += 0.6
     return total / len(pairs) if pairs else 0
 
 
@@ -221,8 +224,5 @@ def newest(index: sqlite3.Connection, query: Query, filters: Filters, limit: int
 def full_matches(index: sqlite3.Connection, query: Query, filters: Filters) -> int:
     """Of the sessions and files that match in full, for when there are more than were scored."""
     listing, values = _listing(query, filters)
-    return int(
-        index.execute(f"SELECT count(DISTINCT iif(session = '', id, session)) {listing}", values).fetchone()[
-            0
-        ]
-    )
+    counted = index.execute(f"SELECT count(DISTINCT iif(session = '', id, session)) {listing}", values)
+    return int(counted.fetchone()[0])

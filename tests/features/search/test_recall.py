@@ -201,6 +201,13 @@ def test_a_shared_session_is_shown_only_shared_conversations(here, machine, shop
     assert REASON in text and "held back" in text
 
 
+def test_naming_a_private_file_that_was_not_searched_holds_the_session_back(here, machine, shop, shared):
+    session = here.turn(here.begin(shop), "Fix the cart.", "Fixed.")
+    (machine.vault / "divorce.md").symlink_to(machine.home)
+    text = here.cli("search", "quokka", "--private", cwd=shop, session=session)
+    assert "divorce.md is a link" in text and "held back" in text
+
+
 def test_recall_refuses_private_material_and_the_user_may_see_it(here, machine, shop, shared):
     private, public = shared
     session = here.turn(here.begin(shop), "Fix the cart.", "Fixed.")
@@ -276,6 +283,39 @@ def test_a_long_item_is_shown_whole_and_the_output_is_bounded(here, machine, sho
     assert here.cli("search", "zeppelin", "--limit", "12", cwd=shop).count(".md") == 12
 
 
+def test_a_reply_is_shown_by_paragraph_with_its_request_once(here, shop):
+    session = here.begin(shop)
+    session.transcript.prompt("Tidy up the cart and tell me what you find there.")
+    for part in ("the **mast** can swivel", "a mast needs guy ropes"):
+        session.transcript.remark(f"I saw that {part}. " + f"{part.split()[-1].title()}ish. " * 20)
+    here.end(here.turn(session, "Now fix the tax.", "The tax is fixed."))
+    text = here.cli("search", "mast", cwd=shop)
+    assert "the mast can swivel" in text and ", Claude: I saw that a mast needs guy ropes" in text
+    assert text.count("on “Tidy up the cart") == 1
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("mast swivel", "It has to swivel all day long in the wind."),
+        ("why a mast", "A mast, because it drifts."),
+    ],
+)
+def test_the_best_passage_has_the_rarer_word_or_gives_a_reason(here, shop, question, answer):
+    session = here.begin(shop)
+    for remark in (*(f"The mast is item {number}." for number in range(5)), "Nothing more.", answer):
+        session.transcript.prompt("Go on.").remark(remark).edit("app.py").reply("Done.")
+    here.end(here.turn(session, "Now fix the tax.", "The tax is fixed."))
+    assert answer in json.loads(here.cli("search", question, "--json", cwd=shop))[0]["snippet"]
+
+
+def test_a_question_that_matches_is_shown_with_its_reply(here, shop):
+    session = here.begin(shop)
+    session.transcript.prompt("Go on.").reply("Done.").prompt("Can the mast swivel?").remark("Only to port.")
+    here.end(here.turn(session, "Now fix the tax.", "The tax is fixed."))
+    assert "Only to port." in here.cli("search", "mast swivel", cwd=shop)
+
+
 def test_a_weak_match_is_called_one(here, shop):
     talk(here, shop)
     assert "Nothing matches well" in here.cli(
@@ -326,3 +366,19 @@ def test_a_shared_project_finds_only_the_lessons_that_are_not_private(here, mach
     assert "spanner" in found and "hammer" not in found
     found = here.cli("search", "linker", "--private", cwd=shop)
     assert found.count("the spanner") == found.count("the hammer") == 1
+
+
+def test_a_lesson_that_was_found_goes_when_its_session_is_held_back(here, machine, shop, shared):
+    write_lesson(machine.vault, "Install the spanner.", error="no linker", sessions=[shared[1].id])
+    assert "spanner" in here.cli("search", "linker", cwd=shop)
+    here.hook(here.hook(shared[1], jobs.START, source="resume"), jobs.SHOWED_PRIVATE)
+    assert "spanner" not in here.cli("search", "linker", cwd=shop)
+
+
+def test_a_shared_session_reads_no_other_project_unnoticed(here, machine, shop, shared, monkeypatch):
+    other = talk(here, blog := machine.repository("blog"))
+    session = here.turn(here.begin(shop), "Fix the cart.", "Fixed.")
+    monkeypatch.setenv("VAULTLINE_RECALL", "1")
+    for args in (["show", other.id], ["show", f"{other.id}:1"], ["why", "app.py"], ["resume"]):
+        text = here.cli(*args, cwd=blog, session=session)
+        assert "that is private" in text and "tax" not in text, args
