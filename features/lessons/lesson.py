@@ -73,7 +73,7 @@ def _words_of(body: str) -> str:
 
 def parse(content: str) -> Lesson:
     front, body = document.split_front(content)
-    values = front_matter.read(front)
+    values = front_matter.read(front.replace("\xa0", " "))  # as pasted from a web page
     error, source, date, author = (
         one_line(value) if isinstance(value := values.get(key), str) else ""
         for key in ("error", "source", "date", "author")

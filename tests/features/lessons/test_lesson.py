@@ -18,7 +18,7 @@ def test_any_words_come_back_from_their_file(text, error):
 
 def test_a_file_saved_by_another_editor_is_the_same_lesson():
     clean = Lesson("Run `make` first.", "no such file")
-    saved = "\ufeff---\r\nError: no such file\r\n---\r\n\r\nRun `make`\r\nfirst.\r\n"
+    saved = "\ufeff---\r\nError:\xa0no such file\r\n---\r\n\r\nRun `make`\r\nfirst.\r\n"
     assert lesson.parse(files.decode(saved.encode())).hash == clean.hash
 
 
