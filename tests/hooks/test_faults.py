@@ -25,7 +25,7 @@ BAD_INPUT = [
     '{"session_id": "abc", "cwd": "/no/such\\u0000", "source": {}}',
     "[" * 100_000,
 ]
-ALLOWED = {"_json", "select", "unicodedata"}  # beside `os`, and what that imports
+ALLOWED = {"_json", "gc", "select", "unicodedata"}  # beside `os`, and what that imports
 
 
 @pytest.mark.parametrize("event", HOOKS)

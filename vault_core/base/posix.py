@@ -12,7 +12,8 @@ def python_command(module: str, *, libraries: bool = False) -> list[str]:
     if libraries:
         return [sys.executable, "-I", "-c", f"from {module} import main;main()"]
     packages = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
-    code = f"import sys;sys.path.append(sys.argv[1]);from {module} import main;main()"
+    # A hook ends within milliseconds, so collecting garbage would only cost it time.
+    code = f"import gc,sys;gc.disable();sys.path.append(sys.argv[1]);from {module} import main;main()"
     return [sys.executable, "-I", "-S", "-c", code, packages]
 
 
