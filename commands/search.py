@@ -20,7 +20,6 @@ from itertools import pairwise
 from pathlib import Path
 
 from vault_commands import console, history, place
-from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import portfolio
 from vault_core.state import session_files
@@ -170,7 +169,7 @@ def _more(found: Found, left_out: int = 0) -> list[str]:
 
 
 def _path(hit: Hit) -> str:
-    return history.path(folders.with_tilde(str(hit.vault / hit.path)))
+    return history.path(str(hit.vault / hit.path))
 
 
 def _heading(hit: Hit, with_project: bool) -> str:

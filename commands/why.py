@@ -131,7 +131,7 @@ def _reasons(note: Summary, names: list[str], commits: list[str]) -> list[str]:
 def _lines(vault: Path, note: Summary, reasons: list[str], room: int) -> list[str]:
     facts = [history.line(fact, 40) for fact in (note.date or "undated", note.author, note.branch) if fact]
     lines = [" | ".join([*facts, history.line(note.title, 80)])]
-    path = f"  {history.path(folders.with_tilde(str(vault / note.path)))}"
+    path = f"  {history.path(str(vault / note.path))}"
     room -= len(lines[0]) + len(path)
     # One of each kind is always shown, cut to fit.
     kinds = sum(map(bool, (note.decisions, note.dead_ends, note.commits))) or 1

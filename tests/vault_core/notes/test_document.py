@@ -56,12 +56,17 @@ def read(text):
         ("# Cart", "Cart\n===="),
         ("2027-01-02T10:30:00", '"2027/01/02 10:30"'),
         ("branch: main", 'title: "a "quoted" word"\nbranch: main'),
-        ("- Tell Bo", "- Tell\n  Bo\n- [x] Already done"),
+        ("- Tell Bo", "- Tell\n  Bo"),
     ],
 )
 def test_a_note_as_people_type_it_reads_like_the_clean_one(old, new):
     assert read(CLEAN.replace(old, new)) == read(CLEAN)
     assert read(CLEAN).next_steps == ["Open the PR", "Tell Bo"]
+
+
+def test_a_ticked_step_is_no_next_step():
+    note = read(CLEAN.replace("- Tell Bo", "- Tell Bo\n- [x] Already done"))
+    assert (note.next_steps, note.ticked) == (["Open the PR", "Tell Bo"], ["Already done"])
 
 
 def test_a_predecessors_note_is_dated_by_its_name():

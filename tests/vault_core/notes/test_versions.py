@@ -30,7 +30,7 @@ def listed(vault):
 
 
 def searched(vault, words):
-    found, _ = hits.search({vault: Filters("shop")}, query.parse(words, date(2026, 4, 1)), 5)
+    found = hits.search({vault: Filters("shop")}, query.parse(words, date(2026, 4, 1)), 5).hits
     return [hit.path.removeprefix("chats/shop/") for hit in found]
 
 
