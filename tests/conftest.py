@@ -22,6 +22,7 @@ def machine(tmp_path, monkeypatch):
     for name, value in machine.env.items():
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(machine.home)
+    monkeypatch.setattr(posix, "die_after", lambda seconds: None)  # a worker's deadline would end the tests
     yield machine
     machine.settle()
 
@@ -41,5 +42,4 @@ def team(machine, tmp_path):
 
 @pytest.fixture
 def here(machine, monkeypatch, capsys):
-    monkeypatch.setattr(posix, "die_after", lambda seconds: None)  # a worker's deadline would end the tests
     return InProcess(machine, monkeypatch, capsys)
