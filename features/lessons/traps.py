@@ -1,7 +1,8 @@
 """Common traps of shells and platforms. The retry looks nothing like the failure, so they cannot be mined."""
 
 WRONG_FOLDER = (
-    "The shell stays in the folder of the last `cd`. Go to the project root by its full path first."
+    "If the path is relative, go to the project root by its full path first. "
+    "The shell stays in the folder of the last `cd`."
 )
 _NO_PYTHON = "There is no `python` here. Run `python3`, or the project's own, as in `uv run pytest`."
 _NO_TIMEOUT = "macOS has no `timeout`. Drop it, and set the Bash tool's own timeout instead."
@@ -29,7 +30,7 @@ TRAPS = {
     "grep: invalid option -- P": "macOS's `grep` has no `-P`. Use `grep -E`, or `perl -ne`.",
     "date: illegal option -- d": "macOS's `date` has no `-d`. Use `date -v-1d`, or `date -j -f FORMAT`.",
     "stat: illegal option -- c": "macOS's `stat` has no `-c`. Use `stat -f`.",
-    "head: illegal line count": "macOS's `head` takes no negative count. Use `sed '$d'`.",
+    "head: illegal line count -- -": "macOS's `head` takes no negative count. Use `sed '$d'`.",
     "sed: 1: … command": "This is macOS's `sed`. Edit in place with `sed -i '' ...` or `perl -pi -e`.",
     "find: -printf: unknown primary": "macOS's `find` has no `-printf`. Use `-print`, or `-exec stat -f`.",
     "xargs: illegal option -- d": "macOS's `xargs` has no `-d`. Use `xargs -0`.",

@@ -166,6 +166,11 @@ def test_a_common_trap_is_learned_when_it_is_met():
     assert learned(works("grep -n found notes.md | head", "12:zsh: no matches found: x")) == []
 
 
+@pytest.mark.parametrize(("count", "is_trap"), [("-1", True), ("0", False)])
+def test_a_trap_is_not_taken_for_another_error_in_the_same_words(count, is_trap):
+    assert bool(learned(fails(f"head -n {count} a", f"head: illegal line count -- {count}"))) == is_trap
+
+
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
