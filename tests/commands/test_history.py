@@ -27,7 +27,7 @@ def test_any_other_is_quoted_so_that_a_shell_reads_it_back(path):
 def test_commands_print_paths_whole(tmp_path):
     ada = Machine(tmp_path / "Ada  L")
     shop = ada.repository()
-    write_note(ada.vault, "My  plan.md", note_text("Quokka.", body="## Files\n- `app.py`\n"))
-    assert "  ~/vault/chats/shop/My  plan.md\n" in ada.cli("search", "quokka", cwd=shop).stdout
-    assert "  ~/vault/chats/shop/My  plan.md\n" in ada.cli("why", "app.py", cwd=shop).stdout
+    note = write_note(ada.vault, "My  plan.md", note_text("Quokka.", body="## Files\n- `app.py`\n"))
+    assert f"  {note}\n" in ada.cli("search", "quokka", cwd=shop).stdout
+    assert f"  {note}\n" in ada.cli("why", "app.py", cwd=shop).stdout
     assert " chats/shop/My  plan.md\n" in ada.cli("resume", cwd=shop).stdout
