@@ -113,7 +113,7 @@ def dead_ends(story: Story, said: list[Line], above: str) -> list[Line]:
     worked = [turn for turn, exchange in enumerate(story.exchanges) if exchange.worked]
     faults = [line for line in likely if line.tells_fault or line.tells_cause]
     faults = [line for line in faults if not worked or line.turn <= worked[-1]]  # after the work comes chat
-    return in_order(distinct(_new(faults, above), said, _MOST_OTHERS))
+    return _reasons(_new(faults, above), said)
 
 
 def decisions(story: Story, said: list[Line], above: str) -> list[Line]:
@@ -123,7 +123,13 @@ def decisions(story: Story, said: list[Line], above: str) -> list[Line]:
     likely = [line for line in _likely(told, "decision", _DECISION) if phrases.CHOICE.search(line.text)]
     answers = _likely(story.of("answer"), "decision", _ANSWER)
     answers = [line for line in answers if not phrases.PROCEDURE.search(line.text)]
-    return in_order(distinct(_new(stated + likely, above) + answers, said, _MOST_OTHERS))
+    return _reasons(_new(stated + likely, above) + answers, said)
+
+
+def _reasons(lines: list[Line], said: list[Line]) -> list[Line]:
+    """A reason may name again the work that it explains, as long as it adds to it."""
+    new = [line for line in lines if all(prose.share(line.terms, other.terms) < _SAME for other in said)]
+    return in_order(distinct(new, [], _MOST_OTHERS))
 
 
 def _likely(lines: list[Line], kind: str, least: float) -> list[Line]:

@@ -51,3 +51,9 @@ def test_a_stated_dead_end_needs_no_score(work, scored):
     tried = "Tried a wider tolerance, but it didn't work: the signatures differ."
     work.remark(f"I t{tried[1:]}").edit("a.py").reply(OPENING)
     assert scored().dead_ends == [tried]
+
+
+def test_a_choice_is_kept_beside_the_commit_that_it_explains(work, scored):
+    choice = "I chose to keep carts in memory because one server holds all of the shop's orders."
+    work.commit("abc1234", "Keep carts in memory").reply(choice)
+    assert scored(done=0.6).decisions == [choice]
