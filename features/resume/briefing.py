@@ -121,7 +121,8 @@ def gather(project: Project, branch: str = "", *, only_that_branch: bool = False
 
     def ask(found: Catalog) -> tuple[str, list[Summary], list[Summary], list[Summary], list[Dated], int]:
         shown = branch if only_that_branch or (branch and found.has_work_on(branch)) else ""
-        latest = found.newest(NOTES, work_first=True, branch=shown)
+        is_unknown = only_that_branch and not found.has_branch(branch)
+        latest = [] if is_unknown else found.newest(NOTES, work_first=True, branch=shown)
         added = [note for note in found.additions(_ADDITIONS) if not shown or note.branch in ("", shown)]
         saved = [step for step in _saved_steps(found, branch) if not (only_that_branch and step.branch)]
         anywhere = found.newest(NOTES, work_first=True) if shown and not only_that_branch else []

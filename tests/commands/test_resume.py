@@ -70,6 +70,7 @@ def test_it_follows_the_branch_and_falls_back_on_the_latest_work(here, machine, 
     assert "Day 3" not in own and "Day 3 (2026-03-03, docs)" in others and "Day 1" not in others
     assert "Day 3" not in here.cli("resume", "--branch", "fix", cwd=shop)
     assert "Left off: On fix." in here.cli("resume", "--branch", "fix", cwd=shop)
+    write_note(machine.vault, "0.md", note_text("By hand.", day=1, branch=""))
     assert "no note is from the branch" in here.cli("resume", "--branch", "nope", cwd=shop)
     machine.git(shop, "switch", "-qc", "new")
     assert "Left off: On docs." in here.cli("resume", cwd=shop)

@@ -129,6 +129,9 @@ class Catalog:
         notes = f"{_NOTES} AND branch IN ('', :branch)" if branch else _NOTES
         return self._summaries(f"path {notes} ORDER BY {order} LIMIT :limit", limit=limit, branch=branch)
 
+    def has_branch(self, branch: str) -> bool:
+        return bool(self._select(f"1 {_NOTES} AND branch = :branch LIMIT 1", branch=branch).fetchone())
+
     def has_work_on(self, branch: str) -> bool:
         work = f"1 {_NOTES} AND branch = :branch AND substantial AND NOT is_addition LIMIT 1"
         return bool(self._select(work, branch=branch).fetchone())
