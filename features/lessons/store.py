@@ -4,13 +4,12 @@ import os
 from datetime import date
 from pathlib import Path
 
-from vault_core.base import files, folders
+from vault_core.base import files
 from vault_core.notes import layout
 from vault_core.notes.layout import Project
 from vault_core.scope import enrol
 from vault_core.scope.resolve import Scope
 from vault_core.session import effects, scaffold, vaults
-from vault_core.state import problems
 from vault_features.lessons import ledger, lesson, library
 from vault_features.lessons.lesson import Lesson
 from vault_features.lessons.library import Library
@@ -87,12 +86,7 @@ class Store(Library):
             return
         is_typed = found.source == "user" or found.hash not in self.ledger.written
         if is_typed and keep_typed_text:
-            vault, path = Path(folders.private_vault()), f"inbox/withdrawn-lesson-{found.id}.md"
-            vaults.require_fit(vault, shared=False)
-            layout.write(vault, path, files.read(found.path) or b"")
-            problems.tell_once(
-                f"Your own words are kept privately in {folders.with_tilde(f'{vault}/{path}')}."
-            )
+            effects.keep_in_inbox(f"lesson-{found.id}", files.read(found.path) or b"")
         self.remove(found)
 
     def remove(self, found: Lesson) -> None:

@@ -137,9 +137,12 @@ def _keep_typed_text(session: Session, data: bytes | None, remaining: bytes | No
             return
         words.title = words.title or f"Withdrawn from {session.name}"
         data = documents.render(words).encode()
-    vault = Path(folders.private_vault())
+    keep_in_inbox(f"{session.id[:8]}-{notefile.version_of(data)[:6]}", data)
+
+
+def keep_in_inbox(name: str, data: bytes) -> None:
+    vault, path = Path(folders.private_vault()), f"inbox/withdrawn-{name}.md"
     vaults.require_fit(vault, shared=False)
     scaffold.make(vault)
-    path = f"inbox/withdrawn-{session.id[:8]}-{notefile.version_of(data)[:6]}.md"
     layout.write(vault, path, data)
     problems.tell_once(f"Your own words are kept privately in {folders.with_tilde(str(vault / path))}.")
