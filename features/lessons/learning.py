@@ -3,9 +3,10 @@
 import os
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date
 
-from vault_core.base import files
+from vault_core.base import files, folders
 from vault_core.notes.layout import Project
 from vault_core.redact.hidden import Hidden
 from vault_core.scope import resolve
@@ -45,6 +46,10 @@ def session_starts(session: Session) -> None:
 def session_recorded(session: Session) -> Callable[[], None] | None:
     if not (os.path.isfile(observing.transcript_of(session)) and (key := _key_of(session))):
         return None
+    # An import tells of every session, and most have not changed since the last one.
+    extent = f"{key} {session.read} {session.off}".encode()
+    if files.read(_mined_path(session)) == extent:
+        return None
     hidden = readings.hidden_by(session.id)
     findings = mining.mine(listeners.events(session), hidden, writing.root_of(session))
 
@@ -53,8 +58,15 @@ def session_recorded(session: Session) -> Callable[[], None] | None:
         if not session.backfilled:  # after an import, the next start does this once for all
             _refresh(key)
             caching.refresh_reasons(key)
+        with suppress(OSError):  # only a cache
+            files.make_folder(folders.cache())
+            files.write(_mined_path(session), extent, durable=False)
 
     return store
+
+
+def _mined_path(session: Session) -> str:
+    return folders.cache("mined", session.id)
 
 
 def _learn(store: Store, session: Session, findings: mining.Findings, hidden: Hidden) -> None:
@@ -95,6 +107,7 @@ def propose(session: Session, lessons: list[Lesson]) -> None:
 
 def session_withdrawn(session: Session) -> None:
     """It is written down first, so that a vault that is away holds up neither `off` nor `forget`."""
+    files.remove(_mined_path(session))
     key = session.project if registry.is_lost() else _key_of(session)
     if not key or not (files.stamp(ledger.path(key)) or registry.is_lost() or Store(key).own()):
         return

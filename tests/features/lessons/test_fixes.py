@@ -7,7 +7,7 @@ import pytest
 
 from support.hinting import begin, finish
 from support.sessions import Opened, Session, note_text, write_note
-from vault_features.lessons import caching, library
+from vault_features.lessons import caching, library, mining
 
 ERROR = "error: Cannot find package 'zebra' from /home/dev/shop/app.js"
 DECISION = "I chose floats over Decimal in app.py because the zebra cannot read decimals."
@@ -249,3 +249,16 @@ def test_a_second_error_in_the_same_output_is_answered_next_time(machine, shop):
     session = begin(machine, shop)
     hints = [session.ran("make test", f"{ERROR}\nNo module named 'shop'", failed=True) for _ in range(3)]
     assert FIX in hints[0] and "uv run pytest" in hints[1] and hints[2] == ""
+
+
+def test_a_second_import_reads_no_session_again(here, machine, shop, monkeypatch):
+    past = Session(machine, shop).transcript.prompt("Fix the rounding of the cart total.").edit("app.py")
+    past.reply("It is fixed now.")
+    mined, mine = [], mining.mine
+    monkeypatch.setattr(mining, "mine", lambda *given: mined.append(given) or mine(*given))
+    here.cli("import", cwd=shop)
+    here.cli("import", cwd=shop)
+    assert len(mined) == 1
+    past.prompt("And the tax.").edit("tax.py").reply("That is fixed too.")
+    here.cli("import", cwd=shop)
+    assert len(mined) == 2
