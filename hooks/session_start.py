@@ -2,10 +2,10 @@
 
 import os
 
-from vault_core.base import files, quickjson
+from vault_core.base import files
 from vault_core.base.errors import VaultlineError
 from vault_core.brief.opening import Opening
-from vault_core.state import jobs, problems, session_files
+from vault_core.state import jobs, problems
 from vault_features.lessons.cache import Listener
 from vault_features.lessons.opening import Lessons
 from vault_features.polish import notice
@@ -20,8 +20,7 @@ def _lessons(opening: Opening) -> Lessons:
 
 
 def _hook(payload: bytes) -> str | None:
-    fields = quickjson.parse(files.decode(payload))
-    if not session_files.is_session_id(fields["session_id"]) or not os.path.isabs(fields["cwd"]):
+    if not (fields := contract.fields_of(payload)) or not os.path.isabs(fields["cwd"]):
         return None
     session = (fields["session_id"], fields["cwd"], fields.get("source", "startup"))
     job = None
