@@ -28,10 +28,10 @@ def is_quotable(text: str) -> bool:
 
 def standing_alone(sentence: Sentence) -> str:
     """A sentence that points back comes with the one before it, or not at all."""
-    text = without_filler(sentence.text)
+    text = _without_filler(sentence.text)
     if not phrases.POINTS_BACK.match(text):
         return text
-    before = without_filler(sentence.before.text) if sentence.before else ""
+    before = _without_filler(sentence.before.text) if sentence.before else ""
     if prose.length(before) < 4 or phrases.POINTS_BACK.match(before):
         return ""
     return prose.joined(before, sentence.text)
@@ -39,7 +39,7 @@ def standing_alone(sentence: Sentence) -> str:
 
 def as_request(sentence: Sentence) -> str:
     """From "ok, can you please fix @a.py?" comes "fix a.py"."""
-    text = _MENTION.sub("", without_filler(sentence.text)).rstrip(" \\")
+    text = _MENTION.sub("", _without_filler(sentence.text)).rstrip(" \\")
     text = _FORGE_LINK.sub(lambda link: f"{'PR' if link[1] == 'pull' else 'issue'} #{link[2]}", text)
     if polite := phrases.POLITENESS.match(text):
         text = text[polite.end() :].rstrip("? ")
@@ -79,7 +79,7 @@ def specifics(text: str) -> frozenset[str]:
     return frozenset(term for term in prose.terms(text) - phrases.ROUTINE if not term.isdigit())
 
 
-def without_filler(text: str) -> str:
+def _without_filler(text: str) -> str:
     """A "Done." that stands alone is kept, as it may be all that was said."""
     while found := phrases.FILLER.match(text):
         text = text[found.end() :]
