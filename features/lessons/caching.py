@@ -62,8 +62,7 @@ def _wants_hints() -> bool:
 
 def _write(key: str, part: str, text: str) -> None:
     if text:
-        files.make_folder(folders.cache())
-        files.write(cache.path(key, part), text.encode(errors="replace"), durable=False)
+        files.write_cache(cache.path(key, part), text.encode(errors="replace"))
     else:
         files.remove(cache.path(key, part))
 

@@ -59,8 +59,7 @@ def session_recorded(session: Session) -> Callable[[], None] | None:
             _refresh(key)
             caching.refresh_reasons(key)
         with suppress(OSError):  # only a cache
-            files.make_folder(folders.cache())
-            files.write(_mined_path(session), extent, durable=False)
+            files.write_cache(_mined_path(session), extent)
 
     return store
 

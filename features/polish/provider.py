@@ -55,8 +55,7 @@ def remember() -> None:
         path = folders.cache("providers", session_id)
         if not files.stamp(path):
             _forget_old()
-        files.make_folder(folders.cache())
-        files.write(path, identity(os.environ).encode(), durable=False)
+        files.write_cache(path, identity(os.environ).encode())
 
 
 def _forget_old() -> None:

@@ -3,6 +3,8 @@
 import os
 import time
 
+from vault_core.base import folders
+
 StrPath = str | os.PathLike[str]
 
 
@@ -54,6 +56,12 @@ def write(path: StrPath, data: bytes, mode: int = 0o600, *, durable: bool = True
             error.filename = path  # a full disk names no file, and other errors name the scratch one
         remove(scratch)
         raise
+
+
+def write_cache(path: StrPath, data: bytes) -> None:
+    """The cache's own folder is made first, as only the last folder of a path gets the private mode."""
+    make_folder(folders.cache())
+    write(path, data, durable=False)
 
 
 def remove(path: StrPath) -> None:

@@ -2,7 +2,7 @@
 
 import json
 
-from vault_core.base import files, folders
+from vault_core.base import files
 from vault_core.brief import cache, text
 from vault_core.notes import authors, catalog, page, portfolio
 from vault_core.notes.authors import Author
@@ -101,8 +101,7 @@ def refresh(project: Project, *, hurry: bool = False) -> bool:
             if branch.isprintable():
                 added = [other for other in additions if not branch or other.branch in ("", branch)]
                 cards.append(f"{branch}\t{_card(note, me, added, notes.stamps[note.path])}")
-        files.make_folder(folders.cache())
-        files.write(path, "\n".join([json.dumps(facts), *cards, ""]).encode(), durable=False)
+        files.write_cache(path, "\n".join([json.dumps(facts), *cards, ""]).encode())
         if faults := notes.faults():
             reports.report(path, f"A note is left out: {faults[0]}", "shorten it, or move it out of chats/")
         else:

@@ -53,8 +53,7 @@ def read_on(
 
 def keep(session_id: str, reading: Reading) -> None:
     with suppress(OSError):  # only a cache
-        files.make_folder(folders.cache())
-        files.write(_path(session_id), reader.dumps(reading), durable=False)
+        files.write_cache(_path(session_id), reader.dumps(reading))
 
 
 def discard(session_id: str) -> None:
