@@ -1,6 +1,8 @@
 """Finds the command, runs it, and turns errors into a message."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -54,6 +56,9 @@ def _refuse(error: VaultlineError) -> int:
 
 
 def main() -> int:
+    # Most objects come from imports and never become garbage, so looking for it only costs time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:

@@ -82,12 +82,18 @@ def remove_empty_folders(project: Project) -> None:
 def markdown_files(vault: Path, folder: str = "", *, skip: str = "") -> Iterator[tuple[str, str]]:
     """The path and stamp of each markdown file below a folder. Links and hidden names are passed over."""
     try:
-        with os.scandir(inside(vault, folder) if folder else vault) as listing:
-            entries = list(listing)
+        # By descriptor, so that the kernel does not walk the whole path again for each file.
+        descriptor = os.open(inside(vault, folder) if folder else vault, os.O_RDONLY | os.O_DIRECTORY)
     except (OSError, VaultlineError):
         return
-    prefix = folder and folder + "/"
-    for entry in entries:
+    try:
+        yield from _markdown_files_in(descriptor, vault, folder and folder + "/", skip)
+    finally:
+        os.close(descriptor)
+
+
+def _markdown_files_in(descriptor: int, vault: Path, prefix: str, skip: str) -> Iterator[tuple[str, str]]:
+    for entry in list(os.scandir(descriptor)):
         name = entry.name
         if name[0] == "." or not name.isprintable():
             continue
