@@ -15,6 +15,7 @@ from vault_core.transcript import stream
 from vault_core.transcript.cursor import Span
 from vault_core.transcript.events import Event
 from vault_core.transcript.reading import catch_up
+from vault_features import narration
 from vault_features.polish import facts, lines, passages
 from vault_features.polish.passages import KINDS, Passage
 from vault_features.polish.prompt import SECTIONS
@@ -90,7 +91,7 @@ def _lines_of(passage: Passage, index: int, importance: float, hidden: Hidden) -
     """A passage makes its point first, so each line counts for less than the one before it."""
     texts = lines.split(passage.text, hidden)
     if passage.kind == "remark":
-        texts = lines.telling(texts)
+        texts = narration.remove(texts)
     before = 0
     for place, text in enumerate(texts):
         depth = math.log2(1 + before / 300)

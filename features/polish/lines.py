@@ -13,11 +13,6 @@ _HEADING = re.compile(r"#{1,6} +(.*)")
 _STARTS_ITEM = re.compile(r"[-*+•] |\d{1,3}[.)] |\|")
 _TRAILER = re.compile(r"(?:co-authored-by|signed-off-by|[\w-]+-session):|\W*generated with \[?claude", re.I)
 _BOLD = re.compile(r"(?<![A-Za-z0-9`/])\*\*(?=[^\s/])([^*]{1,300})\*\*")
-_NARRATION = re.compile(
-    r"(?:(?:now|next|first|ok|okay|good|great|perfect)[,.!]? )*(?:let me|let's|i'll) .{0,100}|now .{0,100}:",
-    re.I,
-)
-_SHORTEST_REMARK = 30  # in bytes, which say about as much in any language
 
 
 def redacted(text: str, hidden: Hidden) -> str:
@@ -36,16 +31,6 @@ def split(text: str, hidden: Hidden) -> list[str]:
         if any(map(str.isalnum, block)):
             found += _shorten(one_line(block, hidden))
     return found
-
-
-def telling(remark: list[str]) -> list[str]:
-    """The lines of a remark without the sentences that only say what Claude is about to do."""
-    kept = []
-    for line in remark:
-        sentences = [part for part in plaintext.sentences(line) if not _NARRATION.fullmatch(part.strip())]
-        if rest := "".join(sentences).strip():
-            kept.append(rest)
-    return kept if len("".join(kept).encode()) >= _SHORTEST_REMARK else []
 
 
 def _blocks(text: str) -> Iterator[str]:

@@ -10,6 +10,7 @@ from vault_core.notes import document, layout, markdown, properties
 from vault_core.notes.document import Document
 from vault_core.notes.summarise import date_and_title
 from vault_core.scope.checkout import TRUNKS
+from vault_features import narration
 from vault_features.search import sections
 from vault_features.search.sections import Passage
 
@@ -158,6 +159,4 @@ def _spoken(transcript: str) -> list[Passage]:
 def _without_narration(line: str, speaker: str) -> str:
     if speaker != "Claude" or not _MAY_NARRATE.search(line):
         return line
-    from vault_features.polish.lines import telling  # slow to import
-
-    return "".join(telling([line]))
+    return "".join(narration.remove([line]))
