@@ -76,7 +76,7 @@ def run(args: argparse.Namespace) -> int:
                 "failed": [{"path": path, "why": why} for path, why in report.failed.items()],
             }
         )
-    return 1 if report.failed or stopped else 0
+    return 1 if report.failed or report.not_committed or stopped else 0
 
 
 def import_privately(options: Options, shelf: Shelf, project: str | None = None) -> tuple[list[Past], Report]:
@@ -123,6 +123,8 @@ def _print_report(report: Report, options: Options, sessions: list[Past]) -> Non
         print(
             f"Could not import {history.path(folders.with_tilde(path))}: {history.line(why)}", file=sys.stderr
         )
+    for problem in report.not_committed:
+        print(problem, file=sys.stderr)
     if options.dry_run:
         folders_ = {past.folder for past in report.notes + report.transcripts}
         for name in sorted({scope.name for scope in map(Scope, folders_) if scope.shared}):

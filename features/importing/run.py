@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from vault_core import locks
-from vault_core.session import owner, reports
+from vault_core.session import owner, reports, sending
+from vault_core.state.problems import Problem
 from vault_features.importing import notes, transcripts
 from vault_features.importing.shelf import Shelf
 from vault_features.importing.survey import Past
@@ -24,6 +25,7 @@ class Report:
     notes: list[Past] = field(default_factory=list)
     transcripts: list[Past] = field(default_factory=list)
     failed: dict[str, str] = field(default_factory=dict)  # why, by transcript
+    not_committed: list[Problem] = field(default_factory=list)
 
 
 def run(sessions: Iterable[Past], options: Options, shelf: Shelf) -> Report:
@@ -39,6 +41,7 @@ def run(sessions: Iterable[Past], options: Options, shelf: Shelf) -> Report:
         shelf.commit_if_full()
     if not options.dry_run:
         shelf.finish(session_ids)
+        report.not_committed = sending.failed_commits()
     return report
 
 

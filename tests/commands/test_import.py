@@ -181,7 +181,8 @@ def test_an_import_commits_what_an_earlier_one_could_not(machine, shop):
     past(machine, shop)
     machine.git(machine.home, "config", "--global", "commit.gpgsign", "true")
     machine.git(machine.home, "config", "--global", "gpg.program", "false")
-    machine.cli("import", check=False)
+    failed = machine.cli("import", check=False)
+    assert failed.returncode == 1 and "saved but not committed" in failed.stderr
     machine.settle()
     assert machine.git(machine.vault, "status", "--porcelain")
     machine.git(machine.home, "config", "--global", "commit.gpgsign", "false")

@@ -14,6 +14,7 @@ from vault_core.session import briefs, hand_edits, machine, notefile, owner, rep
 from vault_core.session.model import Place
 from vault_core.session.owner import Locked, Sessions
 from vault_core.state import problems, session_files, todo
+from vault_core.state.problems import Problem
 from vault_core.sync import repository, run, unpublished
 from vault_core.sync.batch import Batch, Outcome
 
@@ -36,6 +37,14 @@ def sync(vault: Path, locked: Locked, wait: float) -> Outcome:
         while _send_batch(vault, locked, total):
             pass
     return total
+
+
+def failed_commits() -> list[Problem]:
+    """Of the vaults that are not pushed. The others are left to a worker, so their result comes later."""
+    local = (
+        work.vault for work in todo.vaults() if work.to_commit and not vaults.is_pushed(Path(work.vault))
+    )
+    return [problem for vault in local if (problem := problems.about(f"exchange {vault}"))]
 
 
 def _send_batch(vault: Path, locked: Locked, total: Outcome) -> bool:
