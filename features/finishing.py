@@ -16,6 +16,7 @@ from vault_features.polish import provider
 if TYPE_CHECKING:
     from vault_features.config import Config
 
+LOCK = "afterwards"  # the name that 0.1.0 uses, so that no worker of it pays for the same session
 TEAM_WAIT_SECONDS = 120
 _RETRY_AFTER = (4, 20)  # seconds, so three calls at most
 _KEPT_SECONDS = 24 * 3600  # for a worker that has the session's own provider to come by
@@ -74,7 +75,7 @@ def finish_all(core: Vaultline, patience: float) -> None:
     while waiting := [entry for entry in _entries() if entry not in done]:
         is_own = any(entry.session_id == session_files.current() for entry in waiting)
         try:
-            with locks.held("afterwards", max(patience, 100 if is_own else 0)):
+            with locks.held(LOCK, max(patience, 100 if is_own else 0)):
                 for entry in (entry for entry in _entries() if entry not in done):
                     done.add(_finish(core, entry))
         except locks.BusyError:

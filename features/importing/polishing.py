@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from vault_core import locks
 from vault_core.api import Vaultline
 from vault_core.session import owner
+from vault_features import finishing
 from vault_features.config import Config
 from vault_features.importing.survey import Past
 from vault_features.polish import client, ledger, prompt, provider, run
@@ -47,7 +48,7 @@ def carry_out(core: Vaultline, requests: Iterable[run.Request], config: Config) 
     written = []
     try:
         for request in requests:
-            with locks.held("afterwards", 120):  # or a worker might pay for the same session
+            with locks.held(finishing.LOCK, 120):  # or a worker might pay for the same session
                 if run.send(core, request, config):
                     written.append(request.session.id)
     except (client.CallError, ledger.LimitError) as error:

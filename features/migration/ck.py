@@ -27,7 +27,7 @@ def _text(path: str) -> str:
     if files.size(path) > _MAX_BYTES:
         raise VaultlineError(f"{os.path.basename(path)} is larger than {_MAX_BYTES >> 20} MB")
     data = files.read(path) or b""
-    if b"\0" in data or data.decode(errors="replace").encode() != data:
+    if not files.is_utf8(data):
         raise VaultlineError(f"{os.path.basename(path)} is not UTF-8")
     return files.decode(data)
 
