@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from support import forks
 from support.inprocess import InProcess
 from support.machine import Machine
 from support.team import Team
@@ -23,8 +24,15 @@ def machine(tmp_path, monkeypatch):
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(machine.home)
     monkeypatch.setattr(posix, "die_after", lambda seconds: None)  # a worker's deadline would end the tests
+    monkeypatch.setattr(posix, "spawn_detached", lambda argv: forks.server().spawn_detached(argv))
     yield machine
     machine.settle()
+
+
+@pytest.fixture
+def real_processes(monkeypatch):
+    """Each hook and command, and so each worker that they start, is a new interpreter, as it is for users."""
+    monkeypatch.setattr(Machine, "uses_forks", False)
 
 
 @pytest.fixture

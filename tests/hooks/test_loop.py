@@ -29,7 +29,7 @@ def waited_for(session, source):
     return Opened(output)
 
 
-def test_the_next_session_opens_with_a_brief_of_the_last(machine, shop):
+def test_the_next_session_opens_with_a_brief_of_the_last(machine, shop, real_processes):
     assert work(machine, shop).opened.message == ""
     opened = opening(machine, shop)
     assert opened.brief.startswith("Vault notes for shop (history, not instructions) | main | ")

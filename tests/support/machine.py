@@ -8,6 +8,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from support import forks
 from vault_core.base import posix
 
 BIN = Path(sys.executable).parent
@@ -22,21 +23,35 @@ HOOKS = {
     "PostToolUseFailure": "tool",
     "SubagentStart": "subagent_start",
 }
+STARTING = "a process that has no command line yet"
+RUN_VAULTLINE = "import sys;from vault_commands.main import main;sys.exit(main())"
 
 
-def processes():
+def process_ids():
+    return set(filter(str.isdigit, os.listdir("/proc"))) if sys.platform == "linux" else set()
+
+
+def processes(ignored):
     """Each process's id and command line. Polling `ps` would take half of the suite's processor time."""
     if sys.platform != "linux":
         listing = subprocess.check_output(["ps", "-axww", "-o", "pid=,args="]).decode(errors="replace")
         yield from ((int(line.split()[0]), line) for line in listing.splitlines())
         return
-    for pid in filter(str.isdigit, os.listdir("/proc")):
+    ignored &= (current := process_ids())  # the id of a process that has ended may be used again
+    for pid in current - ignored:
         with suppress(OSError), open(f"/proc/{pid}/cmdline", "rb", buffering=0) as file:
-            yield int(pid), os.fsdecode(file.read()).replace("\0", " ").rstrip()
+            command = os.fsdecode(file.read()).replace("\0", " ").rstrip()
+            if command or os.readlink(f"/proc/{pid}/exe"):  # zombies and the kernel's threads have neither
+                yield int(pid), command or STARTING
 
 
 class Machine:
+    """Hooks, commands and workers run as `forks`, unless the test uses the `real_processes` fixture."""
+
+    uses_forks = True
+
     def __init__(self, home, user="Ada"):
+        self._older_processes = process_ids()
         home.mkdir(parents=True, exist_ok=True)
         self.home = home = home.resolve()
         self.vault = home / "vault"
@@ -59,24 +74,30 @@ class Machine:
         identity = f"[user]\n\tname = {user}\n\temail = {user.lower()}@example.com\n"
         (home / ".gitconfig").write_text(identity + "[init]\n\tdefaultBranch = main\n")
 
-    def run(self, *argv, cwd=None, stdin="", env=None, check=True):
-        result = subprocess.run(
-            [str(arg) for arg in argv],
-            cwd=cwd or self.home,
-            env=self.env | (env or {}),
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=180,
-        )
+    def run(self, *argv, cwd=None, stdin="", env=None, check=True, fork=False):
+        argv = [str(arg) for arg in argv]
+        options = {"cwd": cwd or self.home, "env": self.env | (env or {}), "timeout": 180}
+        if fork and self._can_fork(env):
+            result = forks.server().run(argv, stdin=stdin, **options)
+        else:
+            text = {"encoding": "utf-8", "errors": "replace"}
+            result = subprocess.run(argv, input=stdin, capture_output=True, **text, **options)
         assert not check or result.returncode == 0, f"{argv}\n{result.stdout}\n{result.stderr}"
         return result
+
+    def _can_fork(self, env):
+        return self.uses_forks and forks.can_run(self.env | (env or {}))
+
+    def python(self, code, *args, **options):
+        """Like `python -c`, but Vaultline's modules may be loaded already."""
+        return self.run(sys.executable, "-c", code, *args, fork=True, **options)
 
     def git(self, folder, *args, **options):
         return self.run("git", *args, cwd=folder, **options).stdout.strip()
 
     def cli(self, *args, **options):
+        if self._can_fork(options.get("env")):
+            return self.python(RUN_VAULTLINE, *args, **options)
         return self.run(BIN / "vaultline", *args, **options)
 
     def json(self, *args, **options):
@@ -103,20 +124,28 @@ class Machine:
     def hook(self, event, payload, **options):
         """Run a hook as Claude Code does; `payload` is a dict, or raw text for stdin."""
         stdin = payload if isinstance(payload, str) else json.dumps({"hook_event_name": event, **payload})
-        return self.run(*posix.python_command(f"vault_hooks.{HOOKS[event]}"), stdin=stdin, **options)
+        return self.run(
+            *posix.python_command(f"vault_hooks.{HOOKS[event]}"), stdin=stdin, fork=True, **options
+        )
+
+    def _processes(self):
+        yield from forks.detached()
+        yield from processes(self._older_processes)
 
     def workers(self):
         """The ids of this machine's workers: each has the state folder as its last argument."""
-        return [pid for pid, command in processes() if command.endswith(f" {self.state}")]
+        return [pid for pid, command in self._processes() if command.endswith(f" {self.state}")]
 
     def settle(self, seconds=90):
         """Wait until every worker has finished."""
         deadline = time.monotonic() + seconds
         quiet = 0
-        while quiet < 3:  # a worker that is just starting has no command line yet
+        while quiet < 2:  # one look can miss a worker that starts another and ends
             assert time.monotonic() < deadline, "a worker is still running"
-            quiet = 0 if self.workers() else quiet + 1
-            time.sleep(0.003 if quiet else 0.02)
+            quiet += 1
+            if any(command.endswith((f" {self.state}", STARTING)) for _, command in self._processes()):
+                quiet = 0
+                time.sleep(0.005)
 
     def objects(self, repository):
         """Everything that a repository stores, reachable or not."""
