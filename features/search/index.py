@@ -45,7 +45,9 @@ CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
     request UNINDEXED, tokenize = ascii)
 """
 PASSAGE = "section, text, line, speaker, day, request"
-_TOTALS = "count(*), avg(length) FILTER (WHERE NOT is_transcript), avg(length) FILTER (WHERE is_transcript)"
+_TOTALS = (
+    "count(*), avg(CASE WHEN NOT is_transcript THEN length END), avg(CASE WHEN is_transcript THEN length END)"
+)
 
 
 def path(vault: Path) -> str:

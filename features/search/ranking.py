@@ -72,7 +72,8 @@ def _candidates(
         f"SELECT id, date, length, is_transcript FROM {table}(:match)"
         f" CROSS JOIN files ON id = {table}.rowid >> {shift}"
         f" WHERE {condition}"
-        f" ORDER BY bm25({table}) * iif({_in_periods(query)}, 3, 1), updated DESC LIMIT :most",
+        f" ORDER BY bm25({table}) * CASE WHEN {_in_periods(query)} THEN 3 ELSE 1 END,"
+        " updated DESC LIMIT :most",
         {**values, "match": match, "most": most * (4 if filters.section else 1)},
     )
     return {row[0]: row[1:] for row in rows}
@@ -224,5 +225,5 @@ def newest(index: sqlite3.Connection, query: Query, filters: Filters, limit: int
 def full_matches(index: sqlite3.Connection, query: Query, filters: Filters) -> int:
     """Of the sessions and files that match in full, for when there are more than were scored."""
     listing, values = _listing(query, filters)
-    counted = index.execute(f"SELECT count(DISTINCT iif(session = '', id, session)) {listing}", values)
+    counted = index.execute(f"SELECT count(DISTINCT coalesce(nullif(session, ''), id)) {listing}", values)
     return int(counted.fetchone()[0])

@@ -30,7 +30,9 @@ CREATE TABLE IF NOT EXISTS changes (path TEXT, item TEXT, PRIMARY KEY (path, ite
 CREATE INDEX IF NOT EXISTS changed_items ON changes (item)
 """
 # A note from the future, written before a clock was set back, must not outrank today's work for ever.
-_NEWEST_FIRST = "iif(updated > :now + 300, :now - 86400, updated) DESC, updated DESC, path DESC"
+_NEWEST_FIRST = (
+    "CASE WHEN updated > :now + 300 THEN :now - 86400 ELSE updated END DESC, updated DESC, path DESC"
+)
 _NOTES = (
     "FROM notes WHERE project = :project AND fault = ''"
     " AND path NOT IN (SELECT value FROM json_each(:copies))"

@@ -9,6 +9,7 @@ import yaml
 Value = str | list[str]
 MAX_CHARS = 32 * 1024
 _MAX_DEPTH = 8
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # PyYAML can be built without libyaml
 _ENTRY_START = re.compile(r"^(?=[^\s#-][^\n]*:(?:\s|$))", re.MULTILINE)
 
 
@@ -34,7 +35,7 @@ def _flat_values(text: str) -> dict[str, Value]:
     key: str | None = None
     listed: list[str] = []
     depth = 0
-    for event in yaml.parse(text, yaml.CBaseLoader):
+    for event in yaml.parse(text, _LOADER):
         if isinstance(event, yaml.CollectionStartEvent):
             depth += 1
             if depth > _MAX_DEPTH:
