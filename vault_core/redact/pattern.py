@@ -13,7 +13,7 @@ _DATA = os.path.join(os.path.dirname(__file__), "data")
 
 
 class Pattern:
-    """A regular expression that is compiled on first use."""
+    """A regular expression that is compiled on first use, and cached on disk. It must hold no user text."""
 
     def __init__(self, source: str) -> None:
         self.source = source

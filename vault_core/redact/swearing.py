@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from vault_core.base import plaintext
-from vault_core.redact.pattern import Patterns, rows
+from vault_core.redact.pattern import Pattern, Patterns, rows
 
 # Code spans, links and words with a slash, dot or underscore inside are names, not talk.
 _NAME = (
@@ -26,7 +26,7 @@ def _swearing() -> tuple[re.Pattern[str], list[str]]:
     words = [word for row in rows("swearing") if " =>" not in row for word in row.split()]
     either = "|".join([*(f"({phrase})" for phrase, _, _ in phrases), *words])
     pattern = rf"(?i)({_NAME})|(?<![^\W_])(?<!-)(?=\w)(?:{either})(?![^\W_])|{_UNSPACED}"
-    return re.compile(pattern), [milder.strip() for _, _, milder in phrases]
+    return Pattern(pattern).regex, [milder.strip() for _, _, milder in phrases]
 
 
 def _milder(match: re.Match[str]) -> str:
