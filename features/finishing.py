@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from vault_core import locks
@@ -11,6 +12,7 @@ from vault_core.base import files, folders, quickjson
 from vault_core.session import owner, reports
 from vault_core.session.model import Session
 from vault_core.state import session_files, store, todo
+from vault_features import user_settings
 from vault_features.polish import provider
 
 if TYPE_CHECKING:
@@ -53,11 +55,16 @@ def waiting_sessions() -> list[str]:
 def settings() -> Config | None:
     """None when the defaults hold, under which there is nothing to do: no file, or a broken one."""
     with reports.contained("config", "Your settings are ignored"):
-        if files.stamp(folders.config("config.toml")):
-            from vault_features import config
-
-            return config.load()
+        return user_settings.load()
     return None
+
+
+def _check_settings() -> None:
+    """Report a broken file, and notice when it is mended. A file that was fine is not loaded at each turn."""
+    stamp, checked = user_settings.stamp(), folders.cache("settings-checked")
+    if (not stamp or files.read_text(checked) != stamp) and settings():
+        with suppress(OSError):
+            files.write_cache(checked, stamp.encode())
 
 
 def session_over(session: Session) -> None:
@@ -70,7 +77,7 @@ def session_over(session: Session) -> None:
 
 def finish_all(core: Vaultline, patience: float) -> None:
     """One process at a time. A session's own worker waits its turn, as no other may have its provider."""
-    settings()  # reports a broken file, and notices when it is mended
+    _check_settings()
     done: set[Finishing] = set()
     while waiting := [entry for entry in _entries() if entry not in done]:
         is_own = any(entry.session_id == session_files.current() for entry in waiting)

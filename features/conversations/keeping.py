@@ -12,6 +12,7 @@ from vault_core.notes import portfolio
 from vault_core.session import notefile, observing, owner
 from vault_core.session.model import Session
 from vault_core.state import registry
+from vault_features import user_settings
 from vault_features.conversations import store
 
 _TIDY_SECONDS, _DAY = 3600, 86_400
@@ -19,11 +20,8 @@ _TIDY_SECONDS, _DAY = 3600, 86_400
 
 def days_kept() -> float | None:
     """0 if the user wants none kept, and None for no limit. A broken config file is an error."""
-    if files.stamp(folders.config("config.toml")):
-        from vault_features import config
-
-        if not config.load().keep_conversations:
-            return 0
+    if (settings := user_settings.load()) and not settings.keep_conversations:
+        return 0
     days = str(quickjson.load(folders.claude("settings.json")).get("cleanupPeriodDays"))
     return float(days) if days.replace(".", "", 1).isdecimal() else None
 

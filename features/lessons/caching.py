@@ -9,6 +9,7 @@ from vault_core.brief import cache as briefs
 from vault_core.brief.text import inert, shorten
 from vault_core.notes import catalog
 from vault_core.state import problems
+from vault_features import user_settings
 from vault_features.lessons import cache, ledger, library, matching, opening, reasons
 from vault_features.lessons.lesson import Lesson
 from vault_features.lessons.library import Library
@@ -50,14 +51,11 @@ def refresh(shelf: Library, *, tell_of_losses: bool = True) -> None:
 
 
 def _wants_hints() -> bool:
-    if not files.stamp(folders.config("config.toml")):
-        return True
-    from vault_features import config  # pydantic is slow to import, and most users have no settings
-
     try:
-        return config.load().hints
+        settings = user_settings.load()
     except VaultlineError:
         return True  # the worker reports a broken file, and the defaults hold
+    return settings is None or settings.hints
 
 
 def _write(key: str, part: str, text: str) -> None:
@@ -68,7 +66,7 @@ def _write(key: str, part: str, text: str) -> None:
 
 
 def _source(path: str) -> dict[str, str]:
-    return {"path": path, "stamp": files.stamp(path), "settings": files.stamp(folders.config("config.toml"))}
+    return {"path": path, "stamp": files.stamp(path), "settings": user_settings.stamp()}
 
 
 def _item(found: Lesson, line: str) -> dict[str, str]:
@@ -116,7 +114,7 @@ def refresh_reasons(key: str) -> None:
     if not (project and _wants_hints() and (project.vault / project.notes).is_dir()):
         _write(key, cache.REASONS, "")
         return
-    settings = files.stamp(folders.config("config.toml"))
+    settings = user_settings.stamp()
     stamp = f"{cache.VERSION} {briefs.stamp(shelf.vault, project.name)} {settings} {bool(shelf.team)}\n"
     if files.read_text(cache.path(key, cache.REASONS), len(stamp)) == stamp:
         return
