@@ -4,6 +4,8 @@ A file holds a line of facts about the project, then a line for each branch: its
 the note to show there. The card with no name is for any other branch. A hook parses two lines of it.
 """
 
+import time
+
 from vault_core.base import files, folders, quickjson
 
 TYPE_CHECKING = False
@@ -49,6 +51,36 @@ def load(vault: str, name: str, branch: str) -> "tuple[Fields, Fields, bool]":
         return facts, {}, False
     card_is_current = not card or card["stamp"] == files.stamp(f"{vault}/{card['path']}")
     return facts, card, card_is_current and facts["stamp"] == stamp(vault, name)
+
+
+def put_newest(vault: str, name: str, card: str, about: "Fields", stamp_before: str) -> bool:
+    """Put in the card of the user's latest work, which is shown on its branch whatever other notes say.
+
+    `stamp_before` is from before its note was rewritten. False if the whole cache has to be made again.
+    """
+    import json
+
+    first, _, rest = files.read_text(path(vault, name)).partition("\n")
+    try:
+        facts, new = quickjson.parse(first), quickjson.parse(card)
+        cards = dict(line.split("\t") for line in rest.splitlines())
+        latest = quickjson.parse(cards[""])
+        is_current = facts["version"] == VERSION and facts["stamp"] == stamp_before
+        is_newest = (new["updated"], new["path"]) >= (latest["updated"], latest["path"])
+        if not (is_current and is_newest and facts["added"] < new["updated"] < time.time() + 60):
+            return False
+    except (ValueError, KeyError):
+        return False
+    branches = {"", new["branch"]}
+    others = [other for branch, other in cards.items() if branch not in branches]
+    has_left_a_branch = any(quickjson.quote(new["session_id"]) in other for other in others)
+    counts_for_others = others and not new["branch"]
+    if has_left_a_branch or counts_for_others or new["branch"] not in cards:
+        return False
+    lines = [f"{branch}\t{card if branch in branches else other}\n" for branch, other in cards.items()]
+    facts |= about | {"stamp": stamp(vault, name)}
+    files.write_cache(path(vault, name), "".join([json.dumps(facts), "\n", *lines]).encode())
+    return True
 
 
 def recent_projects(limit: int) -> "list[Fields]":

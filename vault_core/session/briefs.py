@@ -4,9 +4,8 @@ import json
 
 from vault_core.base import files
 from vault_core.brief import cache, text
-from vault_core.notes import authors, catalog, page, portfolio
+from vault_core.notes import authors, layout, page, portfolio
 from vault_core.notes.authors import Author
-from vault_core.notes.catalog import Catalog
 from vault_core.notes.document import Document
 from vault_core.notes.layout import Project
 from vault_core.notes.summarise import summarise
@@ -64,8 +63,16 @@ def _team_line(notes: list[Summary]) -> str:
     return " · ".join(parts) + (f" · {len(latest) - 2} more" if len(latest) > 2 else "")
 
 
+def _about(latest: Summary | None) -> dict[str, object]:
+    if latest is None:
+        return {"updated": 0, "date": "", "title": ""}
+    return {"updated": latest.updated, "date": latest.date, "title": latest.title[:100]}
+
+
 def refresh(project: Project, *, hurry: bool = False) -> bool:
     """Rebuild the project's cached brief. False if, in a hurry, only the latest notes were read."""
+    from vault_core.notes import catalog
+
     path = cache.path(str(project.vault), project.name)
     stamp = cache.stamp(str(project.vault), project.name)
     if not stamp:
@@ -74,7 +81,7 @@ def refresh(project: Project, *, hurry: bool = False) -> bool:
         return True
     me = _me(project)
 
-    def build(notes: Catalog) -> bool:
+    def build(notes: catalog.Catalog) -> bool:
         latest = notes.newest(1, work_first=True)
         team = notes.by_others_since_own(me, 30) if me else []
         facts = {
@@ -83,9 +90,7 @@ def refresh(project: Project, *, hurry: bool = False) -> bool:
             "vault": str(project.vault),
             "name": project.name,
             "sessions": len(notes.stamps) if latest else 0,
-            "updated": latest[0].updated if latest else 0,
-            "date": latest[0].date if latest else "",
-            "title": latest[0].title[:100] if latest else "",
+            **_about(latest[0] if latest else None),
             "goal": page.read(project).goal[:400],
             "team": _team_line(team),
             "team_updated": max((note.updated for note in team), default=0),
@@ -96,6 +101,7 @@ def refresh(project: Project, *, hurry: bool = False) -> bool:
         if latest:
             chosen[""] = latest[0]
         additions = [note for note in notes.additions(_ADDITIONS) if authors.is_own(note.writer(), me)]
+        facts["added"] = max((note.updated for note in additions), default=0)
         cards = []
         for branch, note in chosen.items():
             if branch.isprintable():
@@ -116,16 +122,24 @@ def missing() -> list[Project]:
     return [p for p in portfolio.projects() if not files.stamp(cache.path(str(p.vault), p.name))]
 
 
-def own_card(session_id: str, project: Project, path: str, note: Document) -> None:
+def note_written(session_id: str, project: Project, path: str, note: Document, stamp_before: str) -> bool:
+    """Cache a session's note. True if that has brought the brief up to date, with no look at other notes."""
+    summary = summarise(note, layout.current_path(project.vault, path), project.name)
     try:
-        card = _card(summarise(note, path, project.name), None, [])
-        files.write(cache.card_path(session_id), card.encode(), durable=False)
+        files.write(cache.card_path(session_id), _card(summary, None, []).encode(), durable=False)
+        is_work = summary.substantial and not summary.is_addition
+        if not (stamp_before and is_work and authors.is_own(summary.writer(), _me(project))):
+            return False
+        card = _card(summary, None, [], files.stamp(project.vault / summary.path))
+        return cache.put_newest(str(project.vault), project.name, card, _about(summary), stamp_before)
     except OSError:
-        pass  # only a cache
+        return False  # only a cache
 
 
 def news(project: Project, received: list[str]) -> str:
     """A brief of teammates' notes that have just arrived, or nothing."""
+    from vault_core.notes import catalog
+
     if (me := _me(project)) is None:
         return ""
     recent = catalog.query(project, lambda notes: notes.newest(30))

@@ -9,13 +9,14 @@ from pathlib import Path
 
 from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
+from vault_core.brief import cache as brief_cache
 from vault_core.notes import document as documents
-from vault_core.notes import drafted, front_matter, markdown, page, properties, team_copy
+from vault_core.notes import drafted, front_matter, markdown, page, properties
+from vault_core.notes.authors import NOBODY
 from vault_core.notes.document import Document
 from vault_core.notes.draft import Draft
 from vault_core.notes.drafted import Seen
 from vault_core.redact import redact
-from vault_core.redact.colleagues import masked
 from vault_core.scope import checkout
 from vault_core.session import briefs, machine, notefile, observing, readings, vaults
 from vault_core.session.model import Session
@@ -98,10 +99,13 @@ def _write_draft(owner: Owner, draft: Draft, observed: Observation, is_new: bool
             later = draft_of(session, observed.reading.after(written.last_turn))
         draft = draft.with_words_of(written.note.reworded(observed.hidden.remove))
     if session.shared:
+        from vault_core.notes import team_copy
+
         draft, later = team_copy.draft_for_team(draft), later and team_copy.draft_for_team(later)
-    author = vaults.user_of(session.place.project.vault)
 
     def merge(note: Document, known: Seen) -> None:
+        # Asking git takes time, and a note keeps the author that it has.
+        author = NOBODY if properties.read(note.front).author else vaults.user_of(session.place.project.vault)
         drafted.merge(note, draft, known, later=later, author=author, commit=session.commit)
 
     _change_note(owner, draft.started, merge, is_new=is_new)
@@ -116,6 +120,8 @@ def set_properties(owner: Owner, facts: dict[str, str]) -> None:
 
 
 def _write_words(owner: Owner, text: str) -> None:
+    from vault_core.redact.colleagues import masked
+
     session, now = owner.session, datetime.now().astimezone()
     words = documents.parse(masked(text, folders.home()) if session.shared else text)
     branch, commit = checkout.find(session.folder).head()
@@ -161,10 +167,11 @@ def _change_note(
         change(note, seen)
         data = documents.render(note).encode(errors="replace")
         if vaults.read(project.vault, path) == before:
+            stamp = "" if before is None else brief_cache.stamp(str(project.vault), project.name)
             if data != before:
                 vaults.write(project.vault, path, data)
             owner.record(machine.note_written(path, seen, changed=data != before, words=words, goal=goal))
-            owner.note_changed()
-            briefs.own_card(session.id, project, path, note)
+            if not briefs.note_written(session.id, project, path, note, stamp):
+                owner.note_changed()
             return
     raise VaultlineError(f"{owner.session.note} keeps changing while it is being written")
