@@ -1,6 +1,5 @@
 """Converts, once, what the first release left waiting. Its records and its registry are read as they are."""
 
-import shutil
 import time
 
 from vault_core.base import files, folders, quickjson
@@ -19,6 +18,8 @@ def convert(sessions: Sessions) -> None:
         store.mark(folders.state("converted"), True)
     if not any(files.stamp(folders.state(name)) for name in _OLD_QUEUES):
         return
+    import shutil
+
     for name in files.names(folders.state("outboxes")):
         if box := quickjson.load(folders.state("outboxes", name)):
             (todo.commit if box["due"] else todo.commit_with_first_note)(box["vault"], box["paths"])

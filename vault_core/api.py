@@ -1,4 +1,7 @@
-"""What commands and the worker call. Each change is made whole, under the queue lock."""
+"""What commands and the worker call. Each change is made whole, under the queue lock.
+
+Every turn's worker imports this, so what a turn does not use is imported where it is needed.
+"""
 
 import time
 from collections.abc import Callable, Iterator
@@ -14,8 +17,6 @@ from vault_core.notes.layout import Project
 from vault_core.scope import enrol, resolve
 from vault_core.scope.resolve import Scope
 from vault_core.session import (
-    effects,
-    hand_edits,
     intake,
     listeners,
     machine,
@@ -23,8 +24,6 @@ from vault_core.session import (
     readings,
     recording,
     reports,
-    sending,
-    sharing,
     vaults,
     worker,
     writing,
@@ -35,7 +34,6 @@ from vault_core.session.owner import Owner, Sessions
 from vault_core.state import jobs, problems, registry, todo
 from vault_core.state.problems import Problem
 from vault_core.state.store import DamagedError
-from vault_core.sync import run
 
 _STEP_SECONDS = 240
 
@@ -61,6 +59,8 @@ class Vaultline:
                 with reports.contained("upgrade", "Work from before the upgrade is not finished"):
                     self._upgrade(sessions)
                 if todo.is_damaged():
+                    from vault_core.session import hand_edits
+
                     hand_edits.list_all_again()
                 if drain or jobs.waiting():
                     worker.drain(sessions)
@@ -76,6 +76,8 @@ class Vaultline:
     @contextmanager
     def changing(self) -> Iterator[Sessions]:
         """For a command that changes things. Local commits follow at once, and the rest in a worker."""
+        from vault_core.session import sending
+
         try:
             with self.locked(drain=True) as sessions:
                 yield sessions
@@ -95,6 +97,8 @@ class Vaultline:
     def sync_what_is_asked(self) -> None:
         tried: set[tuple[str, int]] = set()
         while asked := {(work.vault, work.asked_at) for work in todo.vaults() if work.asked_at} - tried:
+            from vault_core.session import sending
+
             tried.add(request := min(asked))
             self.extend_deadline()
             with suppress(locks.BusyError):  # its holder looks again when it is done
@@ -174,6 +178,8 @@ class Vaultline:
         self, project: Project, by_session: dict[str, dict[Place, list[str]]], others: list[str], folder: str
     ) -> None:
         """Remove these sessions' files, and the project's `others`, which belong to no session."""
+        from vault_core.session import effects
+
         with self.changing() as sessions:
             owners = [sessions.get_or_add(Session(session_id, ended=True)) for session_id in by_session]
             for own in owners:  # all are marked first, so that no kill can let a note come back
@@ -194,6 +200,8 @@ class Vaultline:
 
     def switch(self, folder: str, vault: str, url: str = "", *, shared: bool) -> Project:
         """Send the project's notes to this vault from now on. With a `url`, it is cloned first."""
+        from vault_core.session import sharing
+
         if url:
             self.connect(Path(vault), url)
         with self.changing() as sessions:
@@ -202,6 +210,8 @@ class Vaultline:
         return project
 
     def end_holds(self, session_ids: list[str], *, release: bool) -> None:
+        from vault_core.session import sharing
+
         with self.changing() as sessions:
             for own in (own for own in sessions.held() if own.session.id in session_ids):
                 if release:
@@ -210,6 +220,9 @@ class Vaultline:
                     own.apply(machine.made_private(own.session.place))
 
     def connect(self, vault: Path, url: str) -> None:
+        from vault_core.session import sending
+        from vault_core.sync import run
+
         with sending.vault_lock(vault, 60):
             run.connect(vault, url)
 
@@ -224,6 +237,8 @@ class Vaultline:
 
     def sync_everything(self) -> tuple[list[str], list[str]]:
         """Finish all queued work, and return the files published and received. No vault holds up another."""
+        from vault_core.session import hand_edits, sending
+
         published: list[str] = []
         received: list[str] = []
         with suppress(DamagedError):  # `status` and every start say this by themselves

@@ -72,10 +72,7 @@ def run(
 
 def ask(folder: files.StrPath, *args: str) -> str:
     """Git's answer to a question, or "" when it has none."""
-    try:
-        return os.fsdecode(run(folder, *args, seconds=10)).strip()
-    except VaultlineError:
-        return ""
+    return (posix.Capture(_command(folder, _NO_HOOKS, args), environment()).output(10) or "").strip()
 
 
 def parse_settings(listing: str) -> list[tuple[str, str]]:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
+
+from msgspec import Struct
 
 from vault_core.base import plaintext
 
@@ -32,14 +33,12 @@ _STOPS = (".", "!", "?", "…", "。", "！", "？", "।")
 _LONGEST_BLOCK, _LONGEST_LIST = 2000, 220
 
 
-@dataclass(slots=True)
-class _Block:
+class _Block(Struct):
     form: Form
     text: str
 
 
-@dataclass(slots=True)
-class Sentence:
+class Sentence(Struct):
     text: str
     form: Form
     heading: str  # the nearest one above, or the sentence that introduces its list

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import takewhile
+
+from msgspec import Struct, field
 
 from vault_core.draft import paths, phrases, prose, wording
 from vault_core.draft.prose import Sentence
@@ -51,8 +52,7 @@ class Exchange:
         return [self.local(text) for text in self.turn.texts(*kinds)]
 
 
-@dataclass(slots=True, eq=False)
-class Line:
+class Line(Struct, eq=False):
     """A sentence with the context that it needs, and where it came from."""
 
     text: str

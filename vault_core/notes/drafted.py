@@ -7,7 +7,8 @@ is the person's, and only items that they have not yet seen are added, under a "
 import hashlib
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import document as documents
@@ -31,8 +32,7 @@ _PROJECT_LINK = re.compile(r"^Project: \[\[[^\n]*\]\]$", re.MULTILINE)
 _MAX_DISMISSED = 400
 
 
-@dataclass
-class Seen:
+class Seen(Struct):
     """Fingerprints of drafted items, by section: those in the note now, and those a person took over."""
 
     offered: dict[str, list[str]] = field(default_factory=dict)

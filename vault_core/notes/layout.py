@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from vault_core.base import files
 from vault_core.base.errors import VaultlineError
@@ -12,8 +12,7 @@ IMPORTED = "imported"
 UNPUBLISHED = "unpublished"
 
 
-@dataclass(frozen=True)
-class Project:
+class Project(NamedTuple):
     """One project's place in one vault. Paths are relative to the vault."""
 
     vault: Path

@@ -1,8 +1,9 @@
 """What a note's front matter says. A value that cannot be understood counts as absent."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from vault_core.notes import dates, front_matter
 from vault_core.notes.front_matter import Value
@@ -24,8 +25,7 @@ def _format(value: Value) -> int:
 _TEXTS = ("session_id", "project", "title", "author", "author_id", "branch", "commit", "status")
 
 
-@dataclass
-class Properties:
+class Properties(NamedTuple):
     format: int = 1
     session_id: str = ""
     project: str = ""
@@ -37,8 +37,8 @@ class Properties:
     status: str = ""
     started: datetime | None = None
     updated: datetime | None = None
-    tags: list[str] = field(default_factory=list)
-    drafted: list[str] = field(default_factory=list)
+    tags: Sequence[str] = ()
+    drafted: Sequence[str] = ()
 
 
 def read(front: str) -> Properties:

@@ -1,9 +1,8 @@
 """How the core calls on what is built on it, without importing any of it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from vault_core.notes.layout import Project
 from vault_core.session.model import Session
@@ -26,8 +25,7 @@ class Listener(Protocol):
         """Under the queue lock: it has moved to another vault, or become shared, held or private."""
 
 
-@dataclass(frozen=True)
-class Features:
+class Features(NamedTuple):
     listeners: Callable[[], Sequence[Listener]]
     # These three come under the queue lock, with the folder that the user works in.
     text_withdrawn: Callable[[Project, str], None]  # whatever was derived from the notes must go

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from vault_core.base import files
 from vault_core.base.errors import VaultlineError
-from vault_core.notes import catalog, layout, properties
 from vault_core.notes import document as documents
+from vault_core.notes import layout, properties
 from vault_core.notes.document import Document
 from vault_core.notes.layout import Project
 from vault_core.scope.resolve import Scope
@@ -63,6 +63,8 @@ def find(session: Session) -> tuple[bytes | None, list[machine.Event]]:
         return data, []
     if session.forgotten:
         return None, []
+    from vault_core.notes import catalog
+
     listed = catalog.query(project, lambda notes: notes.of_session(session.id))
     path = listed.path if listed else _among(vault, session.former, session.id)
     if not path and session.note:

@@ -10,7 +10,7 @@ from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
 from vault_core.brief import cache
 from vault_core.notes.layout import Project
-from vault_core.session import effects, machine, notefile, reports
+from vault_core.session import machine, notefile, reports
 from vault_core.session.features import Features
 from vault_core.session.model import Remove, Session, Withdraw
 from vault_core.state import problems, session_files, store
@@ -76,6 +76,8 @@ class Owner:
 
     def carry_out(self) -> None:
         while self.session.owed:
+            from vault_core.session import effects  # most turns owe nothing
+
             changed = effects.carry_out(self.session.owed[0], self.session, self.sessions.features)
             self.sessions.changed.update(changed)
             self._save(replace(self.session, owed=self.session.owed[1:]))

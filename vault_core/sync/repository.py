@@ -1,8 +1,6 @@
 """Which folders are vault repositories. The worker asks on every turn, so dulwich is imported late."""
 
-import getpass
 import os
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
@@ -82,6 +80,8 @@ def create(vault: Path) -> None:
     """Make the folder a vault repository, unless it is in a repository already."""
     if enclosing_repository(vault):
         return
+    import shutil
+
     from dulwich.repo import Repo
 
     with locks.held(f"create-{folders.name_for(os.path.realpath(vault))}", 30):
@@ -203,6 +203,8 @@ def person(config: Mapping[str, str], role: Literal["author", "committer"]) -> t
 
 
 def _login() -> str:
+    import getpass
+
     try:
         return getpass.getuser()
     except (KeyError, OSError):

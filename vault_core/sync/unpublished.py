@@ -6,7 +6,6 @@ Call all that writes under the queue lock.
 """
 
 import os
-import shutil
 from pathlib import Path
 
 from vault_core.base import files, git
@@ -41,6 +40,8 @@ def remove(vault: Path, path: str) -> None:
 
 def tidy(vault: Path) -> None:
     """After an exchange: hide the notes of commits that it undid, and remove the copies that have arrived."""
+    import shutil
+
     if not (git_folder := repository.git_folder(vault)):
         return
     record = Record(git_folder)

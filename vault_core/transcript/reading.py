@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
@@ -30,8 +29,7 @@ _NOT_TEXT = ("version", "cursor", "kind", "ending", "status", "at", "prompt_id")
 _BY_TEXT = ("files", "checks")  # tables whose keys come from the session
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(msgspec.Struct, frozen=True):
     """A turn's closing words as the Stop hook got them, already redacted. `prompt_id` may be empty."""
 
     prompt_id: str

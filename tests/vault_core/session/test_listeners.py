@@ -1,4 +1,3 @@
-from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -32,7 +31,7 @@ class Ear:
 @pytest.fixture
 def ear(monkeypatch):
     ear = Ear()
-    monkeypatch.setattr(core, "features", replace(core.features, listeners=lambda: [ear]))
+    monkeypatch.setattr(core, "features", core.features._replace(listeners=lambda: [ear]))
     return ear
 
 
