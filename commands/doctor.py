@@ -1,4 +1,4 @@
-"""Check the installation from end to end, and say how to mend it.
+"""Check the installation from end to end, and say how to fix what is wrong.
 
 It changes nothing, and exits 1 when it finds a problem."""
 

@@ -1,4 +1,4 @@
-"""Show the scope, the last save, the queue, and what is unpublished and why.
+"""Show where notes go, the last one saved, what is still waiting, and any problem.
 
 examples:
   vaultline status
@@ -21,6 +21,7 @@ from vault_core.sync import repository
 from vault_features import status
 from vault_features.lessons import cache as lessons
 from vault_features.polish import ledger
+from vault_installer import hook_faults
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -68,6 +69,7 @@ def run(args: argparse.Namespace) -> int:
         described |= {"off": False, "problem": ""}
     else:
         place.naming([*problems, *unpublished])
+    problems += hook_faults.find(place.folder())
     latest = catalog.query(Project(Path(scope.vault), scope.name), lambda notes: notes.newest(1))
     if latest and described["scope"] != "unknown":
         place.showing([Path(scope.vault)])

@@ -7,6 +7,7 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
+from vault_core.base import files
 from vault_installer import launchers
 from vault_installer.client import Version
 
@@ -35,9 +36,13 @@ _NOT_RUNNING = (
 _OURS = re.compile(r"f=.*/vaultline/hooks/\w+'?; \[ -r ", re.DOTALL)
 
 
+def script_name(event: str) -> str:
+    return EVENTS.get(event, "stop")
+
+
 def command(event: str) -> str:
     """A line that exits 0 even when the installation is gone. Only a session's start mentions that."""
-    path = launchers.shell_word(launchers.hook(EVENTS.get(event, "stop")))
+    path = launchers.shell_word(launchers.hook(script_name(event)))
     warning = "echo " + shlex.quote(json.dumps({"systemMessage": _NOT_RUNNING}))
     return f'f={path}; [ -r "$f" ] && . "$f" || {warning if event == "SessionStart" else ":"}'
 
@@ -54,8 +59,22 @@ def every_command(settings: Settings) -> Iterator[tuple[str, str]]:
                 yield event, str(hook.get("command", ""))
 
 
+def ours(settings: Settings) -> list[tuple[str, str]]:
+    return [(event, line) for event, line in every_command(settings) if _OURS.match(line)]
+
+
 def registered(settings: Settings) -> dict[str, str]:
-    return {event: line for event, line in every_command(settings) if _OURS.match(line)}
+    return dict(ours(settings))
+
+
+def read_leniently(path: str) -> Settings:
+    """Empty for a file that is missing or broken, as Claude Code passes over it too."""
+    try:
+        settings: Settings = json.loads(files.read_text(path))
+        ours(settings)  # which fails on the wrong shape
+    except (OSError, ValueError, AttributeError, TypeError, RecursionError):
+        return {}
+    return settings
 
 
 def _drop(parent: Settings, key: str, kept: list[Any] | Settings) -> None:
@@ -90,8 +109,7 @@ def removed(settings: Settings) -> Settings:
 def added(settings: Settings, lines: dict[str, str]) -> Settings:
     """The settings with exactly these hooks of ours. Entries that are already right keep their place."""
     result = copy.deepcopy(settings)
-    present = [entry for entry in every_command(settings) if _OURS.match(entry[1])]
-    if sorted(present) != sorted(lines.items()):
+    if sorted(ours(settings)) != sorted(lines.items()):
         result |= {"hooks": removed(settings).get("hooks", {})}
         for event, line in lines.items():
             hook = {"type": "command", "command": line, "timeout": TIMEOUT_SECONDS}

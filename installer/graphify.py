@@ -53,7 +53,7 @@ def is_set_up(scope: Scope) -> bool:
 def _run(argv: list[str], folder: str, env: dict[str, str] | None = None) -> None:
     name, hint = (
         " ".join([os.path.basename(argv[0]), *argv[1:]]),
-        "mend that, then run `vaultline init --graphify`",
+        "fix that, then run `vaultline init --graphify`",
     )
     try:
         done = subprocess.run(

@@ -4,11 +4,13 @@ Claude Code's settings and slash commands name only these, so an upgrade reaches
 the same settings work on each of a user's machines.
 """
 
-import compileall
 import importlib
+import json
 import os
 import shlex
 import sys
+from contextlib import suppress
+from itertools import pairwise
 
 from vault_core.base import files, folders, posix
 
@@ -25,6 +27,11 @@ for word do
 done
 export VAULTLINE_RECALL=1
 """
+_NO_PYTHON = (
+    "Vaultline cannot start, as the Python that it was installed with is gone, perhaps after an upgrade. "
+    "Install it again: ./install, /vaultline:setup, or a reinstall with uv or pipx and then "
+    "`vaultline install`. That also makes the notes of the sessions in between."
+)
 
 
 def hook(name: str) -> str:
@@ -45,11 +52,18 @@ def _package_folder(package: str) -> str:
     return str(importlib.import_module(package).__path__[0])
 
 
+def _without_python(action: str) -> str:
+    """Homebrew, for one, removes an interpreter that it has replaced."""
+    return f"[ -x {shlex.quote(sys.executable)} ] || {{ {action}; }}\n"
+
+
 def _hook_script(name: str) -> str:
     """Sourced by the line in the settings, which saves starting a second shell."""
     run = shlex.join(posix.python_command(f"vault_hooks.{name}"))
     if name == "session_start":
-        return f"{run}\n"  # The shell stays, to tell the user of any failure.
+        warning = shlex.quote(json.dumps({"systemMessage": _NO_PYTHON}))
+        # The shell stays, to tell the user of any other failure.
+        return _without_python(f"echo {warning}; exit 0") + f"{run}\n"
     python, module = map(shlex.quote, (sys.executable, f"{_package_folder('vault_hooks')}/{name}.py"))
     return f"[ -x {python} ] && [ -f {module} ] && exec {run}\n"
 
@@ -57,7 +71,8 @@ def _hook_script(name: str) -> str:
 def _scripts() -> dict[str, str]:
     scripts = {hook(name): _hook_script(name) for name in HOOKS}
     code = "import sys;from vault_commands.main import main;sys.exit(main())"
-    run = f'exec {shlex.join([sys.executable, "-I", "-c", code])} "$@"\n'
+    run = _without_python(f"echo {shlex.quote(_NO_PYTHON)} >&2; exit 1")
+    run += f'exec {shlex.join([sys.executable, "-I", "-c", code])} "$@"\n'
     return scripts | {program(): f"#!/bin/sh\n{run}", program("recall"): f"#!/bin/sh\n{_NO_PRIVATE}{run}"}
 
 
@@ -70,7 +85,21 @@ def are_current() -> bool:
     return all(files.read(path) == os.fsencode(script) for path, script in _scripts().items())
 
 
+def missing_file() -> str:
+    """A hook's script that is gone, or a file that one tests for. They may lead to another environment."""
+    for path in map(hook, HOOKS):
+        if not (script := files.read(path)):
+            return path
+        with suppress(ValueError):  # edited by hand, which `doctor` finds by running it
+            for test, needed in pairwise(shlex.split(os.fsdecode(script))):
+                if test in ("-x", "-f") and not os.path.exists(needed):
+                    return needed
+    return ""
+
+
 def compile_packages() -> None:
     """uv installs without bytecode, and a hook has no time to make it."""
+    import compileall  # slow, and `status` imports this module
+
     for package in PACKAGES:
         compileall.compile_dir(_package_folder(package), quiet=2)

@@ -17,6 +17,7 @@ from vault_installer import launchers
 SAMPLE = Path(__file__).with_name("sample.jsonl")
 SESSION, NEXT_SESSION = "5a3b1e00-7c1d-4e52-9f10-2b6d8c4a9e01", "9d27f4c1-0b8e-4a36-8c55-71e3a6d0f2b4"
 PATIENCE_SECONDS = 60
+_KEPT_VARIABLES = ("PATH", "TZ", "LD_LIBRARY_PATH", "DEVELOPER_DIR")  # the last leads macOS to its git
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def _make_home(home: Path) -> dict[str, str]:
         link.parent.mkdir(parents=True)
         link.symlink_to(hooks)
     (home / ".gitconfig").write_text("[user]\nname = Sam\nemail = sam@example.com\n")
-    kept = {name: os.environ[name] for name in ("PATH", "TZ", "LD_LIBRARY_PATH") if name in os.environ}
+    kept = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
     return kept | {"HOME": str(home), "GIT_CONFIG_NOSYSTEM": "1"}
 
 

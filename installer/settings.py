@@ -1,10 +1,13 @@
 """Reads and rewrites Claude Code's settings.json, which belongs to the user."""
 
 import codecs
+import errno
 import json
 import os
 import re
+import stat
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -15,6 +18,10 @@ from vault_installer import entries
 from vault_installer.entries import Settings
 
 _PUNCTUATION = re.compile(r"[\s,:]*")
+
+
+class ReadOnlyError(VaultlineError):
+    pass
 
 
 class _Group(BaseModel):
@@ -80,7 +87,7 @@ def _parse(data: bytes) -> Settings:
         kind = "a list" if first["type"] == "list_type" else "an object"
         line, fault = _line_of(text, first["loc"]), f"{name} should be {kind}"
     raise VaultlineError(
-        f"{folders.with_tilde(path())}, line {line}: {fault}", "the file is untouched; mend it and try again"
+        f"{folders.with_tilde(path())}, line {line}: {fault}", "the file is untouched; fix it and try again"
     )
 
 
@@ -96,17 +103,36 @@ def load() -> Settings:
     return _parse(files.read(path()) or b"")
 
 
+@contextmanager
+def _writing() -> Iterator[str]:
+    """Gives the file behind any link. One that is marked read-only is not replaced, even if it could be."""
+    target = os.path.realpath(path())
+    refusal = ReadOnlyError(
+        f"{folders.with_tilde(path())} is read-only",
+        "remove the entries that name vaultline/hooks wherever you manage that file",
+    )
+    if os.path.exists(target) and not (os.access(target, os.W_OK) and os.stat(target).st_mode & stat.S_IWUSR):
+        raise refusal
+    try:
+        yield target
+    except OSError as error:
+        if error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
+            raise refusal from None
+        raise
+
+
 def register(lines: dict[str, str]) -> None:
     data = files.read(path())
     current = _parse(data or b"")
     wanted = entries.added(current, lines)
     if wanted == current:
         return
-    if data is None:
-        files.remove(backup_path())
-    elif not entries.registered(current):
-        files.write(backup_path(), data)
-    files.write(os.path.realpath(path()), _format(wanted, data or b""))
+    with _writing() as target:
+        if data is None:
+            files.remove(backup_path())
+        elif not entries.registered(current):
+            files.write(backup_path(), data)
+        files.write(target, _format(wanted, data or b""))
 
 
 def _is_backup_of(current: Settings, backup: bytes) -> bool:
@@ -118,16 +144,18 @@ def _is_backup_of(current: Settings, backup: bytes) -> bool:
 
 def unregister() -> bool:
     """Remove our entries, and say whether there were any."""
-    data, backup, target = files.read(path()) or b"", files.read(backup_path()), os.path.realpath(path())
+    data, backup = files.read(path()) or b"", files.read(backup_path())
     current = _parse(data)
     rest = entries.removed(current)
-    if rest == current:
-        return False
-    if backup is not None and _is_backup_of(current, backup):
-        files.write(target, backup)
-    elif rest or backup is not None or os.path.islink(path()):
-        files.write(target, _format(rest, data))
-    else:
-        files.remove(target)
-    files.remove(backup_path())
-    return True
+    if rest != current:
+        with _writing() as target:
+            if backup is not None and _is_backup_of(current, backup):
+                files.write(target, backup)
+            else:
+                files.write(target, _format(rest, data))
+                if not rest and backup is None and not os.path.islink(path()):  # We made the file.
+                    with suppress(OSError):  # It has since been mounted.
+                        files.remove(target)
+    if backup is not None and (rest != current or backup == data):
+        files.remove(backup_path())
+    return rest != current

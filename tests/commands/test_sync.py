@@ -41,7 +41,7 @@ def test_a_dead_remote_shows_in_status_and_the_brief_and_loses_nothing(team):
     team.come_back()
     opening(ada, ada.shop)
     assert len(team.notes()) == 1
-    assert ada.json("status", cwd=ada.shop)["problems"] == []
+    assert "not in sync" not in ada.cli("status", cwd=ada.shop).stdout
 
 
 def test_a_secret_typed_by_hand_holds_the_note_back_until_it_is_taken_out(team):

@@ -60,7 +60,7 @@ def test_a_missing_transcript_leaves_nothing_behind(machine, shop):
     session = begin(machine, shop)
     session.hook("Stop")
     session.end()
-    assert machine.json("status", cwd=shop)["problems"] == []
+    assert machine.json("sync")["problems"] == []
     assert list(machine.state.glob("sessions/*")) == []
 
 

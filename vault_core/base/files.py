@@ -6,6 +6,7 @@ import time
 from vault_core.base import folders
 
 StrPath = str | os.PathLike[str]
+_EBUSY = 16
 
 
 def read(path: StrPath, limit: int = -1) -> bytes | None:
@@ -50,12 +51,27 @@ def write(path: StrPath, data: bytes, mode: int = 0o600, *, durable: bool = True
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        os.replace(scratch, path)
+        _put_in_place(scratch, path, data)
     except BaseException as error:
         if isinstance(error, OSError):
             error.filename = path  # a full disk names no file, and other errors name the scratch one
         remove(scratch)
         raise
+
+
+def _put_in_place(scratch: str, path: StrPath, data: bytes) -> None:
+    try:
+        os.replace(scratch, path)
+    except OSError as error:
+        if error.errno != _EBUSY:
+            raise
+        # A file that is mounted by itself, as into a container, can only be written over.
+        with open(path, "r+b") as file:
+            file.write(b" " * (len(data) - file.seek(0, os.SEEK_END)))  # so that a full disk fails here
+            file.seek(0)
+            file.write(data)
+            file.truncate()
+        remove(scratch)
 
 
 def write_cache(path: StrPath, data: bytes) -> None:
