@@ -11,21 +11,24 @@ from contextlib import suppress
 from vault_commands import console, import_
 from vault_core import locks
 from vault_core.base import files, folders
-from vault_core.base.errors import VaultlineError
+from vault_core.base.errors import VaultlineError, explain
 from vault_core.session import intake
-from vault_features import config
+from vault_features import config, daily_import
 from vault_features.conversations import keeping
 from vault_features.importing.run import Options
 from vault_features.importing.shelf import Shelf
 from vault_features.polish import consent, notice
 from vault_features.wiring import core
 from vault_installer import (
+    checks,
     claude_md,
     client,
     cron,
     entries,
+    hook_faults,
     launchers,
     predecessors,
+    registration,
     rehearsal,
     settings,
     slash_commands,
@@ -42,7 +45,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="have a model write your notes, which spends tokens; --yes does not answer this",
     )
     parser.add_argument("--no-backfill", action="store_true", help="draft no notes from past sessions")
-    parser.add_argument("--cron", action="store_true", help="import full transcripts every day, by cron")
+    parser.add_argument(
+        "--daily-import",
+        action=argparse.BooleanOptionalAction,
+        help="import full transcripts once a day; --yes does not answer this",
+    )
+    parser.add_argument("--cron", dest="daily_import", action="store_true", help=argparse.SUPPRESS)
 
 
 def _remove_unfinished_writes() -> None:
@@ -54,20 +62,32 @@ def _remove_unfinished_writes() -> None:
 
 def _register() -> None:
     settings.load()  # Settings that we cannot edit are refused before anything is written.
+    checks.require_sqlite()
     lines = entries.commands(client.version())
     with locks.held("install", 30):
         _remove_unfinished_writes()
         launchers.compile_packages()
         launchers.write()
-        slash_commands.write()
-        settings.register(lines)
+        commands = _write_slash_commands()
+        hooks = registration.add(lines)
         intake.watch_from_now()
-    print(f"Hooks:          {folders.with_tilde(settings.path())}")
-    print(f"Slash commands: {folders.with_tilde(slash_commands.folder())}")
+    print(f"Hooks:          {hooks}")
+    print(f"Slash commands: {commands}")
+    if entries.RECALL_RULE not in settings.load().get("permissions", {}).get("allow", []):
+        print(f"To let Claude search your notes unasked, allow {entries.RECALL_RULE} in the settings.")
+
+
+def _write_slash_commands() -> str:
+    """Notes are made without them, so a read-only folder does not stop the install."""
+    try:
+        slash_commands.write()
+    except OSError as error:
+        return f"not written, as {explain(error)}. Make that folder writable, and install again."
+    return folders.with_tilde(slash_commands.folder())
 
 
 def _show_rehearsal() -> None:
-    outcome = rehearsal.run(entries.registered(settings.load()))
+    outcome = rehearsal.run(registration.lines())
     print(f"\nA sample session, played through the hooks in a temporary home, left {outcome.note_path}:\n")
     print(textwrap.indent(outcome.note.strip(), "    "))
     print("\nThe next session opened with this brief:\n")
@@ -75,14 +95,11 @@ def _show_rehearsal() -> None:
 
 
 def _show_obstacles() -> None:
-    current = settings.load()
-    if current.get("disableAllHooks"):
-        print("No hook will run until you remove disableAllHooks from the settings.")
     for name in slash_commands.users_own():
         print(
             f"Kept your own /vault:{name.removesuffix('.md')}. Delete {name} and install again to get ours."
         )
-    for message, hint in predecessors.leftovers(current):
+    for message, hint in predecessors.leftovers(settings.load()):
         print(f"{message}\n  hint: {hint}")
 
 
@@ -134,20 +151,22 @@ def _describe_conversations() -> None:
             )
 
 
-def _offer_cron(args: argparse.Namespace) -> None:
-    question = "Import full transcripts into your private vault every day at 22:00, by cron?"
-    if cron.may_offer() and not args.cron:
-        if args.yes or not console.has_terminal():
-            print("To import full transcripts every day, run `vaultline install --cron`.")
-        elif console.ask(question, "--cron"):
-            args.cron = True
+def _offer_daily_import(agreed: bool | None, *, may_ask: bool) -> None:
+    try:
+        if cron.migrate():
+            print("The daily import no longer needs cron, so its line was removed from your crontab.")
+    except VaultlineError as error:
+        print(f"The daily import is still in your crontab: {error}")
+    if agreed is None and daily_import.answer() is None:
+        if may_ask:
+            agreed = console.ask(
+                "Import full transcripts into your private vault every day?", "--daily-import"
+            )
         else:
-            cron.decline()
-    if args.cron:
-        cron.add()
-        print("The daily import is in your crontab.")
-    else:
-        cron.refresh()
+            print("To import full transcripts every day, run `vaultline install --daily-import`.")
+    if agreed is not None:
+        daily_import.set_answer(agreed)
+        print(f"The daily import is {'on' if agreed else 'off'}.")
 
 
 def _describe_team_layout(args: argparse.Namespace) -> None:
@@ -175,10 +194,12 @@ def run(args: argparse.Namespace) -> int:
     if not args.no_backfill:
         _backfill()
     _describe_conversations()
-    _offer_cron(args)
+    _offer_daily_import(args.daily_import, may_ask=console.has_terminal() and not args.yes)
     _describe_team_layout(args)
     _show_obstacles()
-    print(
-        f"Installed. Start Claude Code as usual; notes go to {folders.with_tilde(folders.private_vault())}."
-    )
+    if faults := hook_faults.find(os.getcwd()):
+        console.print_all(f"Installed, but there is a problem: {fault}" for fault in faults)
+    else:
+        vault = folders.with_tilde(folders.private_vault())
+        print(f"Installed. Start Claude Code as usual; notes go to {vault}.")
     return 0

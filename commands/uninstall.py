@@ -8,8 +8,9 @@ import os
 from vault_commands import console
 from vault_core import locks
 from vault_core.base import folders
+from vault_features import daily_import
 from vault_features.conversations import keeping, store
-from vault_installer import cron, launchers, settings, slash_commands
+from vault_installer import cron, hook_plugin, launchers, settings, slash_commands
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,13 +25,14 @@ def _own_paths() -> list[str]:
 
 def run(args: argparse.Namespace) -> int:
     with locks.held("install", 30):
-        removed = [settings.unregister(), slash_commands.remove()]
+        removed = [hook_plugin.remove(), slash_commands.remove(), settings.unregister()]
     if any(removed):
         print(f"Removed the hooks and slash commands from {folders.with_tilde(folders.claude())}.")
     else:
         print(f"Vaultline is not registered in {folders.with_tilde(folders.claude())}.")
-    if cron.remove():
+    if cron.migrate():
         print("Removed the daily import from your crontab.")
+    daily_import.forget_answer()
     print("Your notes are untouched.")
     if store.everything():
         print(f"So are the conversations that were kept for search: {keeping.room_taken()}.")

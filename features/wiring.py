@@ -8,7 +8,7 @@ from vault_core.session import reports
 from vault_core.session.features import Features, Listener
 from vault_core.session.model import Session
 from vault_core.state import problems
-from vault_features import finishing, upgrade
+from vault_features import daily_import, finishing, upgrade
 from vault_features.conversations import keeping, store
 
 
@@ -56,6 +56,7 @@ def _finish(patience: float) -> None:
     with reports.contained("conversations", "Old conversations were not removed"):
         keeping.tidy(at_once=patience > 0)
     finishing.finish_all(core, patience)
+    daily_import.run_if_due(core)
 
 
 def _pages_received(vault: Path) -> None:

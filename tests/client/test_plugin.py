@@ -34,3 +34,17 @@ def test_the_plugin_brings_no_hooks_and_its_setup_runs_the_installer(machine, ma
     assert "hooks" not in json.loads((machine.claude / "settings.json").read_text())
     (transcript,) = machine.claude.glob("projects/*/*.jsonl")
     assert '"hookEvent"' not in transcript.read_text()
+
+
+def test_with_read_only_settings_the_hooks_run_from_a_plugin_folder(machine):
+    machine.claude.mkdir()
+    (machine.claude / "settings.json").write_text("{}")
+    (machine.claude / "settings.json").chmod(0o444)
+    machine.cli("install", "--no-backfill")
+    shop = machine.repository("shop")
+    write = realclient.Tool("Write", {"file_path": str(shop / "tax.py"), "content": "RATE = 0.2\n"})
+    script = [realclient.Turn(tools=[write]), realclient.Turn("The tax rate is in place.")]
+    realclient.run(machine, "Add the tax rate", script, cwd=shop, args=["--allowedTools", "Write"])
+    machine.settle()
+    assert realclient.run(machine, "Hello", cwd=shop).model_text(0).count("Vault notes for shop") == 1
+    assert (machine.claude / "settings.json").read_text() == "{}"

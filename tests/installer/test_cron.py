@@ -1,17 +1,12 @@
-import os
-import pty
-import re
-import shlex
-import subprocess
+"""The first release's crontab line."""
 
 import pytest
 
-from support.machine import BIN
-from support.past import full_transcripts, past
 from vault_core.base.errors import VaultlineError
-from vault_installer import cron, launchers
+from vault_features import daily_import
+from vault_installer import cron
 
-THEIRS = b"MAILTO=ada\n# caf\xe9\n\n5 * * * * backup 50\\%\n"
+THEIRS = b"MAILTO=ada\n# caf\xe9\n\n5 * * * * backup 50\\%\n0 22 * * * import # vaultline-00000000\n"
 STAND_IN = """#!/bin/sh
 cd "$(dirname "$0")"
 echo "$1" >> calls
@@ -28,77 +23,44 @@ def table(machine, tmp_path, monkeypatch):
     program.parent.mkdir()
     program.write_text(STAND_IN)
     program.chmod(0o755)
-    machine.env["PATH"] = f"{program.parent}:{machine.env['PATH']}"
-    monkeypatch.setenv("PATH", machine.env["PATH"])
+    monkeypatch.setenv("PATH", f"{program.parent}:{machine.env['PATH']}")
     return program.with_name("table")
 
 
-def install_on_a_terminal(machine, typed):
-    ours, theirs = pty.openpty()
-    os.write(ours, typed)
-    argv = [BIN / "vaultline", "install", "--no-backfill", "--no-polish"]
-    subprocess.run(argv, env=machine.env, stdin=theirs, stdout=theirs, timeout=60, check=True)
-    os.close(ours), os.close(theirs)
+def answered(machine, answer):
+    (machine.state / "cron").mkdir(parents=True)
+    (machine.state / "cron" / daily_import.name()).write_text(answer)
+    return f"0 22 * * * vaultline import --transcripts >/dev/null # {daily_import.name()}\n".encode()
 
 
-def test_crontab_is_not_run_without_a_yes(machine, table):
-    assert "--cron" in machine.cli("install", "--yes").stdout
-    machine.cli("uninstall")
+def test_crontab_is_not_run_without_an_earlier_yes(machine, table):
+    assert not cron.migrate() and daily_import.answer() is None
+    answered(machine, "no")
+    assert not cron.migrate() and daily_import.answer() is False
     assert not table.with_name("calls").exists()
 
 
-def test_it_is_offered_once(machine, table):
-    install_on_a_terminal(machine, b"n\n")
-    install_on_a_terminal(machine, b"y\n")
-    assert not table.exists()
+def test_the_line_gives_way_to_the_workers_import(machine, table):
+    table.write_bytes(answered(machine, "yes") + THEIRS)
+    assert cron.migrate() and not cron.migrate()
+    assert (table.read_bytes(), daily_import.answer()) == (THEIRS, True)
 
 
-def test_install_adds_one_entry_and_uninstall_restores_the_table(machine, table):
-    table.write_bytes(THEIRS)
-    install_on_a_terminal(machine, b"y\n")
-    machine.cli("install", "--cron")
-    assert re.fullmatch(
-        rb"0 22 \* \* \* .* import --transcripts .*\n", table.read_bytes().removeprefix(THEIRS)
-    )
-    machine.cli("uninstall")
-    assert table.read_bytes() == THEIRS
+def test_a_line_that_was_commented_out_counts_as_a_no(machine, table):
+    table.write_bytes(before := b"#" + answered(machine, "yes"))
+    cron.migrate()
+    assert (table.read_bytes(), daily_import.answer()) == (before, False)
 
 
-def test_the_entry_runs_as_cron_would_run_it_with_awkward_paths(machine, shop, table, monkeypatch):
-    machine.claude = machine.home / "100% Zoë's claude"
-    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(machine.claude))
-    monkeypatch.setenv("XDG_DATA_HOME", str(machine.home / "50% data"))
-    past(machine, shop)
-    launchers.write()
-    cron.add()
-    command = re.split(r"(?<!\\)%", table.read_text().split(" ", 5)[5])[0].replace(r"\%", "%")
-    subprocess.run(["/bin/sh", "-c", command], env={"HOME": str(machine.home)}, check=True)
-    assert len(full_transcripts(machine.vault)) == 1
+def test_uninstall_removes_the_line_and_the_answer(machine, here, table):
+    table.write_bytes(THEIRS + answered(machine, "yes"))
+    here.cli("uninstall", cwd=machine.home)
+    assert (table.read_bytes(), daily_import.answer()) == (THEIRS, None)
 
 
-def test_a_refresh_follows_the_paths_and_respects_the_users_changes(machine, table, monkeypatch):
-    cron.add()
-    table.write_text(table.read_text().replace("0 22 * * *", "30 7 * * 1-5"))
-    monkeypatch.setenv("XDG_DATA_HOME", str(machine.home / "moved"))
-    cron.refresh()
-    assert table.read_text().startswith("30 7 * * 1-5 HOME=")
-    assert shlex.quote(launchers.program()) in table.read_text()
-    table.write_text("")
-    cron.refresh()
-    assert table.read_text() == ""
-
-
-def test_each_claude_folder_has_its_own_entry(machine, table, monkeypatch):
-    cron.add()
-    first = table.read_text()
-    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(machine.home / "work/.claude"))
-    cron.add()
-    assert cron.remove()
-    assert table.read_text() == first
-
-
-def test_a_table_that_cannot_be_read_is_not_replaced(table):
+def test_a_table_that_cannot_be_read_is_not_replaced(machine, table):
+    answered(machine, "yes")
     table.with_name("refusal").write_text("permission denied")
     with pytest.raises(VaultlineError, match="permission denied"):
-        cron.add()
+        cron.migrate()
     assert table.with_name("calls").read_text() == "-l\n"
