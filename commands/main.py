@@ -9,6 +9,8 @@ import sys
 
 from vault_core import __version__
 from vault_core.base.errors import VaultlineError, explain
+from vault_core.notes import database
+from vault_core.state import sandbox
 
 # Each is a module here, with a docstring for `--help`, `add_arguments(parser)` and `run(args) -> int`.
 COMMANDS = (
@@ -22,6 +24,8 @@ EXAMPLES = """examples:
   vaultline resume                    the full picture of this project
   vaultline search why not redis      find an earlier decision
   vaultline scope shared ../vault     share this project's notes with a team"""
+
+_ROWS_WORTH_KEEPING = 2000  # a cache that is less far behind is brought up to date in a moment
 
 
 def build_parser(names: tuple[str, ...] = COMMANDS) -> argparse.ArgumentParser:
@@ -44,9 +48,19 @@ def build_parser(names: tuple[str, ...] = COMMANDS) -> argparse.ArgumentParser:
 
 def _run(argv: list[str]) -> int:
     # Only the chosen command is imported: read commands have no time for pydantic or dulwich.
-    args = build_parser((argv[0],) if argv and argv[0] in COMMANDS else COMMANDS).parse_args(argv or ["-h"])
-    code: int = args.run(args)
+    parser = build_parser((argv[0],) if argv and argv[0] in COMMANDS else COMMANDS)
+    args = parser.parse_args(argv or ["-h"])
+    try:
+        code: int = args.run(args)
+    except (VaultlineError, OSError) as error:
+        if not sandbox.is_on():
+            raise
+        from vault_commands import sandboxed
+
+        return sandboxed.hand_over(error, parser, argv)
     sys.stdout.flush()
+    if database.rows_not_kept > _ROWS_WORTH_KEEPING and sandbox.is_on():
+        print(sandbox.CACHES_ARE_OLD, file=sys.stderr)
     return code
 
 
@@ -55,14 +69,9 @@ def _refuse(error: VaultlineError) -> int:
     return 1
 
 
-def main() -> int:
-    # Most objects come from imports and never become garbage, so looking for it only costs time.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+def execute(argv: list[str]) -> int:
     try:
-        return _run(sys.argv[1:])
+        return _run(argv)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
@@ -74,3 +83,12 @@ def main() -> int:
         return _refuse(reports.cause_of(error))
     except KeyboardInterrupt:
         return 130
+
+
+def main() -> int:
+    # Most objects come from imports and never become garbage, so looking for it only costs time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    return execute(sys.argv[1:])

@@ -13,7 +13,7 @@ from vault_core.notes import portfolio
 from vault_core.notes.layout import Project
 from vault_core.scope import audience, resolve
 from vault_core.scope.resolve import Scope
-from vault_core.state import jobs, registry, session_files
+from vault_core.state import jobs, registry, sandbox, session_files
 from vault_features import project_names
 
 
@@ -72,6 +72,8 @@ def showing_private() -> None:
         raise VaultlineError(
             "that is private, and this session is shared", "the user can run it in a terminal"
         )
+    if sandbox.is_on():
+        _require_unfiltered_output()
     print(
         f"{session_files.SHOWED_PRIVATE_NOTICE} from the team. "
         "The user can publish it with /vault:sync --release.",
@@ -80,6 +82,17 @@ def showing_private() -> None:
     with suppress(OSError):  # in a sandbox, the worker finds that line in the transcript
         jobs.request(jobs.SHOWED_PRIVATE, session_files.current(), folder())
         jobs.wake()
+
+
+def _require_unfiltered_output() -> None:
+    """In the sandbox only the printed notice holds the session back, and a pipe or script may drop it."""
+    from vault_commands import shell_call
+
+    if (calls := shell_call.running(session_files.current())) and not any(calls):
+        raise VaultlineError(
+            "that is private, and this session is shared",
+            "run it as a Bash call of its own, with no pipe, script or subagent",
+        )
 
 
 def showing(vaults: Iterable[Path]) -> None:

@@ -12,6 +12,7 @@ examples:
 """
 
 import argparse
+import sys
 from dataclasses import asdict
 
 from vault_commands import console, history, place
@@ -20,6 +21,7 @@ from vault_core.base.errors import VaultlineError
 from vault_core.notes import authors, portfolio
 from vault_core.notes.summary import Summary
 from vault_core.scope import audience, checkout
+from vault_core.state import sandbox
 from vault_features.resume import architecture, fetching
 from vault_features.resume import briefing as briefings
 from vault_features.resume.architecture import Architecture
@@ -37,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     project = place.project(args.project)
     if audience.may_push(str(project.vault)):
-        fetching.fetch_soon(str(project.vault), FETCH_SECONDS)
+        _fetch(str(project.vault))
     folder = portfolio.folder_of(project) if args.project else place.scope().folder
     wanted = args.branch.encode(errors="replace").decode()
     branch = wanted or (folder and checkout.find(folder).head()[0])
@@ -55,6 +57,13 @@ def run(args: argparse.Namespace) -> int:
             f"There are no notes for {project.name} yet. `vaultline list` shows the projects that have some."
         )
     return 0
+
+
+def _fetch(vault: str) -> None:
+    if sandbox.is_on():
+        print("The sandbox allows no fetch. /vault:sync brings in notes newer than these.", file=sys.stderr)
+    else:
+        fetching.fetch_soon(vault, FETCH_SECONDS)
 
 
 def _lines(briefing: Briefing, code: Architecture | None) -> list[str]:

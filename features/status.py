@@ -7,7 +7,7 @@ from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError, explain
 from vault_core.notes import layout
 from vault_core.session import owner, sending, vaults
-from vault_core.state import jobs, problems, registry, todo
+from vault_core.state import jobs, problems, registry, sandbox, todo
 from vault_core.state.problems import Problem
 from vault_core.sync import repository
 from vault_features import finishing
@@ -25,7 +25,8 @@ def unpublished(vault: Path) -> dict[str, str]:
         reasons = {path: why for path in todo.VaultWork(vault).to_commit if path.startswith("chats/")}
         for session in owner.live():
             if session.uncommitted and session.note and session.vault == str(vault):
-                has_stopped = session.ended or session.has_crashed()
+                # From the sandbox, no other process can be seen.
+                has_stopped = session.ended or (session.has_crashed() and not sandbox.is_on())
                 crashed = "its session did not end cleanly; `vaultline sync` finishes it"
                 reasons[session.note] = crashed if has_stopped else "its session is running"
     found = {str(vault / layout.current_path(vault, path)): why for path, why in reasons.items()}
@@ -52,9 +53,7 @@ def _known_problems() -> list[Problem]:
     """The stored problems, after those that stop everything and so could not have been stored."""
     try:
         registry.load()
-        # Claude Code's sandbox keeps a command from writing there, but not the hooks.
-        is_sandboxed = os.environ.get("CLAUDECODE") and not os.access(folders.state(), os.W_OK)
-        if files.stamp(folders.state()) and not is_sandboxed:
+        if files.stamp(folders.state()) and not sandbox.is_on():
             files.write(probe := folders.state(f"probe-{os.getpid()}"), bytes(1 << 14), durable=False)
             files.remove(probe)
     except (OSError, VaultlineError) as error:

@@ -31,7 +31,7 @@ from vault_core.session import (
 from vault_core.session.features import Features
 from vault_core.session.model import Place, Session
 from vault_core.session.owner import Owner, Sessions
-from vault_core.state import jobs, problems, registry, todo
+from vault_core.state import jobs, problems, registry, sandbox, todo
 from vault_core.state.problems import Problem
 from vault_core.state.store import DamagedError
 
@@ -91,8 +91,10 @@ class Vaultline:
                 jobs.wake()
 
     def catch_up(self) -> None:
-        with self.changing():
-            pass
+        """In the sandbox the hooks' worker does this, so that a command can still show what it would do."""
+        if not sandbox.is_on():
+            with self.changing():
+                pass
 
     def sync_what_is_asked(self) -> None:
         tried: set[tuple[str, int]] = set()
