@@ -58,7 +58,7 @@ def team_project() -> Project | None:
     if not (session_id := session_files.current()):
         return None
     if record := session_files.peek(session_id):
-        vault = record.get("vault") if record.get("shared") else record.get("held_from")
+        vault = session_files.team_of(record)
         return Project(Path(vault), record["name"]) if vault else None
     here = Scope(folder(), registry.empty() if registry.is_lost() else None)
     return Project(Path(here.vault), here.name) if here.shared else None

@@ -45,7 +45,7 @@ class Listener:
         self.folder: str = record.get("folder", cwd)
         if record.get("project") and (record.get("bound") or scope is None):
             self.key: str = record["project"]
-            self.team: str = record["vault"] if record.get("shared") else record.get("held_from", "")
+            self.team = session_files.team_of(record)
         else:
             from vault_core.scope import resolve
 

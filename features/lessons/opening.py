@@ -26,6 +26,7 @@ class Lessons:
         self._listener, self._root = listener, root
         self._cached = _load(listener.key) if listener.key else {}
         self._left_out: tuple[int, int] | None = None
+        self._statements: set[str] | None = None
 
     def is_behind(self, shared_folder: str) -> bool:
         """Whether a worker has to make the cache again."""
@@ -41,10 +42,8 @@ class Lessons:
         if not (self._cached.get("rules") or self._cached.get("fixes")):
             return ""
         had = {entry[1] for entry in self._listener.given()} if only_new else set()
-        said = statements_in(self._root)
         rules, fixes = (
-            [item for item in self._cached[kind] if self._is_for_now(item, said)]
-            for kind in ("rules", "fixes")
+            [item for item in self._cached[kind] if self._is_for_now(item)] for kind in ("rules", "fixes")
         )
         fitting = _fitting(RULES, rules, LIMIT)
         if len(fitting) < len(rules):
@@ -60,18 +59,23 @@ class Lessons:
             pass  # they are given all the same
         return "\n".join(filter(None, [_listed(RULES, fitting), _listed(FIXES, fixes)]))
 
-    def _is_for_now(self, item: "Fields", said: set[str]) -> bool:
+    def _is_for_now(self, item: "Fields") -> bool:
         # An editor or a sync may have saved its file again since the cache was made.
         is_current = cache.is_unchanged(item) or item["text"] in files.read_text(item["path"], 1 << 16)
-        return is_current and self._listener.may_see(item) and not is_among(item["text"], said)
+        return is_current and self._listener.may_see(item) and not self._is_in_claude_md(item)
+
+    def _is_in_claude_md(self, item: "Fields") -> bool:
+        if self._statements is None:
+            self._statements = statements_in(self._root)
+        return is_among(item["text"], self._statements)
 
     def notices(self) -> list[str]:
         """For the user, after `text`."""
         lines = [_TOO_MANY.format(*self._left_out)] if self._left_out else []
         if self._cached.get("proposals") and problems.has_reader():
             file = folders.state("lessons", "mentioned", self._listener.key)
-            mentioned, said = set(files.read_text(file).split()), statements_in(self._root)
-            proposals = {item["id"] for item in self._cached["proposals"] if not is_among(item["text"], said)}
+            mentioned = set(files.read_text(file).split())
+            proposals = {item["id"] for item in self._cached["proposals"] if not self._is_in_claude_md(item)}
             if new := len(proposals - mentioned):
                 files.write(file, "\n".join(mentioned | proposals).encode(), durable=False)
                 what = "1 lesson is" if new == 1 else f"{new} lessons are"
@@ -108,6 +112,7 @@ def _listed(heading: str, items: "list[Fields]") -> str:
 
 
 def _sentences(text: str) -> set[str]:
+    """Bare of markup, to be compared. `plaintext.sentences` needs `re`, which is too slow for a hook."""
     for mark in "*`_":
         text = text.replace(mark, "")
     parts = text.lower().replace(". ", "\n").replace("! ", "\n").split("\n")

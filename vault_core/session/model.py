@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct, field
+from msgspec.structs import asdict
 
 from vault_core.base import posix
 from vault_core.notes.draft import Draft
 from vault_core.notes.drafted import Seen
 from vault_core.notes.layout import Project
+from vault_core.state import session_files
 
 IDLE_SECONDS = 30 * 60
 ABANDONED_SECONDS = 7 * 24 * 3600
@@ -160,8 +162,7 @@ class Session(Struct, frozen=True, omit_defaults=True):
 
     @property
     def team(self) -> str:
-        """The vault that its note may still reach, or nothing for a private session."""
-        return self.vault if self.shared else self.held_from
+        return session_files.team_of(asdict(self))
 
     @property
     def waits_for_vault(self) -> bool:

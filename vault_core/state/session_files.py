@@ -47,6 +47,11 @@ def peek(session_id: str) -> "dict[str, Any]":
     return quickjson.load(record_path(session_id)) if is_session_id(session_id) else {}
 
 
+def team_of(record: "dict[str, Any]") -> str:
+    """The vault that a session's note may still reach, or nothing for a private session."""
+    return str(record.get("vault" if record.get("shared") else "held_from", ""))
+
+
 def live_path(session_id: str = "") -> str:
     """An empty file for each session that is running, or that ended with work still to do."""
     return folders.state("live", session_id)
