@@ -87,8 +87,10 @@ def _is_part_of_the_program(source: object) -> bool:
     frame: FrameType | None = sys._getframe()
     while frame and frame.f_globals["__name__"] in (__name__, "re"):
         frame = frame.f_back
-    if frame and (source in frame.f_code.co_consts or frame.f_globals["__name__"] == _READS_PATTERN_FILES):
-        return True
+    if frame:
+        constants = (*frame.f_code.co_consts, *frame.f_globals.values())
+        if frame.f_globals["__name__"] == _READS_PATTERN_FILES or any(source is known for known in constants):
+            return True
     while frame:
         if frame.f_code.co_name == "<module>" and frame.f_globals["__name__"] != "__main__":
             return True  # a module is being imported
