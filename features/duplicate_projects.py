@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from vault_core.api import Vaultline
+from vault_core.base import icloud
 from vault_core.notes import layout, page
 from vault_core.notes.layout import Project
 from vault_core.scope import naming
@@ -33,7 +34,7 @@ def merge(core: Vaultline, vault: Path) -> None:
             notes = copying.missing([old], Project(vault, name))
             copying.copy(sessions, notes, scope)
             gone = [note.path for note in notes]
-            if not any(vars(page.read(old)).values()):
+            if not (any(vars(page.read(old)).values()) or icloud.is_evicted(vault / old.page)):
                 gone.append(old.page)
             todo.commit(vault, gone)
             for path in gone:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 def run(hook: "Callable[[bytes], str | None]") -> None:
     """Call the hook with its input, and print what it returns."""
+    files.may_download = False
     try:
         payload = sys.stdin.buffer.read()
         # Also set for the Claude Code that the worker itself starts, so that no hook sets off another.

@@ -5,7 +5,6 @@ It only reads a few files, and imports no library, as `status` has to be quick."
 import getpass
 import glob
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -16,7 +15,7 @@ from vault_core.state.problems import Problem
 from vault_installer import entries, hook_plugin, launchers
 from vault_installer.entries import Settings
 
-MANAGED = "/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code"
+MANAGED = "/Library/Application Support/ClaudeCode" if folders.IS_MACOS else "/etc/claude-code"
 PROFILES = "/Library/Managed Preferences"  # where device management puts settings on macOS
 INSTALL = "run `vaultline install`"
 

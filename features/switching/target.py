@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 
-from vault_core.base import folders
+from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
 from vault_core.scope import checkout, naming
 from vault_core.scope.resolve import Scope
@@ -107,6 +107,6 @@ def _clone_of(scope: Scope, url: str) -> Target:
         if checkout.vault_remote(vault).partition(" ")[0] == remote and vault != scope.main:
             return Target(vault)
     for vault in places:
-        if not os.path.lexists(vault) or (os.path.isdir(vault) and not os.listdir(vault)):
+        if not os.path.lexists(vault) or (os.path.isdir(vault) and files.is_empty(vault)):
             return Target(vault, url)
     raise VaultlineError("there is no free place for the clone", "clone it yourself, and name its folder")

@@ -3,6 +3,7 @@
 from vault_core.base import folders
 
 _CHECK_THE_DISK = "check that its disk is connected and sound"
+_EVICTED = ("is in iCloud and not on this disk", "download its folder in Finder, and keep it downloaded")
 # By the error's name: what is wrong with the path, and the remedy.
 _CAUSES = {
     "ENOSPC": ("is on a full disk", "free some space there"),
@@ -19,6 +20,8 @@ _CAUSES = {
     "EFBIG": ("is larger than the system lets a file be", "raise the limit that `ulimit -f` shows"),
     "EMFILE": ("cannot be opened, as too many files are open", "raise the limit that `ulimit -n` shows"),
     "EBUSY": ("is mounted or in use by the system", "unmount it, or close what uses it"),
+    "EDEADLK": _EVICTED,
+    "EDEADLOCK": _EVICTED,  # its name on Linux
     "EIO": ("is on a disk that reports an error", _CHECK_THE_DISK),
     "ESTALE": ("is on a network disk that has gone away", _CHECK_THE_DISK),
     "ENOTCONN": ("is on a disk that is no longer connected", _CHECK_THE_DISK),

@@ -3,14 +3,22 @@
 import os
 import time
 
-from vault_core.base import folders
+from vault_core.base import folders, icloud
 
 StrPath = str | os.PathLike[str]
 _EBUSY = 16
+# Hooks turn this off, and then take a file or folder that is only in the cloud for missing.
+may_download = True
+
+
+def _is_out_of_reach(path: StrPath) -> bool:
+    return not may_download and folders.IS_MACOS and icloud.is_dataless(path)
 
 
 def read(path: StrPath, limit: int = -1) -> bytes | None:
     """The file's bytes, or None when there is no such file."""
+    if _is_out_of_reach(path):
+        return None
     try:
         with open(path, "rb") as file:
             return file.read(limit)
@@ -40,6 +48,7 @@ def write(path: StrPath, data: bytes, mode: int = 0o600, *, durable: bool = True
 
     `mode` is for a new file; an existing one keeps its own. Caches pass `durable=False` to skip the fsync.
     """
+    icloud.refuse_stub(path)
     folder = os.path.dirname(path)
     make_folder(folder, 0o700 if mode == 0o600 else 0o777)
     scratch = os.path.join(folder, f".vaultline-{os.getpid()}-{os.urandom(4).hex()}.tmp")
@@ -100,10 +109,26 @@ def remove_unfinished(folder: StrPath, older_than: float = 0) -> None:
 
 def names(folder: StrPath) -> list[str]:
     """The folder's entries in order, without hidden ones such as unfinished writes."""
+    if _is_out_of_reach(folder):
+        return []
     try:
-        return sorted(name for name in os.listdir(folder) if not name.startswith("."))
+        return sorted(composed(name) for name in os.listdir(folder) if not name.startswith("."))
     except (FileNotFoundError, NotADirectoryError):
         return []
+
+
+def composed(name: str) -> str:
+    """A listed name as git spells it. macOS may list "é" as "e" and an accent, and opens either spelling."""
+    if name.isascii() or not folders.IS_MACOS:
+        return name
+    import unicodedata
+
+    return unicodedata.normalize("NFC", name)
+
+
+def is_empty(folder: StrPath) -> bool:
+    """But for what Finder leaves in any folder that it has shown."""
+    return all(name == ".DS_Store" or name.startswith("._") for name in os.listdir(folder))
 
 
 def size(path: StrPath) -> int:

@@ -1,6 +1,9 @@
 """Where Vaultline and Claude Code keep things. Hooks import this, so paths are plain strings."""
 
 import os
+import sys
+
+IS_MACOS = sys.platform == "darwin"
 
 
 def home() -> str:
@@ -47,6 +50,8 @@ def name_for(path: str) -> str:
 
 
 def is_within(path: str, folder: str) -> bool:
+    if IS_MACOS:  # whose disks ignore letter case, unless they were formatted not to
+        path, folder = path.lower(), folder.lower()
     return path == folder or path.startswith(folder.rstrip("/") + "/")
 
 

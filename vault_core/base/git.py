@@ -27,6 +27,8 @@ class GitError(VaultlineError):
     def __init__(self, folder: files.StrPath, stderr: str, stdout: str = "") -> None:
         self.said, self.output = " ".join(stderr.split())[:300], stdout + stderr
         hint = f"check `git status` and `git fsck` in {folder}"
+        if "xcrun: error" in stderr or "xcode-select" in stderr:  # An upgrade of macOS can remove git.
+            hint = "run `xcode-select --install`"
         super().__init__(f"git failed in the vault: {self.said}", hint)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from vault_core.base import files, folders
-from vault_core.base.errors import VaultlineError
+from vault_core.base.errors import VaultlineError, explain
 from vault_core.notes import authors, database, layout, versions
 from vault_core.notes.authors import Author
 from vault_core.notes.layout import Project
@@ -94,7 +94,10 @@ class Catalog:
         try:
             data = layout.read(self.project.vault, path, document.MAX_BYTES) or b""
         except (VaultlineError, OSError) as error:
-            return (*key, str(error), path, "", "", "", "", 0, 0, False, False, False), (path, ""), set()
+            if isinstance(error, OSError):  # such as a failed download, so it is tried again
+                key = (self.project.name, path, "")
+            fault = str(explain(error))
+            return (*key, fault, path, "", "", "", "", 0, 0, False, False, False), (path, ""), set()
         note = summarise.summarise(document.parse(files.decode(data)), path, self.project.name)
         facts = (
             versions.identity(path, note.session_id, note.title, note.date),

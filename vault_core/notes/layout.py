@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from vault_core.base import files
+from vault_core.base import files, icloud
 from vault_core.base.errors import VaultlineError
 
 IMPORTED = "imported"
@@ -43,7 +43,7 @@ def final_path(path: str) -> str:
 def current_path(vault: Path, path: str) -> str:
     """Where the file's latest version is."""
     waiting = unpublished_path(path)
-    return waiting if os.path.lexists(vault / waiting) else final_path(path)
+    return waiting if icloud.exists(vault / waiting) else final_path(path)
 
 
 def inside(vault: Path, path: str) -> Path:
@@ -56,6 +56,7 @@ def inside(vault: Path, path: str) -> Path:
 
 def read(vault: Path, path: str, limit: int) -> bytes | None:
     target = inside(vault, path)
+    icloud.refuse_stub(target)
     if files.size(target) > limit:
         raise VaultlineError(f"{target} is larger than {limit >> 20} MB", "shorten it or move it elsewhere")
     return files.read(target)
@@ -72,14 +73,26 @@ def write(vault: Path, path: str, data: bytes) -> None:
     files.write(inside(vault, path), data, 0o666)
 
 
+def remove(vault: Path, path: str) -> None:
+    """Removing a stub deletes its file in iCloud."""
+    target = inside(vault, path)
+    files.remove(target)
+    files.remove(icloud.stub_path(target))
+
+
 def remove_empty_folders(project: Project) -> None:
     for folder in (project.vault / project.notes / IMPORTED, project.vault / project.notes):
-        if folder.is_dir() and not os.listdir(folder):
+        if folder.is_dir() and files.is_empty(folder):
+            for leftover in folder.iterdir():
+                files.remove(leftover)
             folder.rmdir()
 
 
 def markdown_files(vault: Path, folder: str = "", *, skip: str = "") -> Iterator[tuple[str, str]]:
-    """The path and stamp of each markdown file below a folder. Links and hidden names are passed over."""
+    """The path and stamp of each markdown file below a folder. Links and hidden names are passed over.
+
+    A file that iCloud has evicted is listed, though it may not be readable.
+    """
     try:
         # By descriptor, so that the kernel does not walk the whole path again for each file.
         descriptor = os.open(inside(vault, folder) if folder else vault, os.O_RDONLY | os.O_DIRECTORY)
@@ -94,6 +107,8 @@ def markdown_files(vault: Path, folder: str = "", *, skip: str = "") -> Iterator
 def _markdown_files_in(descriptor: int, vault: Path, prefix: str, skip: str) -> Iterator[tuple[str, str]]:
     for entry in list(os.scandir(descriptor)):
         name = entry.name
+        if name[0] == "." or not name.isascii():
+            name = files.composed(icloud.name_behind(name))
         if name[0] == "." or not name.isprintable():
             continue
         if entry.is_dir(follow_symlinks=False):

@@ -21,7 +21,10 @@ def clean(name: str) -> str:
 def listed_remotes(vault: str, name: str) -> list[str]:
     """The remotes in a project page's front matter, read by words, as hooks have no time for YAML."""
     page, remotes, inside = os.path.join(vault, "projects", f"{name}.md"), [], False
-    text = "" if os.path.islink(page) else files.read_text(page, 16384).lstrip()
+    try:
+        text = "" if os.path.islink(page) else files.read_text(page, 16384).lstrip()
+    except OSError:  # such as a page in iCloud that cannot be downloaded
+        return []
     for line in text[3:].partition("\n---")[0].splitlines() if text.startswith("---") else ():
         if line[:1].isalpha():
             key, _, line = line.partition(":")

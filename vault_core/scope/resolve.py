@@ -2,7 +2,7 @@
 
 import os
 
-from vault_core.base import folders
+from vault_core.base import files, folders
 from vault_core.scope import checkout as checkouts
 from vault_core.scope import marker as markers
 from vault_core.scope import naming
@@ -188,8 +188,7 @@ def _is_no_project(folder: str) -> bool:
 def is_away(vault: str, registry: "Registry") -> bool:
     """Whether a vault's disk is not there. Only a plain ~/vault that is gone is made anew."""
     if os.path.isdir(vault):
-        with os.scandir(vault) as entries:
-            return vault in registry["used"] and not any(entries)  # an empty mount point
+        return vault in registry["used"] and files.is_empty(vault)  # an empty mount point
     return vault != folders.private_vault() or os.path.islink(os.path.join(folders.home(), "vault"))
 
 

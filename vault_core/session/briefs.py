@@ -109,7 +109,8 @@ def refresh(project: Project, *, hurry: bool = False) -> bool:
                 cards.append(f"{branch}\t{_card(note, me, added, notes.stamps[note.path])}")
         files.write_cache(path, "\n".join([json.dumps(facts), *cards, ""]).encode())
         if faults := notes.faults():
-            reports.report(path, f"A note is left out: {faults[0]}", "shorten it, or move it out of chats/")
+            hint = "download or shorten it, or move it out of chats/"
+            reports.report(path, f"A note is left out: {faults[0]}", hint)
         else:
             problems.clear(path)
         return notes.complete

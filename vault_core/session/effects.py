@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from vault_core.base import files, folders
+from vault_core.base import files, folders, icloud
 from vault_core.brief import cache
 from vault_core.notes import catalog, drafted, full_transcripts, layout, page, properties, team_copy
 from vault_core.notes import document as documents
@@ -73,6 +73,7 @@ def _withdraw(effect: model.Withdraw, session: Session) -> bool:
         published = history.published(project.vault, path)
         if effect.keep_typed_text:
             for version in {path, layout.current_path(project.vault, path)}:
+                icloud.refuse_stub(project.vault / version)  # It may hold the user's own words.
                 _keep_typed_text(session, files.read(layout.inside(project.vault, version)), published)
         vaults.put_in_place(project.vault, path, published)
     if effect.goals:

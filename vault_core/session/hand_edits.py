@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from vault_core.base import files
+from vault_core.base import files, icloud
 from vault_core.notes import document as documents
 from vault_core.notes import layout
 from vault_core.scope import resolve
@@ -44,8 +44,11 @@ def _is_touched(session: Session) -> bool:
     vault = Path(session.vault)
     if not session.note:
         return session.deleted and any((vault / path).exists() for path in session.former)
+    file = vault / layout.current_path(vault, session.note)
+    if icloud.is_evicted(file):
+        return False
     try:
-        data = files.read(vault / layout.current_path(vault, session.note), documents.MAX_BYTES + 1)
+        data = files.read(file, documents.MAX_BYTES + 1)
     except OSError:
         return True  # so that it is named
     return notefile.version_of(data) not in list(session.versions)[-1:]

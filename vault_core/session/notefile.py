@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 
-from vault_core.base import files
+from vault_core.base import files, icloud
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import document as documents
 from vault_core.notes import layout, properties
@@ -47,10 +47,17 @@ def session_of(vault: Path, path: str) -> str:
     return session_id_in(vault, layout.current_path(vault, path))
 
 
+def belongs_to(vault: Path, path: str, session_id: str) -> bool:
+    """A file that iCloud has evicted can be told only by its name."""
+    if session_id[:8] in os.path.basename(path) and icloud.is_evicted(vault / path):
+        return True
+    return session_id_in(vault, path) == session_id
+
+
 def files_of(project: Project, session_id: str) -> list[str]:
     """Its note, its full transcript, and any copies of them."""
     found = (path for path, _ in layout.markdown_files(project.vault, project.notes))
-    own = (path for path in found if session_id_in(project.vault, path) == session_id)
+    own = (path for path in found if belongs_to(project.vault, path, session_id))
     return sorted({layout.final_path(path) for path in own})
 
 
@@ -80,14 +87,18 @@ def find(session: Session) -> tuple[bytes | None, list[machine.Event]]:
 
 
 def _among(vault: Path, paths: Iterable[str], session_id: str) -> str:
-    own = (path for path in paths if session_id_in(vault, path) == session_id)
+    own = (path for path in paths if belongs_to(vault, path, session_id))
     return next((p for p in own if not _TRANSCRIPT.search(files.read_text(vault / p, _HEAD_BYTES))), "")
 
 
 def _elsewhere(project: Project, session: Session) -> str:
     """A note is usually moved under its own name, so those files are opened first."""
+
+    def is_in_catalog(path: str) -> bool:
+        return path.startswith(f"{project.notes}/") and not icloud.is_evicted(project.vault / path)
+
     found = (path for path, _ in layout.markdown_files(project.vault, skip=layout.IMPORTED))
-    outside = [path for path in found if not path.startswith(f"{project.notes}/")]
+    outside = [path for path in found if not is_in_catalog(path)]
     name = os.path.basename(session.note)
     return _among(project.vault, sorted(outside, key=lambda path: not path.endswith(name)), session.id)
 

@@ -1,10 +1,9 @@
 """Writing in a vault: whether it is there and fit for notes, and where a file goes."""
 
 import functools
-import os
 from pathlib import Path
 
-from vault_core.base import files, folders
+from vault_core.base import files, folders, icloud
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import authors, layout, page
 from vault_core.notes import document as documents
@@ -59,6 +58,8 @@ def prepare(scope: Scope, vault: str, *, shared: bool) -> Project:
     scaffold.make(Path(vault))
     scope = scope if scope.key else enrol.enrol(scope.folder)  # the registry may have been reset
     project = Project(Path(vault), enrol.claim_name(scope, vault))
+    if icloud.is_evicted(project.vault / project.page):
+        return project  # no note has to wait for the page
     if not (project.vault / project.page).exists():  # listed ahead, so that no kill leaves it uncommitted
         todo.commit_with_first_note(vault, [project.page])
     if page.update(project, scope.remote):
@@ -84,7 +85,7 @@ def write(vault: Path, path: str, data: bytes) -> None:
 def put_in_place(vault: Path, path: str, data: bytes | None) -> None:
     """Write or remove the file under its path in git, and drop any copy that waits to be published."""
     if data is None:
-        files.remove(layout.inside(vault, path))
+        layout.remove(vault, path)
     elif data != files.read(layout.inside(vault, path)):
         layout.write(vault, path, data)
     if layout.current_path(vault, path) != path:
@@ -92,7 +93,7 @@ def put_in_place(vault: Path, path: str, data: bytes | None) -> None:
 
 
 def exists(vault: Path, path: str) -> bool:
-    return os.path.lexists(vault / layout.current_path(vault, path))
+    return icloud.exists(vault / layout.current_path(vault, path))
 
 
 @functools.cache

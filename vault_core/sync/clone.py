@@ -20,7 +20,7 @@ from dulwich.objects import ZERO_SHA, Blob, Commit, ObjectID, Tree, TreeEntry
 from dulwich.reflog import format_reflog_line
 from dulwich.refs import DiskRefsContainer, Ref
 
-from vault_core.base import files, git
+from vault_core.base import files, git, icloud
 from vault_core.base.errors import VaultlineError
 from vault_core.sync import failures, gitlocks, repository
 from vault_core.sync.record import SEEN, Record
@@ -85,11 +85,11 @@ class Clone:
         self.store.add_alternate_path("../../objects")
 
     def new_objects(self) -> list[str]:
-        return [file.parent.name + file.name for file in self.scratch.glob("??/*")]
+        return [file.parent.name + file.name for file in self.scratch.glob("??/[!.]*")]
 
     def keep_new_objects(self, tip: str = "") -> None:
         """The tip, or a pack's index, goes last: once it is there, all that it needs is too."""
-        found = [*self.scratch.glob("??/*"), *self.scratch.glob("pack/*")]
+        found = [*self.scratch.glob("??/[!.]*"), *self.scratch.glob("pack/[!.]*")]
         if not found:
             return
         for file in sorted(found, key=lambda file: file.suffix == ".idx" or file.name == tip[2:]):
@@ -225,6 +225,9 @@ def opened(vault: Path) -> Iterator[Clone]:
     vault = vault.absolute()
     git_folder = repository.git_folder(vault) or vault / ".git"
     with failures.of_vault(vault):
+        # Git takes an evicted index or branch for an empty one, and the next commit would drop every file.
+        for stub in (*git_folder.glob(".*.icloud"), *git_folder.glob("refs/**/.*.icloud")):
+            icloud.refuse_stub(stub.with_name(icloud.name_behind(stub.name)))
         git.run(vault, "rev-parse", env={"GIT_CEILING_DIRECTORIES": str(vault.resolve().parent)})
         if (git_folder / "commondir").exists():
             raise VaultlineError("the vault is a linked git worktree", "use a plain clone")

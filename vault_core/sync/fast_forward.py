@@ -26,9 +26,9 @@ def move(clone: Clone, new: str, outcome: Outcome, *, keep_both: bool = False) -
             raise VaultlineError(f"the content of {path} did not arrive", f"run `git fsck` in {clone.vault}")
     paths, record = [step.path for step in steps], clone.record
     deleted = {step.path for step in steps if step.new is None}
-    work = _Checkout(clone, paths, outcome)
     with index.locked(clone):
         staged, was_left_out = index.read(clone, paths)
+        work = _Checkout(clone, new, paths, was_left_out, outcome)
         for step in steps:
             if blocker := work.in_the_way(step, staged.get(step.path), deleted, keep_both):
                 raise VaultlineError(
@@ -38,7 +38,7 @@ def move(clone: Clone, new: str, outcome: Outcome, *, keep_both: bool = False) -
         to_hide = {path: record.to_hide[path] for path in record.to_hide.keys() - paths}
         record.update(moving=[clone.head, new], to_hide=to_hide)
         for step in steps:
-            work.take(step, step.path in was_left_out)
+            work.take(step)
             if _is_attributes(step):
                 work.filters = Filters(clone, paths)
         record.update(unseen=sorted({*record.unseen, *work.unseen}))
@@ -49,7 +49,8 @@ def move(clone: Clone, new: str, outcome: Outcome, *, keep_both: bool = False) -
     if work.left_out:
         outcome.notices.append(
             f"{failures.one_line(', '.join(work.left_out))} was left out of the vault, as a link, "
-            "a submodule, a file over 50 MB or an unusable name. Have it removed from the remote."
+            "a submodule, a file over 50 MB, or a name that this disk cannot hold or tell from another. "
+            "Have it removed or renamed on the remote."
         )
     outcome.received = sorted({*outcome.received, *paths} - {*work.left_out})
 
@@ -70,7 +71,10 @@ def _file_id(entry: Entry | None) -> str | None:
 
 
 class _Checkout:
-    def __init__(self, clone: Clone, paths: list[str], outcome: Outcome) -> None:
+    def __init__(
+        self, clone: Clone, new: str, paths: list[str], was_left_out: set[str], outcome: Outcome
+    ) -> None:
+        self.new, self.was_left_out = new, was_left_out
         self.clone, self.vault, self.sent = clone, clone.vault, clone.record.sent
         self.filters, self.notices = Filters(clone, paths), outcome.notices
         self.left_out: list[str] = []
@@ -88,13 +92,20 @@ class _Checkout:
         """Whether what comes in is our own push of a file that waits in place. Later edits build on it."""
         return id_of(step.new) in self.sent(step.path) and not unpublished.is_waiting(self.vault, step.path)
 
+    def _has_namesake(self, step: Change, commit: str | None) -> bool:
+        """Whether another of the commit's files has its place on this disk: `Plan.md` for `plan.md`."""
+        if step.old and step.path not in self.was_left_out:
+            return False
+        other = worktree.spelling_on_disk(self.vault, step.path)
+        return other != step.path and bool(self.clone.entry(commit, other))
+
     def in_the_way(
         self, step: Change, staged: Entry | None, deleted: set[str], keep_both: bool
     ) -> str | None:
         path = step.path
         if staged not in (step.old, step.new) and id_of(staged) not in self.sent(path):
             return path
-        if not worktree.fits(path):
+        if not worktree.fits(path) or self._has_namesake(step, self.clone.head):
             return None
         if parent := worktree.obstacle(self.vault, path):
             return parent if step.new and parent not in deleted else None
@@ -106,11 +117,14 @@ class _Checkout:
         found = worktree.content(self.vault / path)
         return None if found is None or self._is_expected(step, found) else path
 
-    def take(self, step: Change, was_left_out: bool) -> None:
+    def take(self, step: Change) -> None:
         """Bring one file up to date. A link, a submodule, or a file that is too large is left out."""
         vault, path, new, id = self.vault, step.path, step.new, _file_id(step.new)
         is_blocked = (
-            not worktree.fits(path) or worktree.obstacle(vault, path) or worktree.files_under(vault, path)
+            not worktree.fits(path)
+            or worktree.obstacle(vault, path)
+            or worktree.files_under(vault, path)
+            or self._has_namesake(step, self.new)
         )
         if is_blocked or (id and len(self.clone.content(id)) > MAX_FILE_BYTES):
             id = None
@@ -121,7 +135,7 @@ class _Checkout:
         found = worktree.content(vault / path)
         if found is None:
             is_ours = self.sent(path) or unpublished.is_waiting(vault, path)
-            if id and step.old and not was_left_out and not is_ours:
+            if id and step.old and path not in self.was_left_out and not is_ours:
                 self.unseen.append(path)
                 return
         elif not self._is_expected(step, found):

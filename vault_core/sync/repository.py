@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from vault_core import locks
-from vault_core.base import files, folders, git
+from vault_core.base import files, folders, git, icloud
 from vault_core.base.errors import VaultlineError
 from vault_core.sync.record import Record
 
@@ -41,7 +41,7 @@ def git_folder(vault: Path) -> Path | None:
     folder = vault / ".git"
     if folder.is_file():
         folder = vault / files.read_text(folder, 4096).removeprefix("gitdir:").strip()
-    return folder if (folder / "HEAD").is_file() else None
+    return folder if (folder / "HEAD").is_file() or icloud.has_stub(folder / "HEAD") else None
 
 
 def is_vault_repository(vault: Path) -> bool:

@@ -34,7 +34,7 @@ def write(vault: Path, path: str, data: bytes) -> None:
 
 def remove(vault: Path, path: str) -> None:
     if (waiting := layout.unpublished_path(path)) != path:
-        files.remove(layout.inside(vault, waiting))
+        layout.remove(vault, waiting)
         files.remove(_origin_file(vault, path))
 
 
@@ -82,7 +82,7 @@ def _is_empty(folder: Path) -> bool:
     """A `.git` with commits is not one of ours."""
     if not folder.is_dir() or files.names(folder / ".git" / "refs" / "heads"):
         return False
-    return all(item.name == ".git" or _is_empty(item) for item in folder.iterdir())
+    return all(item.name in (".git", ".DS_Store") or _is_empty(item) for item in folder.iterdir())
 
 
 def _protect(vault: Path, waiting: str) -> None:

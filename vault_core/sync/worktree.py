@@ -3,13 +3,14 @@
 import hashlib
 import os
 import stat
+import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from dulwich.index import validate_path, validate_path_element_hfs, validate_path_element_ntfs
 
-from vault_core.base import files, posix
+from vault_core.base import files, icloud, posix
 from vault_core.notes import layout
 from vault_core.sync import conflicts
 
@@ -54,8 +55,21 @@ def files_under(vault: Path, path: str) -> set[str]:
     return {str(item.relative_to(vault)) for item in (vault / path).rglob("*") if kind(item) != stat.S_IFDIR}
 
 
+def spelling_on_disk(vault: Path, path: str) -> str:
+    """Another path, if the disk ignores letter case or the form of accents and that file is in the place."""
+
+    def folded(name: str) -> str:
+        return unicodedata.normalize("NFC", name).casefold()
+
+    folder, name = os.path.split(path)
+    if not kind(vault / path) or name in (names := files.names(vault / folder)):
+        return path
+    return os.path.join(folder, next((other for other in names if folded(other) == folded(name)), name))
+
+
 def content(file: Path) -> bytes | None:
     """What git would store: for a link that is its target's name, never the target's content."""
+    icloud.refuse_stub(file)
     found = kind(file)
     if found == stat.S_IFLNK:
         return os.fsencode(os.readlink(file))
