@@ -11,7 +11,7 @@ from vault_core.state import jobs
 
 LIBRARIES = {"filelock", "msgspec", "yaml"}
 SLOW_AND_UNUSED = {"sqlite3", "subprocess", "shutil", "tempfile", "tomllib"}
-FEATURES = {"conversations", "finishing", "polish", "upgrade", "user_settings", "wiring"}
+FEATURES = {"conversations", "daily_import", "finishing", "polish", "upgrade", "user_settings", "wiring"}
 LEFT_FOR_LATER = {"effects", "hand_edits", "sending", "sharing"}
 
 
