@@ -15,6 +15,9 @@ import vaults
 
 from support.machine import BIN, Machine
 from support.sessions import Session, begin, work
+from support.team import Team
+
+Machine.uses_forks = False  # every process starts afresh, as it does for users
 
 BARE = [sys.executable, "-I", "-S", "-c", "pass"]
 # A child's peak memory starts from its parent's, so it is measured from a bare interpreter.
@@ -28,34 +31,52 @@ def processor_time():
     return usage.ru_utime + usage.ru_stime
 
 
+def show(label, ours, bare, peak, budget):
+    median = statistics.median(ours)
+    ratio = median / statistics.median(bare)
+    verdict = f"budget {budget}x" if budget else ""
+    if budget and ratio > budget:
+        verdict += " MISSED"
+    print(f"  {label:<38}{ratio:7.2f}x {median * 1000:8.1f} ms {peak:5.0f} MB  {verdict}", flush=True)
+
+
 class Bench:
     """An installed Vaultline with one project."""
 
     clock = staticmethod(time.perf_counter)
+    only = ""  # rows whose label lacks this text are left out
 
-    def __init__(self, folder, rounds, notes=0):
-        self.machine, self.rounds = Machine(Path(tempfile.mkdtemp(dir=folder))), rounds
+    def __init__(self, folder, rounds, notes=0, *, shared=False):
+        """A `shared` project has a team vault with a remote, and its user has turned polish on."""
+        top = Path(tempfile.mkdtemp(dir=folder))
+        self.machine, self.rounds, self.commands_seen = Machine(top / "home"), rounds, set()
         self.machine.cli("install", "--no-backfill")
         hooks = json.loads((self.machine.claude / "settings.json").read_text())["hooks"]
         self.lines = {
             event: ["/bin/sh", "-c", groups[0]["hooks"][0]["command"]] for event, groups in hooks.items()
         }
-        self.shop = self.machine.repository("shop")
+        if shared:
+            Team(self.machine, top).member()
+        self.shop = self.machine.shop if shared else self.machine.repository("shop")
+        self.vault = self.machine.team_vault if shared else self.machine.vault
         work(self.machine, self.shop)
         if notes:
-            vaults.write(self.machine.vault, notes - 1, ["shop"])
-            self.machine.git(self.machine.vault, "add", ".")
-            self.machine.git(self.machine.vault, "commit", "-qm", "Notes")
+            vaults.write(self.vault, notes - 1, ["shop"])
+            self.machine.git(self.vault, "add", ".")
+            self.machine.git(self.vault, "commit", "-qm", "Notes")
+        if shared:  # only now, and no later session ends, so that no model is called
+            self.machine.cli("install", "--no-backfill", "--polish")
         self.session = begin(self.machine, self.shop).turn("Add coupons.", "Coupons work at checkout.")
 
-    def time(self, argv, stdin="", env=None):
+    def time(self, argv, stdin="", env=None, clock=None):
+        clock = clock or self.clock
         with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as printed:
             given.write(stdin.encode())
             given.seek(0)
             env = self.machine.env | (env or {})
-            started = self.clock()
+            started = clock()
             subprocess.run(argv, stdin=given, stdout=printed, env=env, cwd=self.shop, check=True)
-            seconds = self.clock() - started
+            seconds = clock() - started
             printed.seek(0)
             return seconds, printed.read().decode()
 
@@ -64,6 +85,8 @@ class Bench:
         return kilobytes / (1e6 if sys.platform == "darwin" else 1e3)
 
     def row(self, label, budget, argv, stdin="", *, env=None, before=lambda: None, expect="", rounds=None):
+        if self.only not in label:
+            return
         ours, bare = [], []
         for _ in range(rounds or self.rounds):
             before()
@@ -75,21 +98,19 @@ class Bench:
         before()
         peak = self.peak(argv, stdin, env)
         self.machine.settle()
-        median = statistics.median(ours)
-        ratio = median / statistics.median(bare)
-        verdict = f"budget {budget}x{' MISSED' * (ratio > budget)}" if budget else ""
-        print(f"  {label:<38}{ratio:7.2f}x {median * 1000:8.1f} ms {peak:5.0f} MB  {verdict}", flush=True)
+        show(label, ours, bare, peak, budget)
 
-    def hook(self, label, budget, event, session=None, fields=None, **options):
-        session = session or self.session
+    def payload(self, session, fields=None):
         payload = {
             "session_id": session.id,
             "transcript_path": str(session.transcript.path),
             "cwd": str(self.shop),
         }
-        self.row(
-            label, budget, self.lines[event], json.dumps(payload | (fields or {})), env=session.env, **options
-        )
+        return json.dumps(payload | (fields or {}))
+
+    def hook(self, label, budget, event, session=None, fields=None, **options):
+        session = session or self.session
+        self.row(label, budget, self.lines[event], self.payload(session, fields), env=session.env, **options)
 
     def start(self, label, budget, expect="Coupons work", **options):
         fresh = Session(self.machine, self.shop)
@@ -104,4 +125,5 @@ class Bench:
         )
 
     def command(self, budget, *args, label="", **options):
+        self.commands_seen.add(args[0])
         self.row(label or " ".join(args), budget, [str(BIN / "vaultline"), *args], **options)

@@ -1,16 +1,17 @@
 """Every hook, every command and the worker as whole processes, against the budgets.
 
-Run as `python benchmarks/budgets.py [hooks] [lessons] [commands] [worker] [repository] [cycles]`, in a
-temporary home. Each run is paired with one of `python -I -S -c pass`, and a ratio is one of medians. Hooks
-run as Claude Code runs them: the line in settings.json, under /bin/sh.
+Each run is paired with one of `python -I -S -c pass`, and a ratio is one of medians. Hooks run as Claude Code
+runs them: the line in settings.json, under /bin/sh. Everything happens in a temporary home.
+
+All of it takes many minutes. These take under one each:
+  python benchmarks/budgets.py turns --notes 10
+  python benchmarks/budgets.py hooks --notes 10 --only SessionStart --processor
+  python benchmarks/budgets.py commands --notes 1000 --only search
 """
 
 import argparse
-import json
 import os
-import random
 import shutil
-import statistics
 import sys
 import tempfile
 import time
@@ -19,29 +20,29 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-import backfill
 import vaults
 from bench import Bench, processor_time
+from worker import transcripts, turns
 
 from support.sessions import Session, begin
-from vault_core.base import posix
-
-NOTES = (10, 1000, 10_000)
-MEGABYTES = (0.2, 2, 20, 200)
+from vault_commands.main import COMMANDS
 
 
-def hooks(folder, rounds):
-    for notes in NOTES:
+def hooks(folder, options):
+    for notes in options.notes:
         print(f"Hooks, {notes:,} notes")
-        bench = Bench(folder, rounds, notes)
+        bench = Bench(folder, options.rounds, notes)
         machine, shop = bench.machine, bench.shop
         bench.start("", 1.8)
         bench.hook(
             "SessionStart, compact", 1.8, "SessionStart", fields={"source": "compact"}, expect="Coupons"
         )
         bench.hook("UserPromptSubmit", 1.4, "UserPromptSubmit")
-        for event in ("Stop", "PreCompact", "SessionEnd"):
-            bench.hook(event, 1.4, event)
+        off = {"prompt": "/vault:off"}
+        bench.hook("UserPromptSubmit, /vault:off", 1.4, "UserPromptSubmit", begin(machine, shop), off)
+        for event in ("Stop", "StopFailure", "PreCompact", "SessionEnd"):
+            if event in bench.lines:
+                bench.hook(event, 1.4, event)
 
         def commit(machine=machine, shop=shop):
             machine.commit(shop, "app.py", str(uuid.uuid4()))
@@ -58,10 +59,10 @@ def hooks(folder, rounds):
         bench.start(", cold cache", None, before=lambda cache=machine.cache: shutil.rmtree(cache), rounds=3)
 
 
-def lessons(folder, rounds):
-    for count, notes in ((0, 10), (500, 10_000)):
+def lessons(folder, options):
+    for count, notes in ((0, min(options.notes)), (500, max(options.notes))):
         print(f"Lessons: {count}, with {notes:,} notes")
-        bench = Bench(folder, rounds, notes)
+        bench = Bench(folder, options.rounds, notes)
         machine, shop = bench.machine, bench.shop
         if count:
             _teach(bench, count)
@@ -106,10 +107,10 @@ def _teach(bench, count):
     assert len(machine.json("lessons", cwd=shop)) == count
 
 
-def commands(folder, rounds):
-    for notes in NOTES:
+def commands(folder, options):
+    for notes in options.notes:
         print(f"Commands, {notes:,} notes")
-        bench = Bench(folder, rounds, notes)
+        bench = Bench(folder, options.rounds, notes)
         inside, few = bench.session.env, {"rounds": 3}
         vaults.write_conversations(
             bench.machine.vault, bench.machine.state / "conversations/private", notes // 5
@@ -119,6 +120,8 @@ def commands(folder, rounds):
         for args in (["resume"], ["info"], ["list"], ["why", "app.py"], ["search", "why did the cache fail"]):
             bench.command(20, *args)
         for args in (["status"], ["scope", "status"], ["sync"], ["import"], ["migrate"], ["init", "--yes"]):
+            bench.command(None, *args, **few)
+        for args in (["completion", "bash"], ["remember", "Never edit dist"], ["lessons"]):
             bench.command(None, *args, **few)
         bench.command(None, "draft", str(bench.session.transcript.path), label="draft", **few)
         bench.command(None, "save", stdin="Waiting for Stripe.", env=inside, **few)
@@ -131,53 +134,13 @@ def commands(folder, rounds):
         bench.command(None, "forget", "--yes", env=inside, before=save, **few)
         for args in (["doctor"], ["install", "--no-backfill"], ["uninstall", "--yes"]):
             bench.command(None, *args, **few)
+        if missed := set(COMMANDS) - bench.commands_seen:
+            sys.exit(f"Not timed: {', '.join(sorted(missed))}")
 
 
-def worker(folder, rounds):
-    argv = posix.python_command("vault_hooks.worker", libraries=True)
-    for notes, megabytes in [*((10, size) for size in MEGABYTES), (10_000, 2)]:
-        print(f"Worker, {megabytes} MB transcript, {notes:,} notes")
-        bench = Bench(folder, rounds, notes)
-        machine, session = bench.machine, bench.session
-        backfill.fill(session.transcript, random.Random(1), megabytes * 1e6)
-
-        def forget_reading(machine=machine, session=session):
-            shutil.rmtree(machine.cache / "readings", ignore_errors=True)
-            payload = json.dumps({"session_id": session.id, "cwd": str(session.folder)})
-            (machine.state / "queue/0.Stop").write_text(f"{os.getpid()}\0\0{payload}")
-
-        forget_reading()
-        seconds = bench.time(argv)[0]
-        forget_reading()
-        speed, peak = session.transcript.size / 1e6 / seconds, bench.peak(argv)
-        print(f"  first read, whole worker: {seconds:.2f} s, {speed:.0f} MB/s, {peak:.0f} MB")
-        delays, note = [], session.note()
-        for turn in range(7):
-            reply = f"The rounding is fixed in {turn} places now."
-            started = time.perf_counter()
-            session.turn("Fix the rounding.", reply, settle=False)
-            while reply not in note.read_text():
-                assert time.perf_counter() - started < 60, "the note never came"
-                time.sleep(0.005)
-            delays.append(time.perf_counter() - started)
-            machine.settle()
-        print(f"  note on disk after Stop: {statistics.median(delays):.2f} s  budget 0.25 s")
-        bench.hook("Stop", 1.4, "Stop")
-
-        def queue_a_turn(machine=machine, session=session):
-            session.transcript.prompt("Fix the rounding.").edit("app.py").reply(
-                f"Part {uuid.uuid4()} is fixed."
-            )
-            payload = json.dumps({"session_id": session.id, "cwd": str(session.folder)})
-            (machine.state / "queue/0.Stop").write_text(f"{os.getpid()}\0\0{payload}")
-
-        bench.row("the worker of one turn", 15, argv, before=queue_a_turn, rounds=5)
-        shutil.rmtree(machine.home)
-
-
-def repository(folder, rounds):
+def repository(folder, options):
     print("A repository of 50,000 commits")
-    bench = Bench(folder, rounds)
+    bench = Bench(folder, options.rounds)
     machine, shop = bench.machine, bench.shop
 
     def grow(count):
@@ -220,17 +183,25 @@ def cycles(folder, _):
 
 
 def main():
-    parts = {part.__name__: part for part in (hooks, lessons, commands, worker, repository, cycles)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", default=list(parts))
+    parts = {
+        part.__name__: part for part in (hooks, lessons, commands, turns, transcripts, repository, cycles)
+    }
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("parts", nargs="*", metavar="PART", default=list(parts), help=", ".join(parts))
+    parser.add_argument("--notes", type=int, nargs="+", default=[10, 1000, 10_000], help="sizes of the vault")
+    parser.add_argument("--megabytes", type=float, nargs="+", default=[0.2, 2, 20, 200], help="of transcript")
+    parser.add_argument("--only", default="", metavar="TEXT", help="time only the rows that hold this text")
     parser.add_argument("--rounds", type=int, default=15)
     parser.add_argument("--processor", action="store_true", help="count processor time, on a busy machine")
     options = parser.parse_args()
+    Bench.only = options.only
     if options.processor:
         Bench.clock = staticmethod(processor_time)
     for name in options.parts:
         with tempfile.TemporaryDirectory() as folder:
-            parts[name](folder, options.rounds)
+            parts[name](folder, options)
 
 
 if __name__ == "__main__":
