@@ -11,7 +11,7 @@ from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import portfolio
 from vault_core.notes.layout import Project
-from vault_core.scope import audience, resolve
+from vault_core.scope import audience, recognise, resolve
 from vault_core.scope.resolve import Scope
 from vault_core.state import jobs, registry, sandbox, session_files
 from vault_features import project_names
@@ -22,7 +22,7 @@ def folder() -> str:
 
 
 def scope() -> Scope:
-    return Scope(folder())
+    return recognise.scope_of(folder())
 
 
 def project(wanted: str | None = None) -> Project:

@@ -21,7 +21,7 @@ from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
 from vault_core.notes.layout import Project
 from vault_core.redact import without_credentials
-from vault_core.scope import checkout, marker
+from vault_core.scope import checkout, marker, recognise
 from vault_core.scope.resolve import Scope
 from vault_core.session import owner, sharing, vaults
 from vault_core.state import registry
@@ -92,7 +92,7 @@ def _team_vault(scope: Scope, given: str) -> Target:
 
 def _switch(args: argparse.Namespace, *, shared: bool) -> None:
     folder = place.folder()
-    before = Scope(folder, as_marked=True)
+    before = recognise.scope_of(folder, as_marked=True)
     chosen = _team_vault(before, args.vault) if shared else target.private(before, args.vault)
     sources = _sources(folder)
     _preview(before, chosen, sources, shared)
@@ -141,7 +141,7 @@ def _offer_copy(
 
 def _sources(folder: str) -> list[Project]:
     """Wherever the project has had notes."""
-    scope = Scope(folder)
+    scope = recognise.scope_of(folder)
     vaults = dict.fromkeys([scope.vault, *(scope.entry["names"] if scope.entry else ())])
     return [Project(Path(vault), scope.name_in(vault)) for vault in vaults]
 

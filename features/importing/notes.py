@@ -2,6 +2,7 @@
 
 from vault_core.base import files
 from vault_core.base.errors import VaultlineError
+from vault_core.scope import enrol
 from vault_core.session import machine, owner, writing
 from vault_core.session.model import Session
 from vault_core.session.observing import Observation
@@ -34,6 +35,8 @@ def update(past: Past, shelf: Shelf, *, vault: str = "", dry_run: bool = False, 
             return False  # it has been resumed meanwhile, and is its hooks' affair
         own.record(*found, machine.noted(attempts=own.session.attempts + 1, dirty=True))
         seen = writing.read(own, import_to=vault)
+        if past.clues:
+            enrol.keep_clues(own.session.project, past.clues)
         writing.write(own, seen, is_new=not stored and own.session.bound and not shelf.has_note(own.session))
         if is_written := own.session.uncommitted:
             writing.hand_on(own)

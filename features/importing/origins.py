@@ -1,73 +1,224 @@
-"""The project of a session whose folder is gone."""
+"""The projects of sessions whose folders are gone: removed worktrees, containers and deleted clones."""
+
+from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from vault_core.base import files, folders
-from vault_core.scope import checkout
-from vault_core.scope.checkout import Checkout
+from vault_core.scope import checkout, clues, recognise
+from vault_core.scope.resolve import Scope
 from vault_core.session.writing import NESTED_WORKTREE
 from vault_core.state import registry
+from vault_core.transcript.cursor import Cursor
+from vault_features.importing import evidence
+from vault_features.importing.evidence import Evidence
 from vault_features.native_memory.folder import slug
+
+if TYPE_CHECKING:
+    from vault_core.state.registry import Clues
+
+_RARE_BRANCH_CHARS = 16
+_MOST_KEPT = 200  # commits for each project, in a file that every start reads
+
+
+@dataclass(eq=False)
+class _Gone:
+    """A checkout that is gone, or several that were one repository."""
+
+    folder: str
+    name: str
+    is_worktree: bool = False
+    is_project: bool = False  # since an earlier import
+    sessions: dict[Path, Evidence] = field(default_factory=dict)
+    evidence: Evidence = field(default_factory=Evidence)
+    branches: set[str] = field(default_factory=set)
+    latest: float = 0  # when its last session began
+
+    @property
+    def topic_branches(self) -> set[str]:
+        return self.branches - {*checkout.TRUNKS, "HEAD", ""}
+
+    def clues(self, said: Evidence) -> Clues:
+        is_copy = evidence.is_in_container(self.folder) and not said.commits
+        return {
+            "name": self.name.lower(),
+            "name_is_enough": self.is_worktree or is_copy,
+            "commits": sorted(said.commits)[:_MOST_KEPT],
+            "remotes": sorted(said.remotes),
+        }
+
+    def is_same_as(self, other: _Gone) -> bool:
+        ours, theirs = self.evidence, other.evidence
+        if ours.remotes & theirs.remotes:
+            return True
+        has_name = self.name.lower() == other.name.lower()
+        if ours.commits & theirs.commits:  # which a fork and its source have too
+            return has_name or not (ours.remotes and theirs.remotes)
+        return has_name and bool(self.topic_branches & other.topic_branches)
+
+    def take_in(self, other: _Gone) -> None:
+        self.sessions |= other.sessions
+        self.evidence.add(other.evidence)
+        self.branches |= other.branches
 
 
 class Origins:
-    """`seen` holds the folders in which sessions began on a branch."""
+    """`openings` has the start of each transcript that is to be imported."""
 
-    def __init__(self, seen: Iterable[str]) -> None:
-        entries = registry.load()["projects"].values()
+    def __init__(self, openings: Mapping[Path, Cursor]) -> None:
+        self._registry = registry.load()
+        entries = self._registry["projects"].values()
         self._repositories = {path for entry in entries if entry["commit"] for path in entry["paths"]}
-        self._seen = set(seen)
+        self._seen = {cursor.cwd for cursor in openings.values() if cursor.branch}
+        self.folders: dict[Path, str] = {}  # where to look for each transcript's project
+        self.clues: dict[str, Clues] = {}  # for those of the folders that stand for an unknown repository
+        gone: dict[str, _Gone] = {}
+        for path, cursor in openings.items():
+            self.folders[path] = self._known_folder(cursor.cwd, cursor.branch)
+            if not self.folders[path]:
+                new = self._gone_checkout(cursor.cwd)
+                own = gone.setdefault(new.folder, new)
+                own.sessions[path] = evidence.read(path)
+                own.branches.add(cursor.branch)
+                own.latest = max(own.latest, cursor.began.timestamp() if cursor.began else 0)
+        if gone:
+            self._place(list(gone.values()))
 
     @cached_property
-    def _checkouts(self) -> list[Checkout]:
+    def _scopes(self) -> list[Scope]:
+        """Of the repositories that are here."""
         found = (checkout.find(folder) for folder in self._seen | self._repositories if os.path.isdir(folder))
-        return [checkout.find(main) for main in sorted({one.main for one in found if one.git_dir})]
+        roots = {one.main: one.root for one in found if one.git_dir}
+        return [recognise.scope_of(roots[main], self._registry) for main in sorted(roots)]
 
-    def folder(self, cwd: str, branch: str) -> str:
-        """Where to look for the project of a session that began in `cwd`. Without a branch it had no git."""
+    def _known_folder(self, cwd: str, branch: str) -> str:
+        """Empty if only evidence can tell. A session without a branch had no git."""
         if not os.path.isabs(cwd):
             return folders.home()
-        if os.path.isdir(cwd):
+        if os.path.isdir(cwd) or checkout.find(cwd).git_dir:
             return cwd
-        if (nested := NESTED_WORKTREE.match(cwd)) and not os.path.isdir(nested[1]):
-            return nested[1]
-        if checkout.find(cwd).git_dir:
-            return cwd
-        return self._listing_worktree(cwd) or self._deleted_repository(cwd, branch)
+        known = (folder for folder in _gone_folders(cwd) if folder in self._repositories)
+        return self._listing_worktree(cwd) or next(known, "" if branch else cwd)
 
     def _listing_worktree(self, cwd: str) -> str:
-        """The repository that still lists the folder as a worktree."""
-        for one in self._checkouts:
-            for name in files.names(f"{one.git_dir}/worktrees"):
-                dot_git = files.read_text(f"{one.git_dir}/worktrees/{name}/gitdir").strip()
-                root = os.path.dirname(
-                    os.path.normpath(os.path.join(one.git_dir, "worktrees", name, dot_git))
-                )
+        """The repository that still lists the folder as a worktree, or a bare one that it was beside."""
+        for scope in self._scopes:
+            if scope.main == os.path.dirname(cwd) and scope.main != os.path.realpath(folders.home()):
+                return scope.checkout.root
+            listed = f"{scope.checkout.common}/worktrees"
+            for name in files.names(listed):
+                dot_git = files.read_text(f"{listed}/{name}/gitdir").strip()
+                root = os.path.dirname(os.path.normpath(os.path.join(listed, name, dot_git)))
                 if dot_git and folders.is_within(cwd, root):
-                    return one.main
+                    return scope.checkout.root
         return ""
 
-    def _deleted_repository(self, cwd: str, branch: str) -> str:
-        gone = [folder for folder in folders.upwards(cwd) if not os.path.isdir(folder)] or [cwd]
-        if known := next((folder for folder in gone if folder in self._repositories), ""):
-            return known
-        if not branch:
-            return cwd
+    def _gone_checkout(self, cwd: str) -> _Gone:
+        if (nested := NESTED_WORKTREE.match(cwd)) and not os.path.isdir(nested[1]):
+            return _Gone(nested[1], os.path.basename(nested[1]))
+        worktree, name = evidence.worktree_of(cwd)
+        if worktree:  # the worktrees of one repository stand together, under its name
+            return _Gone(os.path.join(os.path.dirname(worktree), name), name, is_worktree=True)
+        gone = _gone_folders(cwd)
         roots = [*filter(_has_memory, gone), *(folder for folder in reversed(gone) if folder in self._seen)]
-        return self._removed_worktree(gone, branch) or next(iter(roots), cwd)
+        root = next(iter(roots), cwd)
+        return _Gone(root, os.path.basename(root))
 
-    def _removed_worktree(self, gone: list[str], branch: str) -> str:
-        """The one repository that the folder was named after and that has its branch."""
-        names = [os.path.basename(folder) for folder in gone]
-        found = [
-            one.main
-            for one in self._checkouts
-            if any(name.startswith(os.path.basename(one.main)) for name in names)
-            if branch not in checkout.TRUNKS and one.commit_of(f"refs/heads/{branch}")
+    def _place(self, gone: list[_Gone]) -> None:
+        commits = {commit for one in gone for said in one.sessions.values() for commit in said.commits}
+        self._has = {
+            scope.main: {found[: clues.SHORT_HASH] for found in scope.checkout.known_commits(sorted(commits))}
+            for scope in self._scopes
+        }
+        for one in gone:
+            # Containers put one repository after another at the same path, so each session counts by itself.
+            for path, said in one.sessions.items():
+                self.folders[path] = self._best_fit(one.clues(said) | {"name_is_enough": False})
+                one.evidence.add(said)
+        for group in _grouped([*self._imported_before(), *gone]):
+            found = self._best_fit(group.clues(group.evidence)) or self._with_branch(group)
+            if not found:
+                self.clues[group.folder] = group.clues(group.evidence)
+            for path in group.sessions:
+                self.folders[path] = self.folders[path] or found or group.folder
+
+    def _imported_before(self) -> list[_Gone]:
+        return [
+            _Gone(
+                entry["paths"][-1],
+                known["name"],
+                is_worktree=bool(known["name_is_enough"]),
+                is_project=True,
+                evidence=Evidence(set(known["commits"]), set(known["remotes"])),
+            )
+            for entry in self._registry["projects"].values()
+            if (known := entry.get("clues"))
         ]
-        return found[0] if len(found) == 1 else ""
+
+    def _best_fit(self, known: Clues) -> str:
+        fits = {scope: clues.fit(known, scope, self._has[scope.main]) for scope in self._scopes}
+        best = max(fits.values(), default=0)
+        return _only([scope for scope, fit in fits.items() if fit and fit == best])
+
+    def _with_branch(self, gone: _Gone) -> str:
+        """Many repositories have a `fix` or a `staging`, so a branch counts only with a second sign."""
+        names = [os.path.basename(folder) for folder in _gone_folders(gone.folder)]
+        # A worktree has a branch of its own, where a clone would have been on the trunk too.
+        could_be_worktree = gone.branches == gone.topic_branches and not gone.evidence.remotes
+
+        def fits(scope: Scope, branch: str) -> bool:
+            is_named = any(
+                name.startswith(os.path.basename(scope.main).removesuffix(".git")) for name in names
+            )
+            is_rare = len(branch) >= _RARE_BRANCH_CHARS or os.path.basename(branch) in names
+            return (is_named or (could_be_worktree and is_rare)) and _has_had(scope.checkout, branch)
+
+        return _only([scope for scope in self._scopes if any(fits(scope, b) for b in gone.topic_branches)])
+
+
+def _has_had(repository: checkout.Checkout, branch: str) -> bool:
+    """Here, on its remote, or merged and deleted since."""
+    if any(repository.commit_of(f"refs/{kind}/{branch}") for kind in ("heads", "remotes/origin")):
+        return True
+    return f"\tmerge {branch}: " in files.read_text(f"{repository.common}/logs/HEAD", 1 << 20)
+
+
+def _only(scopes: list[Scope]) -> str:
+    """The folder of the one project that these are clones of."""
+    projects = {scope.key or scope.remote or scope.main for scope in scopes}
+    return scopes[0].checkout.root if len(projects) == 1 else ""
+
+
+def _grouped(gone: list[_Gone]) -> list[_Gone]:
+    """One for each repository, under the folder that is likeliest to have been its main clone."""
+    with_worktrees = {one.name for one in gone if one.is_worktree}
+
+    def rank(one: _Gone) -> tuple[bool, bool, bool, bool, float]:
+        was_on_trunk = one.branches != one.topic_branches
+        return one.is_project, not one.is_worktree, one.name in with_worktrees, was_on_trunk, one.latest
+
+    groups: list[_Gone] = []
+    for one in sorted(gone, key=rank, reverse=True):
+        same = [group for group in groups if group.folder == one.folder or group.is_same_as(one)]
+        namesakes = [group for group in groups if group.name.lower() == one.name.lower()]
+        if not same and one.is_worktree and len(namesakes) == 1:
+            same = namesakes
+        if not same:
+            groups.append(one)
+            continue
+        for other in [*same[1:], one]:
+            same[0].take_in(other)
+        groups = [group for group in groups if group not in same[1:]]
+    return groups
+
+
+def _gone_folders(cwd: str) -> list[str]:
+    return [folder for folder in folders.upwards(cwd) if not os.path.isdir(folder)] or [cwd]
 
 
 def _has_memory(folder: str) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vault_core.base import files, folders
+from vault_core.scope import recognise
 from vault_core.scope.resolve import Scope
 from vault_core.session import owner
 from vault_core.session.model import Session
@@ -20,6 +21,7 @@ class Past:
     transcript: Path
     folder: str  # where to look for its project
     name: str = ""  # of its project
+    clues: "registry.Clues | None" = None  # to its repository, if that was not found
 
 
 def _transcripts() -> dict[str, Path]:
@@ -45,14 +47,13 @@ def sessions() -> list[Past]:
     paths = {session_id: path for session_id, path in _transcripts().items() if session_id not in running}
     stored = {session_id: owner.load(session_id) for session_id in paths}
     openings = {key: _opening(paths[key]) for key, record in stored.items() if not (record and record.bound)}
-    origins = Origins(cursor.cwd for cursor in openings.values() if cursor.branch)
+    origins = Origins({paths[key]: cursor for key, cursor in openings.items()})
     known, scopes, found = registry.load(), dict[str, Scope](), []
     for session_id, path in sorted(paths.items()):
         record = stored[session_id] or Session(session_id)
-        if cursor := openings.get(session_id):
-            folder = origins.folder(cursor.cwd, cursor.branch)
-            scope = scopes[folder] = scopes.get(folder) or Scope(folder, known)
-            past, entry = Past(session_id, path, folder, scope.name), scope.entry
+        if folder := origins.folders.get(path):
+            scope = scopes[folder] = scopes.get(folder) or recognise.scope_of(folder, known)
+            past, entry = Past(session_id, path, folder, scope.name, origins.clues.get(folder)), scope.entry
         else:
             past, entry = (
                 Past(session_id, path, record.folder, record.name),

@@ -3,6 +3,7 @@
 import os
 import string
 import struct
+from pathlib import Path
 from typing import Any
 
 from vault_core.base import folders, quickjson
@@ -28,6 +29,18 @@ def slug(path: str) -> str:
         code, digit = divmod(code, len(_DIGITS))
         suffix = _DIGITS[digit] + suffix
     return f"{name[:_MAX_SLUG]}-{suffix}"
+
+
+def roots(main: str) -> list[str]:
+    """The folders that Claude Code names this repository's memory after.
+
+    For a worktree of a bare repository or of a submodule, that is the git folder itself.
+    """
+    git_folders = {checkout.find(main).git_dir, *map(str, Path(main).glob(".*/"))} - {"", f"{main}/.git"}
+    shared = (
+        path for path in git_folders if os.path.isdir(f"{path}/worktrees") and os.path.isfile(f"{path}/HEAD")
+    )
+    return [main, *sorted(shared)]
 
 
 def _settings(*project_folders: str) -> dict[str, Any]:

@@ -98,8 +98,9 @@ def _refresh(project: Project, launched: str, create: bool) -> None:
         content = (
             _content(current, bool(choice and choice["shared"])) if current.name and _is_wanted() else ""
         )
-        for main in entry["paths"]:
-            here = [launched] if launched and checkout.find(launched).main == main else []
+        roots = {root: path for path in entry["paths"] for root in memory.roots(path)}
+        for main, path in roots.items():
+            here = [launched] if launched and checkout.find(launched).main == path else []
             target = content and memory.writable(key, main, *here)
             for folder in memory.candidates(main, *here):
                 exists = os.path.exists(os.path.join(folder, NAME))

@@ -35,10 +35,11 @@ class Opening:
             return True
         if self.source == "compact" and not files.stamp(cache.card_path(self.session_id)):
             return bool(self.record.get("note")) and not self._is_off()
-        if not scope.entry and not self.facts and files.names(f"{scope.vault}/chats"):
-            may_have_moved = scope.checkout.git_dir and scope.registry["projects"]
+        if not scope.entry and not self.facts:
+            if scope.checkout.git_dir and scope.registry["projects"]:
+                return True  # it may be another clone of one of them
             lacks_recent_projects = not scope.checkout.git_dir and not files.stamp(folders.cache("briefs"))
-            if may_have_moved or lacks_recent_projects:
+            if lacks_recent_projects and files.names(f"{scope.vault}/chats"):
                 return True
         return any(
             self._has_unsaved_work(session_files.peek(session_id)) for session_id in session_files.live()

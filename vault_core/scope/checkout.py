@@ -5,6 +5,7 @@ import os
 from vault_core.base import files, folders, git
 
 TRUNKS = ("main", "master", "trunk", "develop", "dev")
+_COMMITS_AT_ONCE = 2000  # a command line has a limit
 _MOST_PACKED_BYTES = 1 << 19  # git searches a longer list of refs faster than we can read it
 
 
@@ -13,30 +14,56 @@ class Checkout:
 
     def __init__(self, root: str, git_dir: str = "") -> None:
         self.root = self.main = root
-        self.git_dir = self._common = git_dir
+        self.git_dir = self.common = git_dir
+        self.is_jj = False  # a Jujutsu workspace with no `.git` of its own
         if git_dir and (common := files.read_text(f"{git_dir}/commondir").strip()):
-            self._common = os.path.realpath(os.path.join(git_dir, common))
-            if os.path.basename(self._common).startswith("."):
-                self.main = os.path.dirname(self._common)
+            self.common = os.path.realpath(os.path.join(git_dir, common))
+            if os.path.basename(self.common).startswith("."):
+                self.main = os.path.dirname(self.common)
             else:  # a submodule or a bare repository
-                self.main = os.path.normpath(os.path.join(self._common, self.setting("core", "worktree")))
+                self.main = os.path.normpath(os.path.join(self.common, self.setting("core", "worktree")))
 
-    def setting(self, section: str, key: str) -> str:
-        inside = False
-        for raw in files.read_text(f"{self._common}/config").splitlines() if self.git_dir else ():
+    def _settings(self) -> "list[tuple[str, str, str]]":
+        """The section, key and value of each line in the repository's own config file."""
+        found, section = [], ""
+        for raw in files.read_text(f"{self.common}/config").splitlines() if self.git_dir else ():
             line = raw.strip()
             if line.startswith("["):
-                inside = " ".join(line[1:].partition("]")[0].lower().split()) == section
-            elif inside and line.partition("=")[0].strip().lower() == key:
-                return line.partition("=")[2].strip().strip('"')
-        return ""
+                section = " ".join(line[1:].partition("]")[0].lower().split())
+            else:
+                key, _, value = line.partition("=")
+                found.append((section, key.strip().lower(), value.strip().strip('"')))
+        return found
 
-    def origin(self, key: str = "url") -> str:
-        return normalise_remote(self.setting('remote "origin"', key), self.main)
+    def setting(self, section: str, key: str) -> str:
+        return next((line[2] for line in self._settings() if line[:2] == (section, key)), "")
+
+    def remote_url(self) -> str:
+        """That of `origin`, else of a remote that a branch follows, else of the first remote."""
+        urls: dict[str, str] = {}
+        followed = []
+        for section, key, value in self._settings():
+            if key == "url" and section.startswith("remote "):
+                urls.setdefault(section.removeprefix("remote ").strip('"'), value)
+            elif key == "remote" and section.startswith("branch "):
+                followed.append(value.lower())
+        return next((urls[name] for name in ("origin", *followed, *urls) if name in urls), "")
+
+    def origin(self) -> str:
+        return normalise_remote(self.remote_url(), self.main)
+
+    def stamp(self) -> str:
+        """Tells this clone from another at the same path. Git writes `description` once, when it is made."""
+        if not self.git_dir:
+            return ""
+        inodes = (os.stat(path).st_ino if os.path.exists(path) else 0 for path in (self.main, self.common))
+        return ":".join(map(str, (*inodes, files.modified(f"{self.common}/description"))))
 
     def head(self) -> tuple[str, str]:
         """The branch and the commit; either may be empty."""
-        head = files.read_text(f"{self.git_dir}/HEAD").strip() if self.git_dir else ""
+        if not self.git_dir or self.is_jj:
+            return "", ""
+        head = files.read_text(f"{self.git_dir}/HEAD").strip()
         if not head.startswith("ref: "):
             return "", head
         ref = head.removeprefix("ref: ")
@@ -45,9 +72,9 @@ class Checkout:
         return ref.removeprefix("refs/heads/"), self.commit_of(ref)
 
     def commit_of(self, ref: str) -> str:
-        if commit := files.read_text(f"{self._common}/{ref}", 100).strip():
+        if commit := files.read_text(f"{self.common}/{ref}", 100).strip():
             return commit
-        packed = f"{self._common}/packed-refs"
+        packed = f"{self.common}/packed-refs"
         if files.size(packed) > _MOST_PACKED_BYTES:
             return self.git("rev-parse", "--verify", "--quiet", ref) or ""
         before, is_listed, _ = files.read_text(packed).partition(f" {ref}\n")
@@ -57,12 +84,18 @@ class Checkout:
         return self.git("cat-file", "-e", commit) is not None
 
     def known_commits(self, commits: "list[str]") -> "list[str]":
-        """Those that it has, for one run of git."""
-        found = commits and self.git("rev-list", "--no-walk", "--ignore-missing", *commits, "--")
-        return found.split() if found else []
+        """Those that it has, in full. `--missing` keeps a partial clone from fetching the others."""
+        found: list[str] = []
+        for start in range(0, len(commits), _COMMITS_AT_ONCE):
+            options = ("--no-walk", "--ignore-missing", "--missing=allow-any")
+            listed = self.git("rev-list", *options, *commits[start : start + _COMMITS_AT_ONCE], "--")
+            found += (listed or "").split()
+        return found
 
     def git(self, *args: str, seconds: float = 5) -> str | None:
         """What git printed, or None when it failed."""
+        if self.is_jj:
+            args = (f"--git-dir={self.git_dir}", *args)
         output = git.start(self.root, *args).output(seconds) if self.git_dir else None
         return output and output.strip()
 
@@ -79,7 +112,20 @@ def find(folder: str) -> Checkout:
             return Checkout(root, dot_git)
         if os.path.isfile(dot_git) and (link := files.read_text(dot_git, 8192)).startswith("gitdir:"):
             return Checkout(root, os.path.realpath(os.path.join(root, link[7:].strip())))
+        if os.path.exists(f"{root}/.jj/repo"):
+            return _jj_workspace(root)
     return Checkout(folder)
+
+
+def _jj_workspace(root: str) -> Checkout:
+    """In all but the first workspace, `.jj/repo` is a file that holds the path of the first one's."""
+    repo = f"{root}/.jj/repo"
+    if os.path.isfile(repo):
+        repo = os.path.realpath(os.path.join(root, ".jj", files.read_text(repo, 8192).strip()))
+    target = files.read_text(f"{repo}/store/git_target", 8192).strip() or "git"
+    checkout = Checkout(root, os.path.realpath(os.path.join(repo, "store", target)))
+    checkout.main, checkout.is_jj = os.path.dirname(os.path.dirname(repo)), True
+    return checkout
 
 
 def normalise_remote(url: str, base: str = "/") -> str:
@@ -100,6 +146,7 @@ def normalise_remote(url: str, base: str = "/") -> str:
 def vault_remote(vault: str) -> str:
     """Everywhere that a push from this vault could go: what consent is given for."""
     checkout = find(vault)
-    if checkout.root != os.path.realpath(vault):
+    if checkout.root != os.path.realpath(vault) or checkout.is_jj:
         return ""
-    return " ".join(remote for remote in (checkout.origin(), checkout.origin("pushurl")) if remote)
+    urls = (checkout.setting('remote "origin"', key) for key in ("url", "pushurl"))
+    return " ".join(normalise_remote(url, checkout.main) for url in urls if url)

@@ -2,76 +2,61 @@
 
 from __future__ import annotations
 
-import os
 import time
 from typing import TYPE_CHECKING
 
 from vault_core.scope import checkout as checkouts
+from vault_core.scope import recognise
 from vault_core.scope.resolve import Scope
 from vault_core.state import registry as registries
 
 if TYPE_CHECKING:
-    from vault_core.state.registry import Entry
+    from vault_core.state.registry import Clues, Entry
 
-MAX_PATHS = 20
+_ROOT_SECONDS = 0.5  # a start may be waiting
 
 
 def enrol(folder: str, *, as_marked: bool = False) -> Scope:
     """The folder's scope, with its project in the registry."""
-    scope = Scope(folder, as_marked=as_marked)
-    if (entry := scope.entry) is None:
-        entry = _earlier_self(scope) or _new_entry(scope)
-    if os.path.isdir(scope.folder):
-        last, head = entry["commit"], scope.checkout.head()[1]
-        if not scope.origin and last not in ("", head) and not scope.checkout.has_commit(last):
-            _drop_consent(entry)  # with no remote to go by, this may be another repository in its place
-        entry["origin"], entry["commit"] = scope.origin, head or last
-    if scope.main not in entry["paths"]:
-        entry["paths"] = [*filter(os.path.isdir, entry["paths"]), scope.main][-MAX_PATHS:]
+    scope = recognise.scope_of(folder, as_marked=as_marked)
+    entry = scope.entry or _new_entry(scope)
+    recognise.add_clone(entry, scope)
+    if scope.checkout.git_dir:
+        _note_history(entry, scope.checkout)
     registries.save(scope.registry)
     scope = Scope(folder, scope.registry, as_marked=as_marked)
-    if scope.shared and not entry["choice"]:  # by the shortcut
+    if scope.shared and not entry["choice"]:  # an accepted vault lists the repository
         choose(scope, scope.vault, scope.name, shared=True)
     return scope
 
 
 def _new_entry(scope: Scope) -> Entry:
-    entry: Entry = {
-        "origin": scope.origin, "paths": [], "subfolder": scope.subfolder, "commit": "",
-        "names": {}, "choice": None, "off": [],
-    }  # fmt: skip
-    scope.registry["projects"][os.urandom(6).hex()] = entry
+    """A marked subfolder is in all the clones that its repository is known in."""
+    whole = next(filter(scope.is_known_clone, scope.registry["projects"].values()), None)
+    entry = recognise.new_entry(scope, scope.subfolder)
+    if whole and scope.checkout.git_dir:
+        entry["origin"], entry["remotes"] = whole["origin"], list(whole.get("remotes", []))
     return entry
 
 
-def _drop_consent(entry: Entry) -> None:
-    if entry["choice"] and entry["choice"]["shared"]:
-        entry["choice"] = None
+def _note_history(entry: Entry, checkout: checkouts.Checkout) -> None:
+    """The latest commit and the first. In a shallow clone, that is the first one that it has."""
+    head = checkout.git("rev-list", "-1", "--all") if checkout.is_jj else checkout.head()[1]
+    if not head:
+        return
+    entry["commit"] = head
+    entry.pop("clues", None)
+    if "root" not in entry:
+        options = ("--first-parent", "--max-parents=0")
+        entry["root"] = checkout.git("rev-list", *options, head, "--", seconds=_ROOT_SECONDS) or ""
 
 
-def _earlier_self(scope: Scope) -> Entry | None:
-    """The entry that this repository had before it was moved, or before its remote changed."""
-    entries = scope.registry["projects"].values()
-    candidates = [entry for entry in entries if entry["subfolder"] == scope.subfolder and entry["commit"]]
-    shared_commits = scope.checkout.known_commits([entry["commit"] for entry in candidates])
-    for entry in candidates:
-        others = [path for path in entry["paths"] if path != scope.main and os.path.isdir(path)]
-        origins = {checkouts.find(path).origin() for path in others}
-        if scope.origin and not entry["origin"] and scope.origin in origins:
-            return entry
-        # A fork shares commits too, so a known remote may change only in place.
-        has_moved = not (entry["origin"] or others)
-        if not (has_moved or scope.main in entry["paths"]) or entry["commit"] not in shared_commits:
-            continue
-        if entry["origin"] in origins:  # its other clones stay as they were, and this one goes its own way
-            entry["paths"].remove(scope.main)
-            own = _new_entry(scope)
-            own["off"] = [list(period) for period in entry["off"]]
-            return own
-        if entry["origin"]:
-            _drop_consent(entry)
-        return entry
-    return None
+def keep_clues(key: str, clues: Clues) -> None:
+    """So that the repository finds these imported sessions, once it has a session of its own."""
+    registry = registries.load()
+    if (entry := registry["projects"].get(key)) and not entry["commit"]:
+        entry["clues"] = clues
+        registries.save(registry)
 
 
 def _entry(scope: Scope) -> Entry:
@@ -89,6 +74,8 @@ def claim_name(scope: Scope, vault: str) -> str:
 def choose(scope: Scope, vault: str, name: str, *, shared: bool) -> None:
     entry = _entry(scope)
     entry["names"][vault] = name
+    if shared and not scope.shared:
+        _drop_likely_copies(entry, scope)
     entry["choice"] = {
         "shared": shared,
         "vault": vault,
@@ -97,6 +84,13 @@ def choose(scope: Scope, vault: str, name: str, *, shared: bool) -> None:
         "markers": [scope.marker.vault_text] if scope.marker else [],
     }
     registries.save(scope.registry)
+
+
+def _drop_likely_copies(entry: Entry, scope: Scope) -> None:
+    """A folder with no remote was taken for a copy by its name and history. That is no consent."""
+    for path, (stamp, remote) in entry.get("clones", {}).items():
+        if stamp and not remote and path != scope.main:
+            recognise.remove_clone(entry, path)
 
 
 def set_off(scope: Scope, off: bool, when: float) -> bool:

@@ -35,10 +35,15 @@ def listed_remotes(vault: str, name: str) -> list[str]:
     return remotes
 
 
-def listed_name(vault: str, remote: str) -> str:
-    """The project whose page lists this remote."""
+def listed_name(vault: str, *addresses: str) -> str:
+    """The project whose page lists one of these remotes, in any of its forms."""
+    if not any(addresses):
+        return ""
+    from vault_core.scope import remotes
+
+    wanted = set(map(remotes.key, addresses))
     pages = copies.project_pages(vault, files.names(os.path.join(vault, "projects")))
-    return next((name for name in pages if remote and remote in listed_remotes(vault, name)), "")
+    return next((name for name in pages if wanted & set(map(remotes.key, listed_remotes(vault, name)))), "")
 
 
 def free_name(vault: str, folder: str, remote: str, taken: list[str]) -> str:

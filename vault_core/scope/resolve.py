@@ -1,4 +1,7 @@
-"""From a folder to its project and vault, by the consent rules. It writes nothing. Hooks import this."""
+"""From a folder to its project and vault, by the consent rules. It writes nothing. Hooks import this.
+
+A clone that has had no session may need a closer look, which `recognise` takes.
+"""
 
 import os
 
@@ -23,12 +26,27 @@ class Scope:
         folder = os.path.realpath(folder)
         self.registry = registry or registries.load()
         self.checkout = checkouts.find(folder)
+        if self.checkout.is_jj and self._was_plain_project(folder):
+            self.checkout = checkouts.Checkout(folder)
         self.marker = markers.find(folder, self.checkout)
-        self.origin = self.checkout.origin()
+        self.origin, self.stamp = self.checkout.origin(), self.checkout.stamp()
+        self.addresses = self._addresses([self.origin])
         self._identities: dict[str, object] = {}
         self._find_project(folder, as_marked)
         self.off = any(map(self.is_within, filter(registries.is_off, self.registry["projects"].values())))
         self._choose_vault()
+
+    def _was_plain_project(self, folder: str) -> bool:
+        """The first release took a jj workspace for a plain folder. Such a project keeps its settings."""
+        above = set(folders.upwards(folder, self.checkout.root)) - {self.checkout.main}
+        plain = (e for e in self.registry["projects"].values() if not (e["commit"] or e["origin"]))
+        return any(above.intersection(entry["paths"]) for entry in plain)
+
+    def _addresses(self, written: list[str]) -> list[str]:
+        """Those that the remotes stand for. A full host name counts too, as its alias may be a mirror."""
+        known = self.registry["addresses"]
+        real = [known.get(remote, remote) for remote in written if remote]
+        return list(dict.fromkeys(real + [remote for remote in written if "." in remote.partition("/")[0]]))
 
     def _choose_vault(self) -> None:
         self.vault, self.shared, self.problem = folders.private_vault(), False, ""
@@ -56,35 +74,53 @@ class Scope:
         self.folder = folder
         self.subfolder = folder[len(self.checkout.root) :].strip("/") if in_git else ""
         self.main = self.checkout.main if in_git else folder
-        self.remote = self._remote_of(folder)
-        self.key = ""
-        self.entry: Entry | None = None
-        for key, entry in self.registry["projects"].items():
-            if entry["subfolder"] != self.subfolder:
-                continue
-            if self.origin and entry["origin"] == self.origin:
-                self.key, self.entry = key, entry
-                return
-            if self._is_at(entry) and self._is_same_without_remote(entry, folder):
-                self.key, self.entry = key, entry
+        self.remotes = self._remotes_of(folder)
+        projects = self.registry["projects"]
+        self.entry = self._own([entry for entry in projects.values() if entry["subfolder"] == self.subfolder])
+        self.key = next((key for key, entry in projects.items() if entry is self.entry), "")
+        if self.entry and self.origin.startswith("/"):  # a clone of a clone
+            self.remotes = self._listed_remotes(self.entry)
 
-    def _is_at(self, entry: "Entry") -> bool:
-        if self.main in entry["paths"]:
-            return True
+    def _own(self, entries: "list[Entry]") -> "Entry | None":
+        """A folder stays in the project that it was in, even if another one has its remote."""
+        if known := next(filter(self.is_known_clone, entries), None):
+            return known
+        here = [entry for entry in entries if self._is_still_at(entry)]
+        return here[-1] if here else registries.strictest(self.with_same_remote(entries))
+
+    def is_known_clone(self, entry: "Entry") -> bool:
+        return entry.get("clones", {}).get(self.main) == [self.stamp, self.origin]
+
+    def _is_still_at(self, entry: "Entry") -> bool:
+        """For a folder with no git, one that has just gained git or a remote, or one with no stamp yet."""
         if self.origin and entry["origin"]:
-            return False  # the remotes have already told
-        return self._identity(self.main) in map(self._identity, entry["paths"])
+            return self.main in entry["paths"] and self.origin in registries.remotes_of(entry)
+        if not self.is_at(entry):
+            return False
+        if not self.checkout.git_dir:
+            return not (entry["origin"] and os.path.isdir(self.folder))
+        if entry["origin"]:
+            return False
+        if stamps := [clone[0] for clone in entry.get("clones", {}).values() if clone[0]]:
+            return self.stamp in stamps
+        return entry["commit"] in ("", self.checkout.head()[1]) or self.checkout.has_commit(entry["commit"])
+
+    def with_same_remote(self, entries: "list[Entry]") -> "list[Entry]":
+        if not (self.origin and entries):
+            return []
+        from vault_core.scope import remotes
+
+        own = set(map(remotes.key, self.addresses))
+        theirs = (map(remotes.key, self._addresses(registries.remotes_of(entry))) for entry in entries)
+        return [entry for entry, keys in zip(entries, theirs, strict=True) if own.intersection(keys)]
+
+    def is_at(self, entry: "Entry") -> bool:
+        return self.main in entry["paths"] or self._identity(self.main) in map(self._identity, entry["paths"])
 
     def _identity(self, folder: str) -> object:
         if folder not in self._identities:
             self._identities[folder] = folders.identity(folder)
         return self._identities[folder]
-
-    def _is_same_without_remote(self, entry: "Entry", folder: str) -> bool:
-        """It has no remote, has just gained one, or is no longer there to be asked."""
-        if entry["origin"]:
-            return not os.path.isdir(folder)
-        return not (self.origin and entry["commit"]) or self.checkout.has_commit(entry["commit"])
 
     def is_within(self, entry: "Entry") -> bool:
         """Whether this is that project, or a part of it."""
@@ -94,8 +130,10 @@ class Scope:
             return any(folders.is_inside(self.folder, path) for path in entry["paths"])
         if entry["commit"] and self._lies_in(entry):
             return True
-        same = entry["origin"] == self.origin and bool(self.origin or self._is_at(entry))
-        return same and folders.is_within(f"/{self.subfolder}", f"/{entry['subfolder']}")
+        if not folders.is_within(f"/{self.subfolder}", f"/{entry['subfolder']}"):
+            return False
+        is_rival = self.entry and self.subfolder == entry["subfolder"]
+        return not is_rival and self._own([entry]) is entry
 
     def _lies_in(self, entry: "Entry") -> bool:
         """A repository inside that one, or that one itself under a remote that is still new to us."""
@@ -105,9 +143,16 @@ class Scope:
                 return True
         return False
 
-    def _remote_of(self, folder: str) -> str:
+    def _remotes_of(self, folder: str) -> list[str]:
         """What a project page lists for a project in this folder."""
-        return self.origin and self.origin + folder[len(self.checkout.root) :]
+        return [address + folder[len(self.checkout.root) :] for address in self.addresses]
+
+    def _listed_remotes(self, entry: "Entry") -> list[str]:
+        return [f"{address}/{self.subfolder}".rstrip("/") for address in self._addresses([entry["origin"]])]
+
+    @property
+    def remote(self) -> str:
+        return self.remotes[0] if self.remotes else ""
 
     def _needs_no_answer(self, marker: markers.Marker) -> bool:
         """The default, or an accepted vault that already lists this repository."""
@@ -118,7 +163,7 @@ class Scope:
             return False
         if checkouts.vault_remote(marker.vault) not in remotes:
             return False
-        return bool(naming.listed_name(marker.vault, self._remote_of(marker.folder)))
+        return bool(naming.listed_name(marker.vault, *self._remotes_of(marker.folder)))
 
     def _follow_choice(self, choice: "Choice") -> None:
         marker, vault = self.marker, choice["vault"]
@@ -164,14 +209,14 @@ class Scope:
             return self.entry["names"][vault]
         taken = [entry["names"].get(vault, "") for entry in self.registry["projects"].values()]
         folder = os.path.join(self.main, self.subfolder).rstrip("/")
-        return naming.listed_name(vault, self.remote) or naming.free_name(vault, folder, self.remote, taken)
+        return naming.listed_name(vault, *self.remotes) or naming.free_name(vault, folder, self.remote, taken)
 
     def become(self, key: str) -> None:
         """Stand for a known project, when its folder has since moved or gone."""
         entry = self.entry = self.registry["projects"][key]
         self.marker = self.marker if key == self.key else None  # else it is another project's
         self.key, self.main, self.subfolder = key, entry["paths"][-1], entry["subfolder"]
-        self.remote = entry["origin"] and f"{entry['origin']}/{self.subfolder}".rstrip("/")
+        self.remotes = self._listed_remotes(entry)
         self.off |= registries.is_off(entry)
         self._choose_vault()
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
-from vault_core.scope import enrol, resolve
+from vault_core.scope import enrol, recognise, resolve
 from vault_core.scope.resolve import Scope
 from vault_core.session import machine, notefile, owner, readings
 from vault_core.session.model import Place, Session
@@ -148,7 +148,7 @@ class Observation:
         # A worktree may be gone by now, but its project is known from the start.
         is_gone = known and not os.path.isdir(folder)
         home = os.path.join(known["paths"][-1], known["subfolder"]) if known and is_gone else folder
-        scope = Scope(home) if self._dry_run else enrol.enrol(home)
+        scope = recognise.scope_of(home) if self._dry_run else enrol.enrol(home)
         self._registry = scope.registry
         began = reading.began.timestamp() if reading.began else session.active
         choice = scope.entry["choice"] if scope.entry else None
@@ -250,8 +250,15 @@ class Observation:
         folder = path if os.path.isdir(path) else os.path.dirname(path)
         if folder not in self._scopes:
             is_claudes = folders.is_within(folder, folders.claude().rstrip("/"))
-            self._scopes[folder] = None if is_claudes else Scope(folder, self._registry)
+            self._scopes[folder] = None if is_claudes else self._recognised(folder)
         return self._scopes[folder]
+
+    def _recognised(self, folder: str) -> Scope:
+        """It may be a new clone of a project that is off. Git is asked once for each repository."""
+        scope = Scope(folder, self._registry)
+        if scope.entry or any(other and other.main == scope.main for other in self._scopes.values()):
+            return scope
+        return recognise.scope_of(folder, self._registry)
 
     def _audience(self, scope: Scope) -> str:
         """The vault that work there goes to. A scratch folder has none."""

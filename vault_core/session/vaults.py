@@ -62,8 +62,9 @@ def prepare(scope: Scope, vault: str, *, shared: bool) -> Project:
         return project  # no note has to wait for the page
     if not (project.vault / project.page).exists():  # listed ahead, so that no kill leaves it uncommitted
         todo.commit_with_first_note(vault, [project.page])
-    if page.update(project, scope.remote):
-        todo.commit_with_first_note(vault, [project.page])
+    for remote in scope.remotes or [""]:
+        if page.update(project, remote):
+            todo.commit_with_first_note(vault, [project.page])
     return project
 
 

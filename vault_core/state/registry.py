@@ -9,7 +9,7 @@ from vault_core.state import store
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
-    from typing import TypedDict
+    from typing import NotRequired, TypedDict
 
     class Choice(TypedDict):
         shared: bool
@@ -17,6 +17,14 @@ if TYPE_CHECKING:
         remote: str
         since: float
         markers: list[str]  # the marker's `vault` texts that the user has answered
+
+    class Clues(TypedDict):
+        """What imported sessions said of a repository whose folder is gone."""
+
+        name: str
+        name_is_enough: bool
+        commits: list[str]
+        remotes: list[str]
 
     class Entry(TypedDict):
         origin: str
@@ -26,6 +34,10 @@ if TYPE_CHECKING:
         names: dict[str, str]  # by vault
         choice: Choice | None
         off: list[list[float]]  # periods; an open one has no end
+        root: NotRequired[str]  # its first commit
+        remotes: NotRequired[list[str]]  # its other spellings of `origin`, and those of merged projects
+        clones: NotRequired[dict[str, list[str]]]  # by path: the `Checkout.stamp` and the remote seen there
+        clues: NotRequired[Clues]
 
     class Registry(TypedDict):
         format: int
@@ -33,9 +45,11 @@ if TYPE_CHECKING:
         personal: dict[str, str]  # private vaults that may be pushed, and where
         own_remotes: dict[str, str]  # private vaults whose remote the user has said that only they read
         used: list[str]  # vaults that have had notes, and so are away if they are found empty
+        addresses: dict[str, str]  # for each remote as it is written, the address that it stands for
 
 
 _ENTRY = {"origin": str, "paths": list, "subfolder": str, "commit": str, "names": dict, "off": list}
+_ADDED_SINCE = {"root": str, "remotes": list, "clones": dict}
 _CHOICE = {"shared": bool, "vault": str, "remote": str, "markers": list}
 
 
@@ -55,11 +69,13 @@ def _fits(value: object, shape: "Mapping[str, type]") -> bool:
 def _is_entry(entry: "Entry") -> bool:
     if not _fits(entry, _ENTRY) or "choice" not in entry:
         return False
+    if not _fits({"root": "", "remotes": [], "clones": {}, **entry}, _ADDED_SINCE):
+        return False
     return entry["choice"] is None or _fits(entry["choice"], _CHOICE)
 
 
 def empty() -> "Registry":
-    return {"format": 1, "projects": {}, "personal": {}, "own_remotes": {}, "used": []}
+    return {"format": 1, "projects": {}, "personal": {}, "own_remotes": {}, "used": [], "addresses": {}}
 
 
 def load() -> "Registry":
@@ -110,6 +126,27 @@ def chosen_vaults(registry: "Registry", *, shared: bool) -> dict[str, list[str]]
         if (choice := entry["choice"]) and choice["shared"] == shared:
             vaults.setdefault(choice["vault"], []).append(choice["remote"])
     return vaults
+
+
+def vault_of(entry: "Entry") -> str:
+    """The vault that the user chose for the project, else the private one."""
+    return entry["choice"]["vault"] if entry["choice"] else folders.private_vault()
+
+
+def remotes_of(entry: "Entry") -> list[str]:
+    return [entry["origin"], *entry.get("remotes", ())] if entry["origin"] else []
+
+
+def stamp_at(entry: "Entry", path: str) -> str:
+    """Empty for a folder without git, and for one that was last seen before stamps were kept."""
+    return entry.get("clones", {}).get(path, [""])[0]
+
+
+def strictest(entries: "list[Entry]") -> "Entry | None":
+    """Off comes before private, and private before shared."""
+    return min(
+        entries, key=lambda e: (not is_off(e), bool(e["choice"] and e["choice"]["shared"])), default=None
+    )
 
 
 def is_off(entry: "Entry | None") -> bool:

@@ -65,6 +65,16 @@ def test_a_worktree_shares_its_repositorys_memory(machine, shop):
     assert topics(machine) == [memory(machine, shop) / NAME]
 
 
+@pytest.mark.parametrize("bare", ["proj/.bare", "proj.git"])
+def test_a_bare_repositorys_memory_is_named_after_its_git_folder(machine, shop, bare):
+    machine.git(machine.home, "clone", "-q", "--bare", shop, bare)
+    machine.git(machine.home / bare, "worktree", "add", "-q", machine.home / "proj/main", "main")
+    note = save(machine, machine.home / "proj/main", "Use Checkout")
+    assert memory(machine, machine.home / bare) / NAME in topics(machine)
+    machine.cli("forget", note, "--yes")
+    assert topics(machine) == []
+
+
 def test_the_nearest_setting_decides_and_turning_it_off_removes_the_file(machine, shop):
     settings(machine.home, autoMemoryEnabled=False)
     save(machine, shop, "One")

@@ -1,0 +1,221 @@
+"""Which known project a repository belongs to, when a hook could not tell at a glance.
+
+This runs git and ssh. `enrol` saves what it finds, so that happens once for each clone.
+"""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from vault_core.scope import aliases, clues
+from vault_core.scope import checkout as checkouts
+from vault_core.scope.resolve import Scope
+from vault_core.state import registry as registries
+
+if TYPE_CHECKING:
+    from vault_core.state.registry import Entry, Registry
+
+MAX_PATHS = 20
+
+
+def scope_of(folder: str, registry: Registry | None = None, *, as_marked: bool = False) -> Scope:
+    """The folder's scope. What is found out goes into its `registry`, which is not saved."""
+    scope = Scope(folder, registry, as_marked=as_marked)
+    if not scope.checkout.git_dir or (scope.entry and scope.is_known_clone(scope.entry)):
+        return scope
+    _look_up_addresses(scope)
+    clone = _Clone(Scope(folder, scope.registry, as_marked=as_marked))
+    # Marked subfolders are projects of their own, and go wherever their repository goes.
+    for subfolder in {entry["subfolder"] for entry in scope.registry["projects"].values()}:
+        if entry := clone.project(subfolder):
+            add_clone(entry, scope)
+    return Scope(folder, scope.registry, as_marked=as_marked)
+
+
+def new_entry(scope: Scope, subfolder: str) -> Entry:
+    entry: Entry = {
+        "origin": scope.origin, "paths": [], "subfolder": subfolder, "commit": "",
+        "names": {}, "choice": None, "off": [],
+    }  # fmt: skip
+    scope.registry["projects"][os.urandom(6).hex()] = entry
+    return entry
+
+
+def add_clone(entry: Entry, scope: Scope) -> None:
+    """From now on, hooks know this folder as part of that project."""
+    if scope.main not in entry["paths"]:
+        entry["paths"] = [*filter(os.path.isdir, entry["paths"]), scope.main][-MAX_PATHS:]
+    if not os.path.isdir(scope.main):
+        return
+    clones = entry.get("clones", {}) | {scope.main: [scope.stamp, scope.origin]}
+    entry["clones"] = {path: clone for path, clone in clones.items() if path in entry["paths"]}
+    if scope.origin.startswith("/"):
+        return  # one day another repository may be at that path
+    if not entry["origin"]:
+        entry["origin"] = scope.origin
+    elif scope.origin and scope.origin not in registries.remotes_of(entry):
+        entry["remotes"] = [*entry.get("remotes", []), scope.origin]
+
+
+def remove_clone(entry: Entry, path: str) -> None:
+    """The entry keeps its last path, which says where the project was."""
+    entry["paths"] = [other for other in entry["paths"] if other != path] or entry["paths"]
+    entry["clones"] = {other: clone for other, clone in entry.get("clones", {}).items() if other != path}
+
+
+def _look_up_addresses(scope: Scope) -> None:
+    """Of this clone, and of projects from before addresses were kept that may be the same."""
+    if not scope.origin:
+        return
+    addresses, name = scope.registry["addresses"], os.path.basename(scope.origin)
+    addresses[scope.origin] = aliases.real_address(scope.checkout)
+    for entry in scope.registry["projects"].values():
+        if entry["origin"] not in addresses and os.path.basename(entry["origin"]) == name:
+            for checkout in map(checkouts.find, entry["paths"]):
+                if checkout.origin() == entry["origin"]:
+                    addresses[entry["origin"]] = aliases.real_address(checkout)
+
+
+def _is_shared(entry: Entry) -> bool:
+    return bool(entry["choice"] and entry["choice"]["shared"])
+
+
+def _is_blank(entry: Entry) -> bool:
+    return not (entry["names"] or entry["choice"] or entry["off"])
+
+
+def _settings(entry: Entry) -> tuple[str, bool]:
+    return registries.vault_of(entry), registries.is_off(entry)
+
+
+def _telling_commits(entry: Entry) -> list[str]:
+    named = entry["clues"]["commits"] if "clues" in entry else []
+    return [commit for commit in (entry["commit"], entry.get("root", ""), *named) if commit]
+
+
+class _Clone:
+    """The rules, in the order in which they are tried."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+
+    def project(self, subfolder: str) -> Entry | None:
+        scope = self.scope
+        entries = [entry for entry in scope.registry["projects"].values() if entry["subfolder"] == subfolder]
+        if known := next(filter(scope.is_known_clone, entries), None):
+            return known
+        same_remote = scope.with_same_remote(entries)
+        if own := next(filter(self._was_in, entries), None):
+            return self._after_change(own, same_remote)
+        return (
+            registries.strictest(same_remote)
+            or next(filter(self._has_gained_this_remote, entries), None)
+            or self._cloned_from(subfolder)
+            or registries.strictest([entry for entry in entries if self._is_copy_of(entry)])
+            or self._imported_before(entries)
+            or self._started_again(entries)
+        )
+
+    @cached_property
+    def _commits(self) -> set[str]:
+        """Those of all projects that this repository has, as short hashes."""
+        entries = self.scope.registry["projects"].values()
+        asked = [commit for entry in entries for commit in _telling_commits(entry)]
+        return {commit[: clues.SHORT_HASH] for commit in self.scope.checkout.known_commits(asked)}
+
+    def _shares_history(self, entry: Entry) -> bool:
+        commits = (entry["commit"], entry.get("root", ""))
+        return any(commit and commit[: clues.SHORT_HASH] in self._commits for commit in commits)
+
+    def _other_clones(self, entry: Entry) -> list[str]:
+        paths = (path for path in entry["paths"] if path != self.scope.main and os.path.isdir(path))
+        return [path for path in paths if checkouts.find(path).git_dir]
+
+    def _was_in(self, entry: Entry) -> bool:
+        """Whether this very clone was in that project, before it moved or its remote changed."""
+        scope, clones = self.scope, entry.get("clones", {})
+        for path, (stamp, _) in clones.items():
+            if stamp == scope.stamp and (path == scope.main or not os.path.isdir(path)):
+                return path == scope.main or not entry["commit"] or self._shares_history(entry)
+        if scope.is_at(entry) and not registries.stamp_at(entry, scope.main):
+            if scope.origin in registries.remotes_of(entry):
+                return True
+            is_plain_folder = not (entry["commit"] or entry["origin"] or "clues" in entry)
+            return is_plain_folder or self._shares_history(entry)
+        if scope.main in clones:  # cloned again, or restored from a backup
+            return clones[scope.main][1] == scope.origin and self._shares_history(entry)
+        has_moved = not (entry["origin"] or any(map(os.path.isdir, entry["paths"])))
+        return has_moved and not scope.origin and self._shares_history(entry)
+
+    def _after_change(self, own: Entry, same_remote: list[Entry]) -> Entry:
+        """A new remote may be a new name, a fork or a new product, so it gets no consent to publish."""
+        scope = self.scope
+        earlier = [remote for stamp, remote in own.get("clones", {}).values() if stamp == scope.stamp]
+        if any(entry is own for entry in same_remote) or scope.origin in (own["origin"], *earlier):
+            return own
+        other = registries.strictest(same_remote)
+        if other and (_is_blank(own) or _settings(own) == _settings(other)):
+            remove_clone(own, scope.main)
+            return other
+        if not own["origin"]:
+            return own
+        if self._other_clones(own):  # they stay as they were
+            remove_clone(own, scope.main)
+            return self._new_but_as_off_as(own)
+        own["origin"], own["remotes"] = scope.origin, []
+        if _is_shared(own):
+            own["choice"] = None
+        return own
+
+    def _has_gained_this_remote(self, entry: Entry) -> bool:
+        if entry["origin"] or not self.scope.origin:
+            return False
+        return any(checkouts.find(path).origin() == self.scope.origin for path in self._other_clones(entry))
+
+    def _cloned_from(self, subfolder: str) -> Entry | None:
+        """The project of the folder that its remote names."""
+        scope = self.scope
+        if not (scope.origin.startswith("/") and os.path.isdir(scope.origin)):
+            return None
+        source = Scope(os.path.join(scope.origin, subfolder), scope.registry).entry
+        return (
+            source if source and source["subfolder"] == subfolder and self._shares_history(source) else None
+        )
+
+    def _is_copy_of(self, entry: Entry) -> bool:
+        """Forks and templates share history too, so the name must agree and nothing may be published."""
+        scope = self.scope
+        if _is_shared(entry) or not self._shares_history(entry):
+            return False
+        if scope.origin and entry["origin"]:  # it was transferred, and cloned again
+            is_named = os.path.basename(scope.origin) == os.path.basename(entry["origin"])
+            return is_named and not any(map(os.path.isdir, entry["paths"]))
+        names = [os.path.basename(path) for path in entry["paths"] if path != scope.main]
+        return os.path.basename(scope.main) in names
+
+    def _imported_before(self, entries: list[Entry]) -> Entry | None:
+        """The project that an import made for sessions in a container or a removed worktree."""
+
+        def fit(entry: Entry) -> int:
+            is_waiting = not (entry["commit"] or entry["origin"] or _is_shared(entry))
+            return clues.fit(entry["clues"], self.scope, self._commits) if is_waiting else 0
+
+        best = max((entry for entry in entries if "clues" in entry), key=fit, default=None)
+        return best if best and fit(best) else None
+
+    def _started_again(self, entries: list[Entry]) -> Entry | None:
+        """A new `git init` in the folder of a project that is off is another project, and off too."""
+        scope = self.scope
+        for entry in entries:
+            stamp = registries.stamp_at(entry, scope.main) or scope.stamp
+            is_same_folder = scope.is_at(entry) and stamp.split(":")[0] == scope.stamp.split(":")[0]
+            if registries.is_off(entry) and is_same_folder and not scope.origin:
+                return self._new_but_as_off_as(entry)
+        return None
+
+    def _new_but_as_off_as(self, other: Entry) -> Entry:
+        entry = new_entry(self.scope, other["subfolder"])
+        entry["off"] = [list(period) for period in other["off"]]
+        return entry
