@@ -28,5 +28,5 @@ jobs:
           node-version: 22
       - if: runner.os == 'macOS'
         run: brew install tmux
-      - name: Install Claude Code, then run ./test
+      - name: Install Claude Code, then run ./test and .ci/lowest
         run: .ci/run

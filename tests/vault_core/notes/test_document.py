@@ -1,3 +1,4 @@
+import sys
 from datetime import datetime
 
 import pytest
@@ -142,3 +143,11 @@ def test_rewriting_loses_no_line(parts):
     text = "\n".join(parts)
     kept = document.render(document.parse(text)).splitlines()
     assert [line for line in kept if line.strip("-")] == [line for line in parts if line.strip("-")]
+
+
+def test_front_matter_is_read_without_libyaml(machine):
+    code = (
+        "import sys; sys.modules['yaml._yaml'] = None; from vault_core.notes import front_matter;"
+        "print(front_matter.yaml.__with_libyaml__, front_matter.read('tags: [a, b]\\nbad: [\\n')['tags'])"
+    )
+    assert machine.run(sys.executable, "-c", code).stdout == "False ['a', 'b']\n"
