@@ -69,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
 
         print(drafted.preview(draft, reading.session_id or path.stem, project), end="")
     else:
-        print("No note: the session is empty, or is a headless run that changed nothing.")
+        print("No note: the session is empty, or is a script's or another tool's run that changed nothing.")
     return 0
 
 

@@ -10,6 +10,7 @@ from vault_core.redact.plain import cleaned
 from vault_core.session import listeners, readings
 from vault_core.session.model import Session
 from vault_core.transcript import events, shell
+from vault_core.transcript.thinking import without_thinking
 from vault_features.importing.rendering import Passage
 
 _USERS = ("aside", "objection", "answer")
@@ -31,8 +32,11 @@ def passages(session: Session, *, outcomes: bool = False) -> Iterator[Passage]:
             case events.Prompt() if event.text or event.command:
                 typed = f"/{event.command} {event.text}" if event.command else event.text
                 yield Passage("user", clean(typed), event.at)
-            case events.Said() if event.kind in _USERS + _CLAUDES:
-                yield Passage("user" if event.kind in _USERS else "claude", clean(event.text))
+            case events.Said() if event.kind in _USERS:
+                yield Passage("user", clean(event.text))
+            case events.Said() if event.kind in _CLAUDES:
+                if (said := without_thinking(clean(event.text))).strip():
+                    yield Passage("claude", said)
             case events.Called() if not outcomes:
                 yield Passage("tool", clean_repeats(event.subject), tool=clean_repeats(event.tool))
             case events.Ran() | events.UserRan() if outcomes:

@@ -69,7 +69,7 @@ class _Miner:
             self._ran(event)
         elif isinstance(event, Prompt) or (isinstance(event, Said) and event.kind in ("aside", "objection")):
             self._has_read_outside &= not isinstance(event, Prompt)
-            if _LASTING.search(event.text[:4000]):
+            if event.by_user and _LASTING.search(event.text[:4000]):
                 rules = _lasting_instructions(self._hidden.redact(event.text)[:4000])
                 self.findings.lessons += (Lesson(rule, source="prompt") for rule in rules)
 

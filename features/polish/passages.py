@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from vault_core.redact.hidden import Hidden
 from vault_core.transcript.events import Called, Event, Prompt, Ran, Said, Titled, UserRan
-from vault_core.transcript.fold import without_thinking
+from vault_core.transcript.thinking import without_thinking
 from vault_features.polish import facts, lines
 
 MOST_KEPT, LONGEST_PASSAGE = 300_000, 24_000  # characters

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from vault_core.brief.text import shorten
-from vault_core.draft import facts, goal, lists, prose, scorer, standing
+from vault_core.draft import background, facts, goal, lists, prose, scorer, standing
 from vault_core.draft.story import Story
 from vault_core.notes.draft import Draft
 from vault_core.transcript.turns import Reading
@@ -12,11 +12,9 @@ _MOST_FILES = 30
 
 
 def compose(reading: Reading, root: str, weights: scorer.Weights | None = None) -> Draft | None:
-    """None for an empty session, or a headless run that changed nothing. Files are relative to `root`."""
+    """None for an empty session, or another tool's background run. Files are relative to `root`."""
     story = Story(reading, root)
-    worked = any(exchange.worked for exchange in story.exchanges)
-    was_asked = any(exchange.is_request for exchange in story.exchanges)
-    if not worked and (reading.cursor.headless or not was_asked):
+    if not background.deserves_note(story):
         return None
     scorer.score(story, weights or scorer.shipped_weights())
     purpose, next_steps = goal.goal(story), lists.next_steps(story)
@@ -36,19 +34,10 @@ def compose(reading: Reading, root: str, weights: scorer.Weights | None = None) 
         files=_files(story),
         commits=_commits(story),
         status=facts.status(story),
-        substantial=worked or _is_more_than_a_question(story),
+        substantial=background.is_more_than_a_question(story),
         branch=reading.cursor.branch,
         started=reading.began or reading.cursor.updated,
         updated=reading.cursor.updated or reading.began,
-    )
-
-
-def _is_more_than_a_question(story: Story) -> bool:
-    """A plan, a long look into something or a real discussion."""
-    return (
-        any(exchange.turn.texts("plan", "proposal", "answer") for exchange in story.exchanges)
-        or sum(exchange.turn.calls for exchange in story.exchanges) >= 12
-        or sum(exchange.is_request for exchange in story.exchanges) >= 4
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from vault_core.draft import paths, phrases, prose, wording
 from vault_core.draft.prose import Sentence
@@ -15,6 +16,7 @@ from vault_core.transcript.turns import Commit, Reading, Turn
 
 _HOME = re.compile(r"(?<![\w.~/])/(?:home|Users)/[\w.-]++/")
 _WORK = frozenset({"push", "merge", "pull_request", "publish", "write"})
+_CHORES = frozenset({"format", "change"})  # work too, but it says little about what a session was for
 _MOST_OF_A_TEXT = {"prompt": 10, "plan": 14, "text": 6, "commit": 12, "reply": 48}  # sentences
 _PROSE_READ = 12_000  # characters of replies and remarks, the latest first. Older turns give only a start
 
@@ -29,6 +31,7 @@ class Exchange:
         ]
         elsewhere = (path for path in turn.files if not path.startswith(f"{root}/"))
         self.edited = bool(self.files) or "write" in turn.deeds or not all(map(paths.is_scratch, elsewhere))
+        self.acted = not (_WORK | _CHORES).isdisjoint(turn.deeds)  # in a way that lists no file
         self.worked = self.edited or bool(turn.commits) or not _WORK.isdisjoint(turn.deeds)
         self.weight = sum(min(edits.count, 3) for _, edits in self.files) + self.edited + len(turn.commits)
         # After `vaultline resume` or a search, a turn that changes nothing only retells old notes.
@@ -38,6 +41,9 @@ class Exchange:
         if (late := self.local(turn.late_reply)) and late not in self.texts("reply", "text"):
             self.replies = [*(reply for reply in self.replies if reply not in late), late]
             self.ending = "replied" if self.ending == "open" else self.ending
+        # After answering a channel or another session, Claude often adds no more than "Sent."
+        if len(sent := "".join(self.texts("sent"))) > len("".join(self.replies[-1:])):
+            self.replies, self.ending = [sent], "replied" if self.ending == "open" else self.ending
         if self.ending == "open" and turn.commits and not self.edited:
             self.ending = "replied"  # it only had to commit, and it has
         self.is_request = wording.is_request(self.prompt) or bool(turn.command and turn.calls)
@@ -131,7 +137,8 @@ class Story:
         kept: list[tuple[int, Commit]] = []
         for turn, commit in sorted(made, key=lambda entry: entry[1].time):
             if commit.amends and kept:
-                kept.pop()
+                amended = kept.pop()[1]
+                commit = commit if commit.message.text else replace(commit, message=amended.message)
             kept = [entry for entry in kept if entry[1].sha != commit.sha or not commit.sha]
             kept.append((turn, commit))
         for time in (e.turn.deeds["reset"] for e in self.exchanges if "reset" in e.turn.deeds):

@@ -26,7 +26,10 @@ class Cursor(Struct):
     session_id: str = ""
     cwd: str = ""
     branch: str = ""
+    server_folder: str = ""  # where MCP tools' relative paths start, if not at `cwd`
     headless: bool = False
+    first_sender: str = ""  # who first asked for work: `user`, `app` or a `senders.Sender`
+    is_attended: bool = False  # the client says that a human typed a prompt
     began: datetime | None = None
     updated: datetime | None = None
     forked: bool = False
@@ -37,7 +40,10 @@ class Cursor(Struct):
     has_begun: bool = False
     is_hidden: bool = False  # the running turn is off the record, or copied from another session
     is_ours: bool = False  # the running turn is a /vault: command
-    doubts_schedules: bool = False  # a hidden turn has set one, or history is being repeated
+    is_relayed: bool = False  # the running turn was asked for by a channel or another session
+    schedule_fired: bool = False  # so the next prompt is the schedule's
+    # A hidden turn has set a schedule or written to another session, or history is being repeated.
+    expects_hidden_work: bool = False
     calls: dict[str, int] = {}  # tool calls that await a result, and the offset of each
     background: dict[str, int] = {}  # calls on the record that may report later
     prompts: dict[str, int] = {}  # each prompt's parent record, and the turn that it started

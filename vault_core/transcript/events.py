@@ -18,6 +18,7 @@ class Prompt(Event):
     command: str  # a slash command, of which `text` holds the arguments
     prompt_id: str
     at: datetime | None
+    by_user: bool = True  # as against a channel, another session, a schedule or an app
 
 
 class Said(Event):
@@ -31,6 +32,8 @@ class Said(Event):
     kind: Literal["aside", "objection", "answer", "text", "plan", "proposal", "error", "recap", "summary"]
     text: str
     ends_turn: bool = False
+    by_user: bool = True  # of an aside, as of a prompt
+    is_sent: bool = False  # Claude's text went through a tool to the channel or session that asked
 
 
 class Called(Event):
@@ -47,7 +50,7 @@ class Viewed(Event):
 
 
 class Edited(Event):
-    path: str
+    path: str  # empty for a file that is not on this disk
     turn: int  # a subagent may finish long after the turn that started it
     at: datetime | None = None
 
@@ -62,6 +65,7 @@ class Ran(Event):
     at: datetime | None
     commit: str = ""  # the hash, when the client saw a commit being made
     by_subagent: bool = False
+    folder: str = ""
 
 
 class UserRan(Event):

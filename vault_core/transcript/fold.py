@@ -1,6 +1,5 @@
 """Folds events into a reading. What is dropped depends on counts alone, so reads may be split anywhere."""
 
-import re
 from datetime import datetime
 from functools import lru_cache
 
@@ -8,6 +7,7 @@ from vault_core.base import plaintext
 from vault_core.redact import redact
 from vault_core.transcript import echoes, events, shell
 from vault_core.transcript.cursor import remember
+from vault_core.transcript.thinking import without_thinking
 from vault_core.transcript.tools import EDITORS
 from vault_core.transcript.turns import Check, Commit, Edits, Reading, Task, Turn, Words
 
@@ -17,18 +17,21 @@ MOST_FILES, MOST_COMMITS, MOST_TASKS, MOST_CHECKS = 200, 40, 60, 12
 _MOST_UNWRITTEN = 12
 _NOT_KEPT = ("aside", "objection")  # a draft never quotes these
 _MOST_OF_A_KIND = {"text": 24, "answer": 8, "pull_request": 8, "reply": 3}
-_LONGEST = {"prompt": 5000, "reply": 8000, "plan": 3000, "proposal": 3000, "commit": 3000, "summary": 12_000}
+_LONGEST = {
+    "prompt": 5000,
+    "reply": 8000,
+    "sent": 8000,
+    "plan": 3000,
+    "proposal": 3000,
+    "commit": 3000,
+    "summary": 12_000,
+}
 _LONGEST_OTHER = 1800
 _LONGEST_RAW, _LONGEST_RAW_PROMPT = 40_000, 200_000  # longer texts are redacted and cut at once
 _LONGEST_REDACTED, _MARGIN = 1_000_000, 50_000
 _LONGEST_NAME = 1000
 RETELLINGS = ("recap", "summary")
 _LASTING = ("answer", "pull_request")
-# A block that opens a line, or all that comes before a closing tag whose opening the model left out.
-_THINKING = re.compile(
-    r"(?ms)^[ \t]*+<(think|thinking|reasoning)>.*?(?:</\1>|\Z)"
-    r"|\A(?:(?!<(?:think|thinking|reasoning)>).)*?</(?:think|thinking|reasoning)>\n"
-)
 
 
 def apply(reading: Reading, event: events.Event) -> None:
@@ -68,16 +71,20 @@ def apply(reading: Reading, event: events.Event) -> None:
             _rewind(reading, event.number)
 
 
-def seal(reading: Reading) -> None:
-    """Redact all that is still raw."""
+def raw_words(reading: Reading) -> list[Words]:
+    """What has been added since the last `seal`."""
     everything: list[Words | None] = [*reading.titles.values()]
     for turn in (reading.earlier, *reading.turns):
         everything += turn.words
         everything += (commit.message for commit in turn.commits)
         everything += (check.failure for check in turn.checks.values())
-    for words in everything:
-        if words and words.is_raw:
-            _seal(words)
+    return [words for words in everything if words and words.is_raw]
+
+
+def seal(reading: Reading) -> None:
+    """Redact all that is still raw."""
+    for words in raw_words(reading):
+        _seal(words)
     reading.cursor.branch = _name(reading.cursor.branch)
 
 
@@ -187,16 +194,12 @@ def _trim(turn: Turn, kind: str) -> None:
 
 def _said(turn: Turn, said: events.Said) -> None:
     is_reply = said.kind == "text" and said.ends_turn
-    text = without_thinking(said.text) if said.kind == "text" else said.text
+    # Thinking goes before the text is cut, which could split its tags.
+    text = without_thinking(said.text) if said.kind in ("text", *RETELLINGS) else said.text
     if text.strip():
-        _add(turn, _words("reply" if is_reply else said.kind, text))
+        _add(turn, _words("reply" if is_reply else "sent" if said.is_sent else said.kind, text))
     if said.kind in ("text", "error"):
         turn.ending = "error" if said.kind == "error" else "replied" if is_reply else "open"
-
-
-def without_thinking(text: str) -> str:
-    """Some models print their reasoning in tags. It goes before the text is cut, which could split them."""
-    return _THINKING.sub("", text) if "<" in text else text
 
 
 def _called(turn: Turn, called: events.Called) -> None:
@@ -206,7 +209,7 @@ def _called(turn: Turn, called: events.Called) -> None:
     for words in reversed(turn.words):
         if words.kind in RETELLINGS:
             continue
-        if words.kind != "reply":
+        if words.kind not in ("reply", "sent"):
             break
         words.kind = "text"
         words.text = words.text if words.is_raw else clip("text", words.text)
@@ -221,6 +224,9 @@ def _called(turn: Turn, called: events.Called) -> None:
 
 
 def _edited(turn: Turn, edited: events.Edited) -> None:
+    if not edited.path:
+        turn.deeds["publish"] = _seconds(edited.at)
+        return
     path = _name(edited.path)
     _count(turn.files, path, Edits(1, _seconds(edited.at)))
     turn.unwritten = [asked for asked in turn.unwritten if not path.endswith(asked)]
@@ -273,7 +279,7 @@ def _titled(reading: Reading, titled: events.Titled) -> None:
     source = "user" if titled.by_user else "client"
     if not reading.cursor.has_begun:
         source += " inherited"
-    reading.titles[source] = _words("title", titled.text)
+    reading.titles[source] = _words("title", without_thinking(titled.text))
 
 
 def _rewind(reading: Reading, number: int) -> None:

@@ -134,7 +134,10 @@ def _add_paths(footprint: Footprint, record: Record, folder: str) -> None:
 def _call(footprint: Footprint, call: tools.Call, folder: str) -> None:
     """Calls count, not results: a command that goes on in the background never gets one."""
     _read(footprint, call.input.file_path or call.input.path, folder)
-    if call.tool == "Bash":
+    if call.folder:
+        folder = os.path.join(folder, call.folder)
+        _touch(footprint, "works" if call.is_shell else "reads", folder)
+    if call.is_shell:
         _run(footprint, call.input.command, folder)
 
 

@@ -12,14 +12,15 @@ from vault_core.base import plaintext
 from vault_core.redact import take_out
 from vault_core.redact.finding import likely_lines
 from vault_core.redact.hidden import Hidden
-from vault_core.transcript import echoes, events, fold, lines, stream
+from vault_core.transcript import echoes, events, fold, lines, repeats, stream
 from vault_core.transcript.cursor import Cursor, Span, within
 from vault_core.transcript.footprints import Trail
+from vault_core.transcript.thinking import without_thinking
 from vault_core.transcript.turns import Reading, Turn
 
 __all__ = ["Reading", "Reply", "catch_up", "dumps", "loads"]
 
-_VERSION = f"{__version__}/13"
+_VERSION = f"{__version__}/14"
 _LONGEST_LEARNED = 1_000_000  # the fold keeps no more of a text than this
 _BATCH = 16_000  # characters
 _MOST_SEEN = 1000
@@ -106,10 +107,13 @@ def catch_up(
         elif isinstance(event, events.Ran | events.UserRan):
             learner.add_output(event)
         fold.apply(reading, event)
+    kept = [words.text for words in fold.raw_words(reading) if words.kind != "failure"]
+    for source in repeats.sources(transcript, reading.offset, [*kept, reply.text if reply else ""]):
+        learner.add(plaintext.visible_lines(source))
     learner.finish()
     fold.seal(reading)
     if reply and reply.text.strip() and (turn := _turn_of(reply, reading, off)):
-        turn.late_reply = fold.clip("reply", fold.without_thinking(reply.text))
+        turn.late_reply = fold.clip("reply", without_thinking(reply.text))
     return _without(hidden, reading) if hidden.hashes else reading
 
 
@@ -185,6 +189,6 @@ def _turn_of(reply: Reply, reading: Reading, off: Sequence[Span]) -> Turn | None
     checksum = echoes.fingerprint(reply.text)
     is_old = checksum == reading.unplaced_reply or checksum in cursor.said
     reading.unplaced_reply = checksum
-    text = fold.clip("reply", fold.without_thinking(reply.text))
+    text = fold.clip("reply", without_thinking(reply.text))
     is_known = any(said in text for other in reading.turns[-3:] for said in other.texts("reply") if said)
     return None if off or is_old or is_known or turn.ending != "open" else turn

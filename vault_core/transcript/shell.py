@@ -33,11 +33,16 @@ class Effects(NamedTuple):
 
 def effects(ran: Ran | UserRan) -> Effects:
     command = without_heredocs(ran.command)
+    if isinstance(ran, Ran) and len(ran.folder) > len("/tmp"):
+        command = command.replace(f"{ran.folder}/", "./").replace(f"{ran.folder} ", ". ")
     if "git init" in command and _is_experiment(command):
         return Effects([], [], [], False)
     failed, sha = (ran.failed, ran.commit) if isinstance(ran, Ran) else (False, "")
     tried, names = _deeds_and_checks(command)
     done = [deed for deed in tried if not failed and not _was_refused(deed, command, ran.output)]
+    # When a chain that ends in a check fails, it is the check that failed.
+    if (failed and names and "write" in tried) or (not failed and _script_writes(ran.command, command)):
+        done.append("write")
     if "push" in tried and "push" not in done:
         done.append("failed push")
     # In a command that also commits, it may be git that failed.
@@ -74,7 +79,17 @@ def deeds(command: str) -> list[str]:
     found = [deed.lastgroup or "" for deed in _SHAPES.deed.finditer(command)]
     if " reset " in command and _SHAPES.reset.search(command):
         found.append("reset")
-    return [deed for deed in found if not (deed == "write" and _is_experiment(command))]
+    if _is_experiment(command):
+        found = [deed for deed in found if deed not in ("write", "change")]
+    # A patch is often kept in /tmp, wherever it is applied.
+    return ["write" if deed == "patch" and "cd /tmp" not in command else deed for deed in found]
+
+
+def _script_writes(whole: str, command: str) -> bool:
+    """Of a script that is given in the command itself. `command` is `whole` less its here-documents."""
+    if not ("write" in whole and _SHAPES.script.search(command)) or _is_experiment(whole):
+        return False
+    return bool(_SHAPES.writes_file.search(whole, 0, _LONGEST))
 
 
 def _is_experiment(command: str) -> bool:
@@ -153,7 +168,7 @@ def commits(command: str, output: str, failed: bool, sha: str) -> list[Made]:
         return made
     message, amends = asked[-1]
     sha = sha if re.fullmatch(r"[0-9a-f]{7,64}", sha) else _hash_in(output, message.partition("\n")[0])
-    return [Made(sha[:7], message, amends)] if message and (sha or _went_through(parts[-1], output)) else []
+    return [Made(sha[:7], message, amends)] if sha or (message and _went_through(parts[-1], output)) else []
 
 
 def _went_through(command: str, output: str) -> bool:
@@ -172,7 +187,9 @@ def _is_wrapped_commit(output: str) -> bool:
 def _hash_in(output: str, subject: str) -> str:
     """A quiet commit is often followed by `git log --oneline`."""
     logged = rf"^([0-9a-f]{{7,40}}) (?:\([^)\n]*+\) )?{re.escape(subject[:60])}"
-    return _first(_SHAPES.shortened, output) or _first(re.compile(logged, re.MULTILINE), output)
+    if (sha := _first(_SHAPES.shortened, output)) or not subject:
+        return sha
+    return _first(re.compile(logged, re.MULTILINE), output)
 
 
 def _first(pattern: re.Pattern[str], text: str) -> str:

@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO
 
-from vault_core.transcript import echoes, forks, lines, subagents, tools, typed
+from vault_core.transcript import echoes, forks, lines, mcp, subagents, tools, typed
 from vault_core.transcript.cursor import Cursor, Span, Subagent, remember, within
 from vault_core.transcript.events import (
     Briefed,
@@ -141,9 +141,9 @@ class _Reader:
     def _assistant(self, record: Record) -> Iterator[Event]:
         message = record.message
         if message is None or self.cursor.is_hidden:
-            self.cursor.doubts_schedules |= any(block.name in tools.SCHEDULERS for block in record.blocks())
+            self.cursor.expects_hidden_work |= any(b.name in tools.CAUSE_LATER_TURNS for b in record.blocks())
             return
-        if self.cursor.is_ours and any(block.name in tools.EDITORS for block in record.blocks()):
+        if self.cursor.is_ours and any(tools.call_of(block).edits for block in record.blocks()):
             self.cursor.is_ours = False  # real work follows our command
             yield from self._turn(record)
         if self.cursor.is_ours:
@@ -157,7 +157,9 @@ class _Reader:
                 call = self.calls.add(block, self.start)
                 if not record.is_sidechain:
                     yield Called(call.tool, call.subject)
-                if call.tool in tools.EDITORS and tools.may_show_secrets(call):
+                    if self.cursor.is_relayed and (sent := tools.sent_text(block)):
+                        yield Said("text", sent, is_sent=True)
+                if call.edits and tools.may_show_secrets(call):
                     yield Withheld(tools.written_by(block)[:_LONGEST_OUTPUT])
             elif block.type == "text" and not record.is_sidechain and block.text.strip():
                 ends_turn = message.stop_reason != "tool_use"
@@ -168,7 +170,7 @@ class _Reader:
         for block in results:
             if (call := self.calls.take(block)) is None:
                 continue
-            if call.tool in ("Bash", "Read", "Grep") and tools.may_show_secrets(call):
+            if call.tool.startswith(("Bash", "Read", "Grep", mcp.PREFIX)) and tools.may_show_secrets(call):
                 yield Withheld(text_of(block.content)[:_LONGEST_OUTPUT])
             if call.tool in ("Read", "Grep", *tools.AGENTS):
                 yield Viewed(block.content)
@@ -177,25 +179,38 @@ class _Reader:
             if call.tool in tools.AGENTS:
                 yield from self.subagents.start(block, record, Subagent(cursor.turn, cursor.turn_start))
             is_side = bool(record.is_sidechain)
-            if event := tools.changes(call, block, record, cursor.turn, by_subagent=is_side):
-                if isinstance(event, Edited):
-                    self.trail.edited(event.path, cursor.turn_start)
-                yield event
+            if ran := tools.ran(call, block, record, cursor.turn, by_subagent=is_side):
+                yield ran
+            elif paths := tools.edited_paths(call, block, record, cursor):
+                for path in paths:
+                    self.trail.edited(path, cursor.turn_start)
+                    yield Edited(path, cursor.turn, record.time())
+            elif call.folder and not (call.is_shell or block.is_error):
+                cursor.server_folder = call.folder[:_LONGEST_NAME]
             elif not is_side:
                 yield from tools.conversation(call, block, record)
 
     def _user(self, record: Record) -> Iterator[Event]:
-        cursor, said = self.cursor, typed.classify(record)
+        cursor = self.cursor
+        said = typed.classify(record, schedule_fired=cursor.schedule_fired)
+        cursor.schedule_fired = False
         if record.uuid in cursor.seen:
-            cursor.is_hidden = cursor.doubts_schedules = True  # the client wrote history out a second time
+            cursor.is_hidden = cursor.expects_hidden_work = True  # the client wrote history out a second time
             return
         if said.kind in ("prompt", "command", "built-in", "shell") or record.is_meta:
             yield from self._rewind(record)
         if said.kind in ("prompt", "command"):
             self._begin(record)
             cursor.is_hidden, cursor.is_ours = self.is_off, said.name.startswith(typed.OURS)
-            yield from self._turn(record, said.text, said.name)
-            self.trail.typed(f"/{said.name} {said.text}", by_human=typed.is_by_human(record))
+            by_human = typed.is_by_human(record)
+            if not (cursor.first_sender or cursor.is_ours):
+                cursor.first_sender = "user" if by_human else "app"
+            cursor.is_attended |= typed.is_attended(record)
+            cursor.is_relayed = False
+            yield from self._turn(record, said.text, said.name, by_user=by_human)
+            self.trail.typed(f"/{said.name} {said.text}", by_human=by_human)
+        elif said.kind == "message" and self._is_request(said):
+            yield from self._request(record, said)
         elif said.kind == "shell":
             cursor.is_ours = "vaultline" in said.text
             yield from self._turn(record)
@@ -205,7 +220,7 @@ class _Reader:
             asked = lines.record_at(self.file, cursor.turn_start)
             if asked and (command := typed.shell_line(typed.joined(asked.blocks()))):
                 yield UserRan(command, said.text, record.time())
-        elif said.kind == "background":
+        elif said.kind == "background" or (said.kind == "message" and (record.origin or not record.is_meta)):
             is_known = said.name in cursor.background
             # A task that was started off the record reports on the record.
             cursor.is_hidden |= any(start < cursor.offset for start, _ in self.off) and not is_known
@@ -216,18 +231,33 @@ class _Reader:
         elif said.kind == "summary" and not self.off and not cursor.is_hidden:
             yield Said("summary", said.text)
 
+    def _is_request(self, message: typed.Typed) -> bool:
+        """Once someone else has asked for work, teammates only report on it and schedules repeat it."""
+        leads = self.cursor.first_sender in ("", message.name)
+        return bool(message.text) and (leads or message.name in ("channel", "peer"))
+
+    def _request(self, record: Record, message: typed.Typed) -> Iterator[Event]:
+        """Work that someone other than the user asks for. They can turn recording off, and never on."""
+        cursor = self.cursor
+        self._begin(record)
+        cursor.is_hidden = self.is_off or (cursor.expects_hidden_work and message.name != "channel")
+        cursor.is_ours, cursor.is_relayed = False, True
+        cursor.first_sender = cursor.first_sender or message.name
+        yield from self._turn(record, message.text, by_user=False)
+        self.trail.typed(message.text, by_human=False)
+
     def _begin(self, record: Record) -> None:
         cursor = self.cursor
-        is_headless = record.prompt_source == "sdk" or string(record.entrypoint).startswith("sdk")
-        is_headless &= string(record.entrypoint) in ("", "sdk-cli", "sdk-ts", "sdk-py")
-        cursor.headless = is_headless and (cursor.headless or not cursor.has_begun)
+        cursor.headless = typed.is_headless(record) and (cursor.headless or not cursor.has_begun)
         if not cursor.has_begun:
             cursor.has_begun, cursor.began = True, record.time()
             cursor.session_id = safe_name(record.session_id) or cursor.session_id
             if cursor.forked:
                 cursor.cwd = string(record.cwd)[:_LONGEST_NAME] or cursor.cwd
 
-    def _turn(self, record: Record, text: str = "", command: str = "") -> Iterator[Event]:
+    def _turn(
+        self, record: Record, text: str = "", command: str = "", *, by_user: bool = True
+    ) -> Iterator[Event]:
         cursor = self.cursor
         cursor.turn += 1
         self.trail.begin(self.start)
@@ -238,7 +268,7 @@ class _Reader:
             remember(cursor.prompts, parent, cursor.turn)
         if self._is_heard():
             self._note_activity(record)
-            yield Prompt(cursor.turn, text, command, (record.prompt_id or "")[:128], record.time())
+            yield Prompt(cursor.turn, text, command, (record.prompt_id or "")[:128], record.time(), by_user)
         elif text:
             yield Withheld(text)
 
@@ -252,34 +282,36 @@ class _Reader:
             }
             yield Rewound(number)
 
-    def _aside(self, record: Record, text: str) -> Event | None:
-        if not text or typed.is_background(text) or text.startswith(f"/{typed.OURS}"):
+    def _aside(self, record: Record) -> Event | None:
+        said = typed.queued(record)
+        if not said.text or (said.kind == "message" and not self._is_request(said)):
+            return None
+        by_human = said.kind == "prompt" and typed.is_by_human(record)
+        self.trail.typed(said.text, by_human=by_human)
+        if self.cursor.is_hidden or (self.cursor.expects_hidden_work and said.name not in ("", "channel")):
+            return Withheld(said.text)
+        if said.text.startswith(f"/{typed.OURS}"):
             return None
         if not self.cursor.is_ours:
-            return Said("aside", text)
+            return Said("aside", said.text, by_user=by_human)
         self.cursor.is_ours = False  # real work begins in the middle of our command
-        return next(self._turn(record, text), None)
+        return next(self._turn(record, said.text, by_user=by_human), None)
 
     def _scheduled(self, record: Record) -> Event | None:
         """A schedule's work goes on the running turn, unless that is a command of ours or is hidden."""
         cursor = self.cursor
-        if self._is_heard() or self.is_off or cursor.doubts_schedules or not cursor.has_begun:
+        cursor.schedule_fired = True
+        if self._is_heard() or self.is_off or cursor.expects_hidden_work or not cursor.has_begun:
             return None
         cursor.is_hidden = cursor.is_ours = False
         return next(self._turn(record), None)
 
     def _bookkeeping(self, record: Record) -> Event | None:
-        cursor = self.cursor
         if attachment := record.attachment:
             if attachment.type == "hook_additional_context":
                 return None if self.is_off else Briefed(text_of(attachment.content))
-            is_human = string(attachment.origin, "kind") in ("", "human")
-            is_typed = attachment.type == "queued_command" and attachment.command_mode in (None, "prompt")
-            if is_typed and is_human:
-                text = typed.joined(attachment.prompt)
-                self.trail.typed(text, by_human=typed.is_by_human(record))
-                return Withheld(text) if cursor.is_hidden else self._aside(record, text)
-        elif record.type == "queue-operation":
+            return self._aside(record)
+        if record.type == "queue-operation":
             # Typed in mid-turn, it waits for the turn's end, which a closed terminal never reaches.
             self.trail.typed(text_of(record.content).strip(), by_human=False)
         elif record.subtype == "scheduled_task_fire":

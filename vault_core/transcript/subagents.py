@@ -84,7 +84,8 @@ class Subagents:
             elif block.type == "tool_result" and (call := calls.take(block)):
                 if call.tool in tools.AGENTS:
                     yield from self.start(block, record, Subagent(agent.turn, agent.launched_at), depth + 1)
-                elif event := tools.changes(call, block, record, agent.turn, by_subagent=True):
-                    if isinstance(event, Edited):
-                        self._trail.edited(event.path, agent.launched_at)
-                    yield event
+                elif ran := tools.ran(call, block, record, agent.turn, by_subagent=True):
+                    yield ran
+                for path in tools.edited_paths(call, block, record, self._cursor):
+                    self._trail.edited(path, agent.launched_at)
+                    yield Edited(path, agent.turn, record.time())

@@ -9,12 +9,14 @@ from typing import Any
 from msgspec import Struct
 from msgspec.json import Decoder
 
-from vault_core.transcript.events import Edited, Event, Interrupted, Ran, Said, Task, TaskList
+from vault_core.transcript import mcp
+from vault_core.transcript.cursor import Cursor
+from vault_core.transcript.events import Event, Interrupted, Ran, Said, Task, TaskList
 from vault_core.transcript.records import ANYTHING, Block, Record, decode, string, text_of
 
 EDITORS = frozenset({"Edit", "Write", "MultiEdit", "NotebookEdit"})
 AGENTS = frozenset({"Agent", "Task"})
-SCHEDULERS = frozenset({"CronCreate", "ScheduleWakeup"})
+CAUSE_LATER_TURNS = frozenset({"CronCreate", "ScheduleWakeup", "SendMessage"})
 _REFUSED = ("The user doesn't want to", "[Request interrupted by user")
 _CLARIFYING = "The user wants to clarify"  # the client's words, in the place of the user's
 _HOLDS_SECRETS = re.compile(  # in lower case, and each choice starts with a letter, which is much faster
@@ -53,6 +55,10 @@ class Call(Struct, gc=False):
     tool: str
     input: Input
     subject: str  # its command, path or description
+    is_shell: bool = False
+    edits: tuple[str, ...] = ()  # the files that it would change, as it names them
+    is_remote: bool = False  # they are not on this disk
+    folder: str = ""  # in which an MCP tool is told to run, or which it is told to open
 
 
 _INPUT = Decoder(Input)
@@ -62,7 +68,30 @@ _OUTCOME = Decoder(Outcome)
 def call_of(block: Block) -> Call:
     given = decode(_INPUT, block.input) or Input()
     subject = given.command or given.file_path or given.notebook_path or given.skill or given.description
-    return Call(block.name, given, subject)
+    if block.name.startswith(mcp.PREFIX) and isinstance(fields := decode(ANYTHING, block.input), dict):
+        return _mcp_call(block.name, given, fields, subject)
+    path = given.file_path or given.notebook_path
+    return Call(
+        block.name, given, subject, block.name == "Bash", (path,) if path and block.name in EDITORS else ()
+    )
+
+
+def _mcp_call(tool: str, given: Input, fields: dict[str, object], subject: str) -> Call:
+    if mcp.is_shell(tool, fields):
+        return Call(tool, given, subject, is_shell=True, folder=string(fields, "cwd"))
+    edits = tuple(mcp.changed_files(tool, fields))
+    subject = edits[0] if edits else subject or given.path or string(fields, "relative_path")
+    return Call(
+        tool, given, subject, False, edits, mcp.is_remote(tool, fields), mcp.project_opened(tool, fields)
+    )
+
+
+def sent_text(block: Block) -> str:
+    """A channel or another session sees only what Claude sends it through a tool."""
+    if block.name != "SendMessage" and not block.name.endswith("__reply"):
+        return ""
+    given = decode(ANYTHING, block.input)
+    return string(given, "text") or string(given, "message") or string(given, "content")
 
 
 @lru_cache(maxsize=1024)
@@ -84,12 +113,22 @@ def outcome_of(record: Record) -> Outcome:
     return decode(_OUTCOME, record.tool_use_result) or Outcome()
 
 
-def changes(call: Call, result: Block, record: Record, turn: int, *, by_subagent: bool) -> Event | None:
-    """What a finished call did to the project."""
-    if call.tool in EDITORS and not result.is_error:
-        path = call.input.file_path or call.input.notebook_path
-        return Edited(os.path.join(string(record.cwd), path), turn, record.time()) if path else None
-    if call.tool != "Bash" or call.input.run_in_background:
+def edited_paths(call: Call, result: Block, record: Record, cursor: Cursor) -> list[str]:
+    """The files that a finished call changed. One that is not on this disk has an empty path."""
+    if not call.edits or result.is_error:
+        return []
+    if call.tool in EDITORS:
+        return [os.path.join(string(record.cwd), call.edits[0])]
+    if text_of(result.content).startswith("Error"):  # some servers report a failure only in words
+        return []
+    # A server stays in the folder where it was started, whatever `cd` the shell has seen.
+    folder = cursor.server_folder or cursor.cwd
+    return [""] if call.is_remote else [os.path.join(folder, path) for path in call.edits]
+
+
+def ran(call: Call, result: Block, record: Record, turn: int, *, by_subagent: bool) -> Ran | None:
+    """The shell command that a finished call ran to its end, if any."""
+    if not call.is_shell or call.input.run_in_background:
         return None
     output, outcome = text_of(result.content), outcome_of(record)
     failed = bool(result.is_error)
@@ -99,7 +138,8 @@ def changes(call: Call, result: Block, record: Record, turn: int, *, by_subagent
     if never_ran or outcome.interrupted or outcome.background_task_id or output.startswith("Exit code 137"):
         return None
     made = outcome.git_operation.get("commit") if isinstance(outcome.git_operation, dict) else None
-    return Ran(call.input.command, output, failed, turn, record.time(), string(made, "sha"), by_subagent)
+    sha, folder = string(made, "sha"), string(record.cwd)
+    return Ran(call.input.command, output, failed, turn, record.time(), sha, by_subagent, folder)
 
 
 def conversation(call: Call, result: Block, record: Record) -> Iterator[Event]:

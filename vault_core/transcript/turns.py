@@ -17,7 +17,7 @@ Ending = Literal["open", "replied", "interrupted", "error"]
 class Words(Struct):
     """A text and who said it: a kind of `events.Said`, or `prompt`, `reply`, `commit` or `failure`.
 
-    A `pull_request` is the title that one was given.
+    A `pull_request` is the title that one was given. `sent` is a reply to a channel or another session.
     Most texts are dropped again before a read ends, so only those that are left then are redacted.
     """
 

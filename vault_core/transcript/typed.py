@@ -3,6 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
+from vault_core.transcript import senders
 from vault_core.transcript.records import Block, Record, string
 
 OURS = "vault:"  # how the names of our slash commands start
@@ -14,7 +15,7 @@ _WRAPPER = re.compile(
 )
 _BACKGROUND = (
     "<task-notification",
-    "<teammate-message",
+    "<agent-message",
     "<bash-notification",
     "<agent-notification",
     "<tick",
@@ -30,23 +31,29 @@ _NOT_TYPED = (
 _SUMMARY = "This session is being continued from a previous conversation"
 # These act on the client and say nothing about the work. Older clients mark them in no other way.
 _BUILT_IN_FIRST = "<command-name>"
+_APPS = ("sdk-ts", "sdk-py")
 
 
 class Typed(NamedTuple):
     kind: Literal[
-        "prompt", "command", "built-in", "shell", "output", "background", "interruption", "summary", "other"
-    ]
+        "prompt", "message", "command", "built-in", "shell", "output", "background", "interruption",
+        "summary", "other",
+    ]  # fmt: skip
     text: str = ""
-    name: str = ""  # of a command, or of the tool call that a background task reports on
+    name: str = ""  # of a command, of a kind of sender, or of the tool call that a background task reports on
 
 
-def classify(record: Record) -> Typed:
+def classify(record: Record, *, schedule_fired: bool = False) -> Typed:
     text = joined(record.blocks())
     origin = string(record.origin, "kind")
     if record.is_compact_summary or text.startswith(_SUMMARY):
         return Typed("summary", text)
     if text.startswith("[Request interrupted by user"):
         return Typed("interruption")
+    if message := senders.message_in(record, text):
+        return Typed("message", message.text, message.sender)
+    if schedule_fired and record.is_meta and text and not text.startswith("<"):
+        return Typed("message", text, "schedule")
     if text.startswith(_BACKGROUND) or origin not in ("", "human"):
         return Typed("background", name=_tag(text, "tool-use-id"))
     if record.is_meta or text.startswith(_NOT_TYPED):
@@ -71,9 +78,34 @@ def joined(content: str | list[Block]) -> str:
 
 
 def is_by_human(record: Record) -> bool:
-    """As against a task, a schedule, a teammate or a channel. With `claude -p` no origin is given."""
+    """With `claude -p` no origin is given. An app on the SDK has to say that it passes on a human's words."""
     origin = string(record.attachment.origin if record.attachment else record.origin, "kind")
-    return origin in ("", "human") and record.prompt_source != "system" and not record.is_meta
+    is_human = origin == "human" or (not origin and record.entrypoint not in _APPS)
+    return is_human and record.prompt_source != "system" and not record.is_meta
+
+
+def is_attended(record: Record) -> bool:
+    return string(record.origin, "kind") == "human" or record.prompt_source == "typed"
+
+
+def is_headless(record: Record) -> bool:
+    entrypoint = string(record.entrypoint)
+    return entrypoint in ("sdk-cli", *_APPS) or (not entrypoint and record.prompt_source == "sdk")
+
+
+def queued(record: Record) -> Typed:
+    """What arrived while Claude worked: a `prompt`, a `message` or something `other`."""
+    attachment = record.attachment
+    if not attachment or attachment.type != "queued_command":
+        return Typed("other")
+    text = joined(attachment.prompt)
+    if message := senders.message_in(record, text):
+        return Typed("message", message.text, message.sender)
+    is_typed = attachment.command_mode in (None, "prompt") and string(attachment.origin, "kind") in (
+        "",
+        "human",
+    )
+    return Typed("prompt", text) if is_typed and not text.startswith(_BACKGROUND) else Typed("other")
 
 
 def shell_line(text: str) -> str:
@@ -84,10 +116,6 @@ def shell_line(text: str) -> str:
 def _shell_output(record: Record) -> str:
     text = "".join(block.text for block in record.blocks())
     return f"{_tag(text, 'bash-stdout')}\n{_tag(text, 'bash-stderr')}".strip()
-
-
-def is_background(text: str) -> bool:
-    return text.startswith(_BACKGROUND)
 
 
 def _unwrapped(text: str) -> str:
