@@ -44,8 +44,8 @@ def section(heading: str, items: Iterable[str], most: int) -> list[str]:
     return ["", f"{heading}:", *lines[:most], *more] if lines else []
 
 
-def report_unread(faults: list[str]) -> None:
+def report_unread(faults: list[str], missed: str = "not searched") -> None:
     for fault in faults[:_FAULTS_SHOWN]:
-        print(f"vaultline: not searched: {path(fault)}", file=sys.stderr)
+        print(f"vaultline: {missed}: {path(fault)}", file=sys.stderr)
     if len(faults) > _FAULTS_SHOWN:
         print(f"vaultline: and {len(faults) - _FAULTS_SHOWN} more", file=sys.stderr)

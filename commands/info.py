@@ -20,6 +20,7 @@ def run(args: argparse.Namespace) -> int:
     project = place.project(args.project)
     briefing = briefings.gather(project)
     place.showing([project.vault])
+    history.report_unread(briefing.faults, "left out")
     date, branch, left_off = next(((n.date, n.branch, n.state()) for n in briefing.notes), ("", "", ""))
     steps, blockers = (
         [item.text for item in items[:3]] for items in (briefing.open_steps, briefing.blockers)

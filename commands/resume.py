@@ -48,6 +48,7 @@ def run(args: argparse.Namespace) -> int:
         raise VaultlineError(f"no note is from the branch {wanted!r}", "leave out --branch for the latest")
     code = architecture.read(folder)
     place.showing([project.vault])
+    history.report_unread(briefing.faults, "left out")
     if args.json:
         console.print_json({**asdict(briefing), "architecture": code and asdict(code)})
     elif briefing.notes or briefing.goal or briefing.description or code:

@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     wanted, line = place.with_line(args.note)
     vault, path = _find(wanted)
-    content = files.decode(layout.read(vault, path, sections.MAX_TRANSCRIPT_BYTES) or b"")
+    content = layout.read_text(vault, path, sections.MAX_TRANSCRIPT_BYTES)
     session = None if f"/{layout.IMPORTED}/" in path else _SESSION_ID.search(content, 0, 4096)
     conversation = store.find(session[1]) if session else None
     is_private = conversation and conversation.parent != store.folder_for(vault)

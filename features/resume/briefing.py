@@ -45,6 +45,7 @@ class Briefing:
     decisions: list[Dated]
     dead_ends: list[Dated]
     saved_since: str  # the latest decision or the like that was saved after the last work
+    faults: list[str]  # why some files were not read
 
 
 def _stems(text: str) -> set[str]:
@@ -113,11 +114,13 @@ def _in_order(notes: list[Summary], additions: list[Summary]) -> list[Summary]:
     """The notes, and what was saved between and after them. Newest first, and passing questions last."""
     oldest = min((note.updated for note in notes), default=0)
     found = {note.path: note for note in (*additions, *notes) if note.updated >= oldest}
-    return sorted(found.values(), key=lambda note: (not note.substantial, -note.updated))
+    return sorted(found.values(), key=lambda note: (note.substantial, note.place()), reverse=True)
 
 
 def gather(project: Project, branch: str = "", *, only_that_branch: bool = False) -> Briefing:
     """Like the brief, it falls back on the latest work anywhere when the branch has none."""
+
+    faults: list[str] = []
 
     def ask(found: Catalog) -> tuple[str, list[Summary], list[Summary], list[Summary], list[Dated], int]:
         shown = branch if only_that_branch or (branch and found.has_work_on(branch)) else ""
@@ -127,6 +130,7 @@ def gather(project: Project, branch: str = "", *, only_that_branch: bool = False
         saved = [step for step in _saved_steps(found, branch) if not (only_that_branch and step.branch)]
         anywhere = found.newest(NOTES, work_first=True) if shown and not only_that_branch else []
         others = [note for note in anywhere if note.branch not in ("", shown)]
+        faults.extend(found.faults())
         return shown, latest, others, added, saved, len(found.stamps)
 
     shown, notes, others, additions, saved, count = catalog.query(project, ask)
@@ -152,4 +156,5 @@ def gather(project: Project, branch: str = "", *, only_that_branch: bool = False
         decisions=_each_once(sources, lambda note: note.decisions),
         dead_ends=_each_once(sources, lambda note: note.dead_ends),
         saved_since=saved_since,
+        faults=[*faults, about.fault] if about.fault else faults,
     )

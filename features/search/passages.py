@@ -45,7 +45,7 @@ class Entry:
 def read(vault: Path, path: str) -> Entry:
     is_import = f"/{layout.IMPORTED}/" in path
     limit = sections.MAX_TRANSCRIPT_BYTES if is_import else document.MAX_BYTES
-    text = files.decode(layout.read(vault, path, limit) or b"").replace("\0", " ")
+    text = layout.read_text(vault, path, limit)
     note = document.parse(text)
     front = properties.read(note.front)
     moment, title = date_and_title(note, front, path)

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from vault_core.base import files, folders
-from vault_core.base.errors import VaultlineError, explain
+from vault_core.base import folders
+from vault_core.base.errors import VaultlineError
 from vault_core.notes import authors, database, layout, versions
 from vault_core.notes.authors import Author
 from vault_core.notes.layout import Project
@@ -17,13 +17,13 @@ from vault_core.notes.summary import Summary
 
 T = TypeVar("T")
 
-_VERSION = 6
+_VERSION = 7
 # The summaries stand apart, so that listing and sorting 10,000 notes reads only small rows.
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS notes (
     project TEXT, path TEXT, stamp TEXT, fault TEXT, identity TEXT, session_id TEXT, author TEXT,
     author_id TEXT, branch TEXT, started REAL, updated REAL, substantial INTEGER, is_addition INTEGER,
-    has_saved_steps INTEGER, PRIMARY KEY (project, path)) WITHOUT ROWID;
+    has_saved_steps INTEGER, rank TEXT, PRIMARY KEY (project, path)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS identities ON notes (project, identity);
 CREATE TABLE IF NOT EXISTS summaries (path TEXT PRIMARY KEY, summary TEXT);
 CREATE TABLE IF NOT EXISTS changes (path TEXT, item TEXT, PRIMARY KEY (path, item)) WITHOUT ROWID;
@@ -31,7 +31,8 @@ CREATE INDEX IF NOT EXISTS changed_items ON changes (item)
 """
 # A note from the future, written before a clock was set back, must not outrank today's work for ever.
 _NEWEST_FIRST = (
-    "CASE WHEN updated > :now + 300 THEN :now - 86400 ELSE updated END DESC, updated DESC, path DESC"
+    "CASE WHEN updated > :now + 300 THEN :now - 86400 ELSE updated END DESC, updated DESC,"
+    " rank DESC, path DESC"
 )
 _NOTES = (
     "FROM notes WHERE project = :project AND fault = ''"
@@ -63,7 +64,7 @@ class Catalog:
             connection.executemany("DELETE FROM notes WHERE project = ? AND path = ?", gone)
             connection.executemany("DELETE FROM summaries WHERE path = ?", (row[1:] for row in gone))
             connection.executemany(
-                "REPLACE INTO notes VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?)", (row[0] for row in rows)
+                "REPLACE INTO notes VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", (row[0] for row in rows)
             )
             connection.executemany("REPLACE INTO summaries VALUES (?,?)", (row[1] for row in rows))
             outdated = [row[1:] for row in gone] + [(path,) for path in changed[:most]]
@@ -79,8 +80,9 @@ class Catalog:
             f" WHERE project = :project AND identity IN ({repeated})"
         )
         seen, copies = set(), []
-        for identity, path, *_ in sorted(rows, key=lambda row: versions.precedence(*row[1:])):
-            if identity in seen:
+        for identity, path, session_id, _ in sorted(rows, key=lambda row: versions.precedence(*row[1:])):
+            # "Notes 1" and "Notes 2" are a series, unless there is a "Notes" for them to be copies of.
+            if identity in seen and (session_id or versions.original(path) in self.stamps):
                 copies.append(path)
                 self.stamps.pop(path, None)
             seen.add(identity)
@@ -92,13 +94,13 @@ class Catalog:
 
         key = (self.project.name, path, self.stamps[path])
         try:
-            data = layout.read(self.project.vault, path, document.MAX_BYTES) or b""
+            text = layout.read_text(self.project.vault, path, document.MAX_BYTES)
         except (VaultlineError, OSError) as error:
             if isinstance(error, OSError):  # such as a failed download, so it is tried again
                 key = (self.project.name, path, "")
-            fault = str(explain(error))
-            return (*key, fault, path, "", "", "", "", 0, 0, False, False, False), (path, ""), set()
-        note = summarise.summarise(document.parse(files.decode(data)), path, self.project.name)
+            fault = layout.fault(error)
+            return (*key, fault, path, "", "", "", "", 0, 0, False, False, False, ""), (path, ""), set()
+        note = summarise.summarise(document.parse(text), path, self.project.name)
         facts = (
             versions.identity(path, note.session_id, note.title, note.date),
             note.session_id,
@@ -110,6 +112,7 @@ class Catalog:
             note.substantial,
             note.is_addition,
             bool(note.saved_steps),
+            note.rank,
         )
         changes = {*note.files, *(commit[:7] for commit in note.commits)}
         return (*key, "", *facts), (path, json.dumps(vars(note))), changes
@@ -175,10 +178,10 @@ class Catalog:
 
     def latest_by_branch(self, me: Author | None, limit: int) -> list[Summary]:
         """For each recent branch, the user's latest real work there, else anyone's."""
-        rank = f"row_number() OVER (PARTITION BY branch ORDER BY {self._is_own(me)} DESC, {_NEWEST_FIRST})"
+        place = f"row_number() OVER (PARTITION BY branch ORDER BY {self._is_own(me)} DESC, {_NEWEST_FIRST})"
         return self._summaries(
-            f"path FROM (SELECT path, updated, {rank} AS rank {_NOTES} AND substantial AND NOT is_addition)"
-            " WHERE rank = 1 ORDER BY updated DESC LIMIT :limit",
+            f"path FROM (SELECT path, updated, {place} AS place {_NOTES} AND substantial AND NOT is_addition)"
+            " WHERE place = 1 ORDER BY updated DESC LIMIT :limit",
             limit=limit,
         )
 

@@ -3,13 +3,23 @@
 import re
 from datetime import datetime
 
-_YEAR_FIRST = re.compile(
-    r"(\d{4})[-/._年] ?(\d\d?)[-/._月] ?(\d\d?)(?!\d)日?(?:[-T _]+(\d\d?)[-:.](\d\d)(?!\d))?"
+from vault_core.redact.pattern import Pattern
+
+_YEAR_FIRST = Pattern(
+    r"(\d{4})[-/._年] ?(\d\d?)[-/._月] ?(\d\d?)(?!\d)日?"
+    r"|(?<![^\W_])(20\d\d)(0[1-9]|1[0-2])([0-3]\d)(?=T?(?:\d{4}|\d{6})?(?![^\W_]))"
 )
-_YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)([-/.])(\d\d?)\2(\d{4})")
+_TIME = Pattern(
+    r"(?i)[-T _,]*+(?:at )?(?:(\d\d?)[-:.h](\d\d)|(\d\d)(\d\d)(?:\d\d)?)(?!\d)(?:[:.]\d\d)?(?: ?([ap])m\b)?"
+)
+_YEAR_LAST = Pattern(r"(?<!\d)(\d\d?)([-/.])(\d\d?)\2(\d{4})")
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?"
-_IN_WORDS = re.compile(rf"\b(?:{_DAY}[ -]([a-z]{{3,9}})|([a-z]{{3,9}})\.? {_DAY}),?[ -](\d{{4}})", re.I)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"({'|'.join(_MONTHS)})(?:[a-z]{{0,4}}(?:ary|ber)|ch|il|e|y|ust|t)?\.?"
+_IN_WORDS = Pattern(
+    rf"(?i)(?<![^\W_])(?:(?:{_DAY}\.?[ _-](?:of )?{_MONTH}|{_MONTH}[ _-]{_DAY}),?[ _-](\d{{4}})"
+    rf"|(\d{{4}})[ _-]{_MONTH}[ _-](\d\d?))(?!\d)"
+)
 
 
 def parse(text: str) -> datetime | None:
@@ -24,15 +34,34 @@ def parse(text: str) -> datetime | None:
 def _spelled(text: str) -> datetime | None:
     if re.fullmatch(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*(?:Z| ?[-+][\d:]+)?", text):
         return datetime.fromisoformat(text[:11] + text[11:].replace(" ", ""))
-    if found := _YEAR_FIRST.search(text):
-        year, month, day, hour, minute = (int(part or 0) for part in found.groups())
-        return datetime(year, month, day, *((hour, minute) if hour < 24 and minute < 60 else (0, 0)))
-    if found := _IN_WORDS.search(text):
-        month = _MONTHS.index((found[2] or found[3])[:3].lower()) + 1
-        return datetime(int(found[5]), month, int(found[1] or found[4]))
-    if found := _YEAR_LAST.search(text):
+    if found := _YEAR_FIRST.regex.search(text):
+        year, month, day = (int(part) for part in found.groups() if part)
+        return _with_time(datetime(year, month, day), text[found.end() :])
+    if found := _IN_WORDS.regex.search(text):
+        month = _MONTHS.index((found[2] or found[3] or found[7]).lower()) + 1
+        date = datetime(int(found[5] or found[6]), month, int(found[1] or found[4] or found[8]))
+        return _with_time(date, text[found.end() :])
+    if found := _YEAR_LAST.regex.search(text):
         low, high = sorted((int(found[1]), int(found[3])))
         if high > 12 or low == high or found[2] == ".":  # dots always mean day first
             month, day = (int(found[3]), int(found[1])) if found[2] == "." else (low, high)
-            return datetime(int(found[4]), month, day)
+            return _with_time(datetime(int(found[4]), month, day), text[found.end() :])
     return None
+
+
+def _with_time(date: datetime, after: str) -> datetime:
+    if not (found := _TIME.regex.match(after)):
+        return date
+    hour, minute = int(found[1] or found[3]), int(found[2] or found[4])
+    if found[5]:
+        hour = hour % 12 + (12 if found[5].lower() == "p" else 0)
+    return date.replace(hour=hour, minute=minute) if hour < 24 and minute < 60 else date
+
+
+def without(text: str) -> str:
+    """The text with a space in the place of its date and time."""
+    found = _YEAR_FIRST.regex.search(text) or _IN_WORDS.regex.search(text) or _YEAR_LAST.regex.search(text)
+    if not found:
+        return text
+    time = _TIME.regex.match(text, found.end())
+    return f"{text[: found.start()]} {text[(time or found).end() :]}"

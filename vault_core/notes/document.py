@@ -22,14 +22,17 @@ HEADINGS = {
 _WORDINGS = {
     "dead_ends": r"dead.?ends?|(did not|didn.t) work|failed (attempts|approaches)",
     "constraints": r"constraints?|^do not do|^don.ts?$",
-    "left_off": r"left.off|^(current )?(state|status)$|where we (are|stopped)",
+    "left_off": r"left.off|^(current )?(state|status)$|^in.progress$"
+    r"|where (we|i|things) (are|am|stand|stopped)",
     "next_steps": r"next.steps?|^next\b|what.s next|open (questions|items|issues|threads)|^to.?dos?( list)?$"
-    r"|follow.ups?|^(pending|remaining|outstanding|action items)|(not( yet)?|to be) done",
+    r"|follow.ups?|^(pending|remaining|outstanding|action items)|(not( yet)?|to be) done"
+    r"|^(up next|tomorrow|(still|left) to.?do|what.s left)$|^to.?dos? (\(|for )",
     "decisions": r"decisions?",
     "blockers": r"blockers?|^blocked",
     "goal": r"^(current |session |project )?(goals?|objectives?)$",
     "done": r"\bdone$|what (we|i) did|accomplish|completed?$|^(session )?summary( of changes)?$"
-    r"|^(key )?changes( made)?$|^what (happened|changed)$|^progress$",
+    r"|^(key )?changes( made)?$|^what (happened|changed)$|^progress( so far| made)?$"
+    r"|^what (we|i) (worked on|built|changed)$|^summary of (the )?(work|session)$",
     "files": r"^(changed |modified )?files( changed| modified| touched)?$",
     "commits": r"^commits$",
     "description": r"^description$|^what this is$",
@@ -38,7 +41,7 @@ _WORDINGS = {
 _WORDING = [(key, re.compile(pattern)) for key, pattern in _WORDINGS.items()]
 _KEYS = {heading: key for key, heading in HEADINGS.items()}
 _FRONT = re.compile(r"\s*---[ \t]*\n(|.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
-_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*))?|\*\*([^*]{1,60})\*\*:?\s*")
+_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t\xa0\u3000]+(.*))?|\*\*([^*]{1,60})\*\*:?\s*")
 _UNDERLINE = re.compile(r"(={3,}|-{3,})\s*")
 _BOLD_LEVEL = 7
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vault_core.base import files, icloud
-from vault_core.base.errors import VaultlineError
+from vault_core.base.errors import VaultlineError, explain
 
 IMPORTED = "imported"
 UNPUBLISHED = "unpublished"
@@ -62,11 +62,21 @@ def read(vault: Path, path: str, limit: int) -> bytes | None:
     return files.read(target)
 
 
+def read_text(vault: Path, path: str, limit: int) -> str:
+    return text_to_rewrite(vault, path, read(vault, path, limit) or b"")
+
+
 def text_to_rewrite(vault: Path, path: str, data: bytes) -> str:
-    """A file in another encoding is refused rather than mangled."""
+    """A file in another encoding is refused, so that it is neither shown nor saved garbled."""
     if not files.is_utf8(data):
         raise VaultlineError(f"{vault / path} is not UTF-8", "save it as UTF-8")
     return files.decode(data)
+
+
+def fault(error: VaultlineError | OSError) -> str:
+    """Why a file was not read, and what to do about it."""
+    cause = explain(error)
+    return f"{cause} ({cause.hint})" if cause.hint else str(cause)
 
 
 def write(vault: Path, path: str, data: bytes) -> None:

@@ -17,6 +17,7 @@ class Page:
     description: str
     stack: list[str]
     constraints: list[str]
+    fault: str = ""  # why it could not be read
 
 
 def _data(project: Project) -> bytes:
@@ -25,9 +26,9 @@ def _data(project: Project) -> bytes:
 
 def read(project: Project) -> Page:
     try:
-        page = documents.parse(files.decode(_data(project)))
-    except (VaultlineError, OSError):
-        page = documents.Document()
+        page = documents.parse(layout.read_text(project.vault, project.page, documents.MAX_BYTES))
+    except (VaultlineError, OSError) as error:
+        return Page("", "", [], [], layout.fault(error))
     goal, description, stack, constraints = (
         markdown.items(page.body(key)) for key in ("goal", "description", "stack", "constraints")
     )

@@ -22,6 +22,7 @@ def _format(value: Value) -> int:
     return int(value) if isinstance(value, str) and re.fullmatch(r"[0-9]{1,4}", value) else 1
 
 
+_START_KEYS = ("started", "date", "created", "created_at", "date created", "timestamp", "last_updated")
 _TEXTS = ("session_id", "project", "title", "author", "author_id", "branch", "commit", "status")
 
 
@@ -44,10 +45,10 @@ class Properties(NamedTuple):
 def read(front: str) -> Properties:
     """By hand, as every turn reads a note and importing pydantic would take a third of its time."""
     values = front_matter.read(front)
-    started = next((values[key] for key in ("started", "date", "created") if key in values), "")
+    starts = (dates.parse(_text(values[key])) for key in _START_KEYS if key in values)
     return Properties(
         format=_format(values.get("format", "")),
-        started=dates.parse(_text(started)),
+        started=next(filter(None, starts), None),
         updated=dates.parse(_text(values.get("updated", ""))),
         tags=_list(values.get("tags", "")),
         drafted=_list(values.get("drafted", "")),

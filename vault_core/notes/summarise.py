@@ -4,7 +4,7 @@ import os
 import re
 from datetime import datetime
 
-from vault_core.notes import dates, drafted, markdown, properties
+from vault_core.notes import by_hand, dates, drafted, markdown, properties
 from vault_core.notes.document import Document
 from vault_core.notes.properties import Properties
 from vault_core.notes.summary import Summary
@@ -24,24 +24,66 @@ def _sentences(body: str) -> str:
     return (joined + "".join(items[-1:]))[:MAX_ITEM_CHARS]
 
 
+def _name(path: str) -> str:
+    return os.path.basename(path)[: -len(".md")]
+
+
 def date_and_title(note: Document, front: Properties, path: str) -> tuple[datetime | None, str]:
-    """A note by hand may have them only in its file's name."""
-    name = os.path.basename(path)[: -len(".md")]
-    moment = front.updated or front.started or dates.parse(name) or dates.parse(note.title)
-    return moment, (markdown.unescape(note.title) or front.title or name)[:200]
+    """A note by hand may have them only in its file's name, its folders or its text."""
+    moment = (
+        front.updated
+        or front.started
+        or dates.parse(_name(path))
+        or dates.parse(note.title)
+        or dates.parse(path.split("/", 2)[-1])
+        or dates.parse(by_hand.parts(note).get(by_hand.DATE, ""))
+    )
+    return moment, (markdown.unescape(note.title) or front.title or _name(path))[:200]
+
+
+def _our_parts(note: Document) -> dict[str, str]:
+    parts = {key: note.body(key) for key in drafted.SECTIONS}
+    if not any(section.key for section in note.sections):
+        parts["left_off"] = "\n\n".join(
+            text for key, text in drafted.own_parts(note).items() if key != "title"
+        )
+    return parts
+
+
+def _parts_by_hand(note: Document, titles: list[str], path: str) -> dict[str, str]:
+    """The title and the loose text stand in for a goal and a state that have no heading."""
+    parts = dict.fromkeys(drafted.SECTIONS, "") | by_hand.parts(note)
+    loose = parts.get(by_hand.PROSE, "")
+    if not (parts["left_off"] or parts["done"]):
+        parts["left_off"], loose = loose, ""
+    subject = by_hand.subject([markdown.unescape(title) for title in titles], _name(path))
+    if parts["left_off"] or parts["done"] or parts["next_steps"]:
+        # What was done is not shown beside a state, and may be all that names the work.
+        unshown = _items(loose) or _items(parts["done"] if parts["left_off"] else "")
+        parts["goal"] = parts["goal"] or markdown.escape(". ".join(filter(None, [subject, *unshown[:1]])))
+    return parts
 
 
 def summarise(note: Document, path: str, project: str) -> Summary:
     front = properties.read(note.front)
+    has_our_format = "format:" in note.front
+    entry = note if has_our_format else by_hand.latest_entry(note)
     moment, title = date_and_title(note, front, path)
-    left_off = note.body("left_off").rpartition(drafted.LATER)[2]
-    if not any(section.key for section in note.sections):
-        left_off = "\n\n".join(text for key, text in drafted.own_parts(note).items() if key != "title")
-    steps = reversed(note.body("next_steps").split(drafted.LATER))
+    if entry is not note:
+        moment = dates.parse(entry.title)
+    parts = (
+        _our_parts(note)
+        if has_our_format
+        else _parts_by_hand(entry, [entry.title, note.title, front.title], path)
+    )
+    left_off = parts["left_off"].rpartition(drafted.LATER)[2]
+    tells_of_work = left_off or parts["done"] or parts["files"] or parts["commits"]
+    is_plan = not has_our_format and parts["goal"] and parts["next_steps"]
+    steps = reversed(parts["next_steps"].split(drafted.LATER))
     is_drafted = any(not entry.startswith("title") for entry in front.drafted)
     # Old notes by hand and from other tools list steps that nobody would ever tick.
-    is_ours = front.session_id and "format:" in note.front and "ck" not in front.tags
-    saved = drafted.own_parts(note).get("next_steps", "") if is_ours and note.body("next_steps") else ""
+    is_ours = front.session_id and has_our_format and "ck" not in front.tags
+    saved = drafted.own_parts(note).get("next_steps", "") if is_ours and parts["next_steps"] else ""
     return Summary(
         path=path,
         project=project,
@@ -52,22 +94,21 @@ def summarise(note: Document, path: str, project: str) -> Summary:
         commit=front.commit if re.fullmatch(r"[0-9a-f]{7,64}", front.commit) else "",
         started=(front.started or moment).timestamp() if moment else 0,
         updated=moment.timestamp() if moment else 0,
+        rank="" if has_our_format else by_hand.rank(path.split("/", 2)[-1], title),
         date=moment.date().isoformat() if moment else "",
         status=front.status.lower()[:20],
         substantial=drafted.QUESTION_TAG not in front.tags,
-        is_addition=not (left_off or is_drafted or any(map(note.body, ("done", "files", "commits")))),
+        is_addition=not (tells_of_work or is_drafted or is_plan),
         title=title,
-        goal=_sentences(note.body("goal")),
+        goal=_sentences(parts["goal"]),
         left_off=_sentences(left_off),
         next_steps=[step for part in steps for step in _items(part, ticked=False)],
         saved_steps=_items(saved, ticked=False),
-        ticked=[line for line, is_ticked in markdown.blocks(note.body("next_steps")) if is_ticked],
-        done=_items(note.body("done")),
-        decisions=_items(note.body("decisions")),
-        dead_ends=_items(note.body("dead_ends")),
-        blockers=_items(note.body("blockers"), ticked=False),
-        files=[item.split("`")[1] if item.startswith("`") else item for item in _items(note.body("files"))],
-        commits=[
-            item.replace("`", "", 2) if item[0] == "`" else item for item in _items(note.body("commits"))
-        ],
+        ticked=[line for line, is_ticked in markdown.blocks(parts["next_steps"]) if is_ticked],
+        done=_items(parts["done"]),
+        decisions=_items(parts["decisions"]),
+        dead_ends=_items(parts["dead_ends"]),
+        blockers=_items(parts["blockers"], ticked=False),
+        files=[item.split("`")[1] if item.startswith("`") else item for item in _items(parts["files"])],
+        commits=[item.replace("`", "", 2) if item[0] == "`" else item for item in _items(parts["commits"])],
     )

@@ -16,6 +16,7 @@ class Summary:
     commit: str
     started: float
     updated: float  # 0 for a note with no date
+    rank: str  # orders notes whose `updated` is the same
     date: str
     status: str
     substantial: bool  # False for a passing question
@@ -37,6 +38,10 @@ class Summary:
         """Where the session ended. Notes by hand and by the predecessors often say only what was done."""
         return self.left_off or " · ".join(self.done[-3:])
 
+    def place(self) -> tuple[float, str]:
+        """Sorts the oldest first."""
+        return self.updated, self.rank
+
     def writer(self) -> Author:
         return Author(self.author, self.author_id)
 
@@ -51,7 +56,7 @@ def with_additions(work: Summary, additions: list[Summary]) -> tuple[Summary, st
 
     `additions` are newest first.
     """
-    since = [note for note in additions if note.updated >= work.updated]
+    since = [note for note in additions if note.place() >= work.place()]
     goal = next((note.goal for note in since if note.goal), work.goal)
     steps = dict.fromkeys(step for note in (*since, work) for step in note.next_steps)
     finding = next(filter(None, map(Summary.finding, since)), "")

@@ -22,9 +22,14 @@ def without_superseded(stamps: Iterable[tuple[str, str]]) -> dict[str, str]:
     return found
 
 
+def original(path: str) -> str:
+    """The file of which this one may be a copy, going by its name."""
+    return copies.possible_original(layout.final_path(path)[:-3]) + path[-3:]
+
+
 def identity(path: str, session_id: str, title: str, date: str) -> str:
     """What a note's versions have in common. "Plan 2.md" may be a note of its own, so titles must agree."""
-    return session_id or "\n".join([copies.possible_original(layout.final_path(path)[:-3]), title, date])
+    return session_id or "\n".join([original(path)[:-3], title, date])
 
 
 def precedence(path: str, session_id: str, updated: float) -> tuple[bool, bool, bool, float, int, str]:

@@ -4,7 +4,7 @@ import json
 
 from vault_core.base import files
 from vault_core.brief import cache, text
-from vault_core.notes import authors, layout, page, portfolio
+from vault_core.notes import authors, by_hand, layout, page, portfolio
 from vault_core.notes.authors import Author
 from vault_core.notes.document import Document
 from vault_core.notes.layout import Project
@@ -26,6 +26,8 @@ def _me(project: Project) -> Author | None:
 def _card(note: Summary, me: Author | None, additions: list[Summary], stamp: str = "") -> str:
     note, finding = with_additions(note, additions)
     title = "" if note.state() or note.next_steps or finding else note.title
+    if note.is_addition:  # there is no work for it to add to
+        title = by_hand.subject([note.title]) or title
     fields = {
         "path": note.path,
         "stamp": stamp,
@@ -79,7 +81,7 @@ def refresh(project: Project, *, hurry: bool = False) -> bool:
         files.remove(path)
         problems.clear(path)
         return True
-    me = _me(project)
+    me, about = _me(project), page.read(project)
 
     def build(notes: catalog.Catalog) -> bool:
         latest = notes.newest(1, work_first=True)
@@ -91,13 +93,13 @@ def refresh(project: Project, *, hurry: bool = False) -> bool:
             "name": project.name,
             "sessions": len(notes.stamps) if latest else 0,
             **_about(latest[0] if latest else None),
-            "goal": page.read(project).goal[:400],
+            "goal": about.goal[:400],
             "team": _team_line(team),
             "team_updated": max((note.updated for note in team), default=0),
         }
         chosen = {note.branch: note for note in notes.latest_by_branch(me, _BRANCHES)}
         if anywhere := chosen.get(""):  # a note that names no branch, as by hand, counts for each
-            chosen = {name: max(note, anywhere, key=lambda n: n.updated) for name, note in chosen.items()}
+            chosen = {name: max(note, anywhere, key=Summary.place) for name, note in chosen.items()}
         if latest:
             chosen[""] = latest[0]
         additions = [note for note in notes.additions(_ADDITIONS) if authors.is_own(note.writer(), me)]
@@ -108,9 +110,10 @@ def refresh(project: Project, *, hurry: bool = False) -> bool:
                 added = [other for other in additions if not branch or other.branch in ("", branch)]
                 cards.append(f"{branch}\t{_card(note, me, added, notes.stamps[note.path])}")
         files.write_cache(path, "\n".join([json.dumps(facts), *cards, ""]).encode())
-        if faults := notes.faults():
-            hint = "download or shorten it, or move it out of chats/"
-            reports.report(path, f"A note is left out: {faults[0]}", hint)
+        if faults := [*notes.faults(), *filter(None, [about.fault])]:
+            count = "A note is" if len(faults) == 1 else f"{len(faults)} notes are"
+            hint = "then run `vaultline sync`" if len(faults) < 3 else "`vaultline info` lists them"
+            reports.report(path, f"{count} left out: {', '.join(faults[:2])}", hint)
         else:
             problems.clear(path)
         return notes.complete

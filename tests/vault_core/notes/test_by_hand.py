@@ -1,0 +1,131 @@
+import os
+import random
+
+import pytest
+
+from vault_core.notes import catalog, dates, document
+from vault_core.notes.layout import Project
+from vault_core.notes.summarise import summarise
+
+GOAL, STATE, STEP = "Quokka exporter", "It writes CSV.", "Ask Bo"
+
+
+def read(name, text):
+    return summarise(document.parse(text), f"chats/shop/{name}.md", "shop")
+
+
+def write(machine, name, data):
+    path = machine.vault / f"chats/shop/{name}.md"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        *(
+            ("2026-03-05", f"# {GOAL}\n\n## {heading}\n\n{STATE}\n\n## TODO\n\n- {STEP}")
+            for heading in ("Context", "Summary", "Status", "Progress so far", "What was done", "Notizen")
+        ),
+        ("a", f"# 2026-03-05 — {GOAL}\n{STATE}\n### Tomorrow\n1. {STEP}"),
+        ("a", f"# Session 4: {GOAL}\n**Date:** 5 March 2026\n**Status:** {STATE}\n**Next:** {STEP}"),
+        ("a", f"- **Goal**: {GOAL}\n- **Done**: {STATE}\n- **Next steps**:\n  - {STEP}"),
+        ("a", f"Topic: {GOAL}\n\n{STATE}\n\nTODO:\n- {STEP}"),
+        ("a", f"---\ntitle: {GOAL}\n---\n#work #csv\n\n{STATE}\n\n- [ ] {STEP}"),
+        ("2026-03-05-Quokka-exporter", f"# Session notes\n\n{STATE}\n\n**Next steps**\n- {STEP}"),
+        ("007_Quokka_exporter", f"{STATE}\nNext: {STEP}"),
+        ("a", f"# Thursday, March 5, 2026\n## Context\n{GOAL}\n## Done\n- {STATE}\n## Next\n- {STEP}"),
+    ],
+)
+def test_a_note_says_what_the_work_was_however_it_is_laid_out(name, text):
+    note = read(name, text)
+    assert (note.goal, note.state(), note.next_steps, note.is_addition) == (GOAL, STATE, [STEP], False)
+
+
+@pytest.mark.parametrize(
+    "title", ["Session 2026-03-05", "Session 12", "Daily notes", "5 March 2026", "Handoff"]
+)
+def test_a_title_that_names_no_work_is_no_goal(title):
+    assert read("2026-03-05-14-30-ab12cdef", f"# {title}\n\n{STATE}").goal == ""
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_a_diary_in_one_file_gives_its_latest_day(order):
+    days = [
+        "## 2026-03-01\nIt writes XML.\n### Next\n- Add CSV",
+        f"## 2026-03-05\n{STATE}\n### Next\n- {STEP}",
+    ]
+    note = read("log", "\n".join([f"#\xa0{GOAL}", *order(days)]))
+    assert (note.date, note.goal, note.state(), note.next_steps) == ("2026-03-05", GOAL, STATE, [STEP])
+
+
+def test_a_title_with_steps_is_work_and_a_bare_list_adds_to_the_last_work():
+    assert not read("a", f"# {GOAL}\n## Next\n- {STEP}").is_addition
+    assert read("todo", f"# TODO\n- {STEP}").is_addition
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "20260305-1430", "202603051430", "2026-03-05_1430-cart", "2026-03-05 2:30 PM", "march-5-2026 14.30",
+        "5_Mar_2026_14h30", "2026-Mar-05 14:30", "Session 2 on 5th of March, 2026 at 14:30",
+    ],
+)  # fmt: skip
+def test_spellings_of_a_date_and_time(text):
+    assert f"{dates.parse(text):%F %R}" == "2026-03-05 14:30"
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["session-1", "session-2", "session-10"],
+        ["9-zebra", "010-cart", "11-api"],
+        ["2026-03-05", "2026-03-05-2", "2026-03-05-10", "2026-03-06"],
+        ["2026-03-05", "2026-03-05b", "2026-03-05c"],
+        ["2026-03-05-morning", "2026-03-05-afternoon", "2026-03-05-evening"],
+        ["Notes 1", "Notes 2", "Notes 10"],
+        ["2025/12/31", "2026/3/5", "2026-03-06"],
+    ],
+)
+def test_order_comes_from_dates_and_then_from_numbers(machine, names):
+    for number, name in enumerate(names):
+        path = write(machine, name, f"# Session\n\nStep {number} works.".encode())
+        os.utime(path, (0, 1000 - number))
+    notes = catalog.query(Project(machine.vault, "shop"), lambda found: found.newest())
+    assert [note.path for note in reversed(notes)] == [f"chats/shop/{name}.md" for name in names]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+def test_a_note_that_is_not_utf8_is_named_and_never_shown_or_changed(machine, here, encoding):
+    shop = machine.repository("shop")
+    here.work(shop)
+    path = write(machine, "2099-01-02-tax", data := "# Tax\n\nWaiting for José".encode(encoding))
+    here.begin(shop)
+    for command in (["status"], ["info"], ["resume"], ["search", "waiting"], ["show", "2099-01-02-tax"]):
+        said = here.cli(*command, cwd=shop)
+        assert "2099-01-02-tax.md is not UTF-8" in said, command
+        assert "Jos" not in said
+    assert path.read_bytes() == data
+
+
+def test_any_text_can_be_summarised():
+    pieces = [
+        "# ",
+        "## ",
+        "**",
+        "Next",
+        "Date",
+        ":",
+        "\n",
+        "- ",
+        "[ ] ",
+        "```",
+        "2026-13-45",
+        " ",
+        "é",
+        "31 Feb 2026",
+    ]
+    for seed in range(500):
+        text = "".join(random.Random(seed).choices(pieces, k=25))
+        assert read(text[:12].replace("\n", ""), text).project == "shop"
