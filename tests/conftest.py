@@ -3,12 +3,11 @@ import os
 import pytest
 from hypothesis import settings
 
-from support import forks
+from support import forks, stand_ins
 from support.inprocess import InProcess
 from support.machine import Machine
 from support.team import Team
 from vault_core.base import posix
-from vault_installer import hook_faults
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -25,9 +24,7 @@ def machine(tmp_path, monkeypatch):
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(machine.home)
     monkeypatch.setattr(posix, "die_after", lambda seconds: None)  # a worker's deadline would end the tests
-    monkeypatch.setattr(posix, "spawn_detached", lambda argv: forks.server().spawn_detached(argv))
-    monkeypatch.setattr(hook_faults, "MANAGED", str(machine.home / "managed"))
-    monkeypatch.setattr(hook_faults, "PROFILES", str(machine.home / "profiles"))
+    stand_ins.put_in(monkeypatch.setattr, machine.home, lambda argv: forks.server().spawn_detached(argv))
     yield machine
     machine.settle()
 

@@ -10,7 +10,7 @@ from support.realclient import Tool, Turn
 def shop(machine):
     """A repository on a machine where Vaultline is installed."""
     path = f"{os.path.dirname(realclient.require())}:{machine.env['PATH']}"
-    machine.cli("install", "--no-backfill", env={"PATH": path})
+    machine.install("--no-backfill", env={"PATH": path})
     return machine.repository("shop")
 
 

@@ -18,8 +18,8 @@ def test_the_next_session_opens_with_a_brief_of_the_last(machine, shop, worked):
 
 def test_compaction_is_told_what_to_keep_and_followed_by_the_sessions_state(machine, shop, worked):
     payload = {"session_id": worked, "cwd": str(shop), "transcript_path": "", "trigger": "manual"}
-    compacted = realclient.run(machine, "/compact", cwd=shop, args=["--resume", worked])
-    after = realclient.run(machine, "Go on", cwd=shop, args=["--resume", worked])
+    exchanges = [("/compact", []), ("Go on", [])]
+    compacted, after = realclient.converse(machine, exchanges, cwd=shop, args=["--resume", worked])
     advice = machine.hook("PreCompact", payload, cwd=shop).stdout.strip()
     assert advice
     assert advice in compacted.model_text(kind="compact")

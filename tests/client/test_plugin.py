@@ -40,7 +40,7 @@ def test_with_read_only_settings_the_hooks_run_from_a_plugin_folder(machine):
     machine.claude.mkdir()
     (machine.claude / "settings.json").write_text("{}")
     (machine.claude / "settings.json").chmod(0o444)
-    machine.cli("install", "--no-backfill")
+    machine.install("--no-backfill")
     shop = machine.repository("shop")
     write = realclient.Tool("Write", {"file_path": str(shop / "tax.py"), "content": "RATE = 0.2\n"})
     script = [realclient.Turn(tools=[write]), realclient.Turn("The tax rate is in place.")]

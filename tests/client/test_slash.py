@@ -2,8 +2,6 @@
 
 import re
 
-import pytest
-
 from support import realclient
 from support.realclient import Tool, Turn, bash
 from vault_installer import slash_commands
@@ -32,21 +30,26 @@ def test_saved_words_reach_the_note_and_the_next_brief(machine, shop, worked):
     assert "Test refunds" in realclient.run(machine, "Hello", cwd=shop).model_text(0)
 
 
-@pytest.mark.parametrize(
-    ("typed", "arguments", "expected"),
-    [
-        ("/vault:resume", "resume", "keeps its cents"),
-        ("/vault:resume shop", "resume 'shop'", "keeps its cents"),
-        ("/vault:info", "info", "keeps its cents"),
-        ("/vault:list", "list", "shop"),
-        ("/vault:scope", "scope status", "private"),
-        ("/vault:import --transcripts", "import --transcripts --dry-run", "transcript"),
-        ("/vault:status", "status", "private"),
-        ("/vault:doctor", "doctor", "ok       rehearsal"),
-    ],
-)
-def test_commands_that_show_something_need_no_permission(machine, shop, worked, typed, arguments, expected):
-    assert expected in follow(machine, shop, typed, f"{CLI} {arguments}")
+SHOWING = [
+    ("/vault:resume", "resume", "keeps its cents"),
+    ("/vault:resume shop", "resume 'shop'", "keeps its cents"),
+    ("/vault:info", "info", "keeps its cents"),
+    ("/vault:list", "list", "shop"),
+    ("/vault:scope", "scope status", "private"),
+    ("/vault:import --transcripts", "import --transcripts --dry-run", "transcript"),
+    ("/vault:status", "status", "private"),
+    ("/vault:doctor", "doctor", "ok       rehearsal"),
+]
+
+
+def test_commands_that_show_something_need_no_permission(machine, shop, worked):
+    exchanges = [(typed, [bash(f"{CLI} {arguments}")]) for typed, arguments, _ in SHOWING]
+    *results, control = realclient.converse(machine, [*exchanges, ("Hi", [bash(f"{CLI} doctor")])], cwd=shop)
+    for (typed, arguments, expected), result in zip(SHOWING, results, strict=True):
+        assert f"{CLI} {arguments.split()[0]}" in result.prompt_text(), typed
+        assert result.denied == [], typed
+        assert expected in result.tool_results()[-1], typed
+    assert control.denied, "a command's permission must end with its turn, or one could stand in for another"
 
 
 def test_sync_commits_a_hand_edit(machine, shop, worked):
@@ -57,19 +60,19 @@ def test_sync_commits_a_hand_edit(machine, shop, worked):
 
 
 def test_off_holds_when_the_api_fails_and_on_ends_it(machine, shop, worked):
-    def say(prompt, reply):
-        return realclient.run(machine, prompt, [Turn(reply)], cwd=shop, args=["--resume", worked])
-
     realclient.run(
         machine, "/vault:off", [Turn("No credit.", status=400)], cwd=shop, args=["--resume", worked]
     )
     machine.settle()
     assert machine.notes() == []
-    say("Work out the salary bands", "The salary bands are ready.")
-    say("/vault:on", "Noted.")
     write = Turn(tools=[Tool("Write", {"file_path": str(shop / "basket.py"), "content": "x = 1\n"})])
     allowed = ["--resume", worked, "--allowedTools", "Write"]
-    realclient.run(machine, "Add a basket module", [write, Turn("It is added.")], cwd=shop, args=allowed)
+    exchanges = [
+        ("Work out the salary bands", [Turn("The salary bands are ready.")]),
+        ("/vault:on", [Turn("Noted.")]),
+        ("Add a basket module", [write, Turn("It is added.")]),
+    ]
+    realclient.converse(machine, exchanges, cwd=shop, args=allowed)
     machine.settle()
     text = "".join(note.read_text() for note in machine.notes())
     assert "basket" in text
@@ -85,28 +88,26 @@ def test_forget_asks_first_and_removes_once_approved(machine, shop, worked):
     assert not machine.notes()
 
 
-@pytest.mark.parametrize(
-    "arguments",
-    [
+def test_a_flag_that_answers_a_question_needs_the_users_approval(machine, shop):
+    commands = [
         "scope shared ../team --yes --copy",
         "forget --yes",
         "sync --release",
         "import --yes --share",
         "init --yes",
-    ],
-)
-def test_a_flag_that_answers_a_question_needs_the_users_approval(machine, shop, arguments):
-    line = f"{CLI} {arguments}"
-    result = realclient.run(machine, f"/vault:{arguments.split()[0]}", [bash(line)], cwd=shop)
-    assert result.denied == [{"command": line}]
+    ]
+    exchanges = [(f"/vault:{command.split()[0]}", [bash(f"{CLI} {command}")]) for command in commands]
+    denied = [result.denied for result in realclient.converse(machine, exchanges, cwd=shop)]
+    assert denied == [[{"command": f"{CLI} {command}"}] for command in commands]
 
 
 def test_arguments_never_reach_a_shell(machine, shop):
     words = "it's \"; touch a; $(touch b) `touch c` !`touch d`"
     takers = [path.stem for path in slash_commands.TEMPLATES.iterdir() if "$ARGUMENTS" in path.read_text()]
-    for name in takers:
-        result = realclient.run(machine, f"/vault:{name} {words}", cwd=shop, args=["--allowedTools", "Bash"])
-        assert "$(touch b)" in result.model_text(0), name
+    exchanges = [(f"/vault:{name} {words}", []) for name in takers]
+    results = realclient.converse(machine, exchanges, cwd=shop, args=["--allowedTools", "Bash"])
+    for name, result in zip(takers, results, strict=True):
+        assert "$(touch b)" in result.prompt_text(), name
     assert machine.git(shop, "status", "--porcelain") == ""
 
 
@@ -123,16 +124,15 @@ def test_the_model_is_offered_only_recall_and_gets_no_more_through_it(machine, s
 
 
 def test_the_built_in_commands_are_untouched(machine, shop):
-    resume = realclient.run(machine, "/resume", cwd=shop)
+    resume, init = realclient.converse(machine, [("/resume", []), ("/init", [])], cwd=shop)
     assert resume.requests["main"] == []
-    init = realclient.run(machine, "/init", cwd=shop).model_text(0)
-    assert "CLAUDE.md" in init
-    assert CLI not in init
+    assert "CLAUDE.md" in init.model_text(0)
+    assert CLI not in init.model_text(0)
 
 
 def test_commands_run_from_a_data_folder_outside_the_home(machine, tmp_path):
     machine.env["XDG_DATA_HOME"] = data = str(tmp_path / "Zoë, old data")
-    machine.cli("install", "--no-backfill")
+    machine.install("--no-backfill")
     assert "private" in follow(
         machine, machine.repository(), "/vault:status", f"'{data}/vaultline/bin/vaultline' status"
     )

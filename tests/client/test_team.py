@@ -7,7 +7,7 @@ from support.realclient import Tool, Turn
 def test_a_teammates_next_session_knows_of_the_work(team):
     ada, bo = team.member(), team.member("Bo")
     for member in (ada, bo):
-        member.cli("install", "--no-backfill")
+        member.install("--no-backfill")
     write = Tool("Write", {"file_path": str(ada.shop / "tax.py"), "content": "RATE = 0.19\n"})
     script = [Turn(tools=[write]), Turn("Invoices now carry the tax rate.")]
     realclient.run(ada, "Add tax to invoices", script, cwd=ada.shop, args=["--allowedTools", "Write"])

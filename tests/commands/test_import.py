@@ -1,6 +1,5 @@
 import json
 import shutil
-import sys
 import time
 from datetime import UTC, datetime, timedelta
 
@@ -27,9 +26,9 @@ def projects(machine):
 
 def test_install_backfills_so_that_the_first_session_has_a_brief(machine, shop):
     past(machine, shop)
-    machine.cli("install", "--no-backfill")
+    machine.install("--no-backfill")
     assert not machine.notes()
-    assert "shop: 1 note" in machine.cli("install").stdout
+    assert "shop: 1 note" in machine.install().stdout
     assert "cart total" in opening(machine, shop).brief
 
 
@@ -167,8 +166,7 @@ def test_an_import_killed_at_any_write_is_finished_by_the_next(machine, shop):
     for limit in range(0, 100, 4):
         for folder in (machine.vault, machine.state):
             shutil.rmtree(folder, ignore_errors=True)
-        argv = (sys.executable, "-B", "-c", KILLED_AT, "import", "--transcripts", limit)
-        if not machine.run(*argv, check=False).returncode:
+        if not machine.python(KILLED_AT, "import", "--transcripts", limit, check=False).returncode:
             break
         machine.cli("import", "--transcripts")
         assert len(machine.notes()) == len(full_transcripts(machine.vault)) == 1

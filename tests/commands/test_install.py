@@ -1,5 +1,4 @@
 import json
-import sys
 
 from support.machine import Machine
 
@@ -46,7 +45,7 @@ def test_broken_settings_stop_install_before_anything_is_written(machine):
 
 def test_uninstall_restores_the_settings_and_keeps_the_notes(machine):
     write_settings(machine)
-    machine.cli("install")
+    machine.install()
     note = machine.vault / "chats/shop/2027-01-02-10-00.md"
     note.parent.mkdir(parents=True)
     note.write_text("# Mine\n")
@@ -61,7 +60,7 @@ def test_a_killed_install_is_mended_by_running_it_again(tmp_path):
     for number in (2, 12, 22, 23):
         machine = Machine(tmp_path / f"home-{number}")
         write_settings(machine)
-        assert machine.run(sys.executable, "-c", KILLED_AT, "install", number, check=False).returncode == -9
+        assert machine.python(KILLED_AT, "install", number, check=False).returncode == -9
         assert json.loads((machine.claude / "settings.json").read_text()) == {"model": "opus"}
         assert "Vault notes" in machine.cli("install").stdout
         machine.cli("uninstall")

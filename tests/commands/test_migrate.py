@@ -1,5 +1,4 @@
 import signal
-import sys
 from datetime import UTC, datetime
 
 import pytest
@@ -202,7 +201,7 @@ main()
 def test_kills_between_writes_lose_and_double_nothing(machine, shop, first):
     ck.write_v2(machine, shop, [ck.session(1), ck.session(2)])
     codes = [
-        machine.run(sys.executable, "-c", KILLED, "migrate", "--yes", writes, check=False).returncode
+        machine.python(KILLED, "migrate", "--yes", writes, check=False).returncode
         for writes in (first, 12, first, 2, 3, first)
     ]
     assert codes[:3] == [-signal.SIGKILL] * 3

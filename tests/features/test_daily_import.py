@@ -39,5 +39,5 @@ def test_each_claude_folder_has_its_own_answer(machine, monkeypatch):
     ("flag", "expected"), [("--yes", None), ("--cron", True), ("--no-daily-import", False)]
 )
 def test_only_its_own_flag_answers(machine, flag, expected):
-    machine.cli("install", "--no-backfill", flag)
+    machine.install("--no-backfill", flag)
     assert daily_import.answer() is expected

@@ -4,7 +4,6 @@ import os
 import random
 import shutil
 import subprocess
-import sys
 
 import pytest
 
@@ -53,7 +52,7 @@ def test_a_worker_stopped_anywhere_loses_nothing(machine, shop, fault, point):
     session.transcript.prompt("Fix the cart.").edit("app.py").reply("The cart is fixed.")
     job = f'{os.getpid()}\0\0{{"session_id": "{session.id}", "cwd": "{shop}"}}'
     (machine.state / "queue/1.SessionEnd").write_text(job)
-    machine.run(sys.executable, "-c", SABOTEUR, fault, point, check=False)
+    machine.python(SABOTEUR, fault, point, check=False)
     machine.settle()
     opening(machine, shop)
     assert "The cart is fixed." in opening(machine, shop).brief
@@ -68,7 +67,7 @@ def test_a_save_killed_anywhere_can_be_repeated_and_keeps_earlier_words(machine,
     session = begin(machine, shop).turn("Fix the cart.", "The cart is fixed.")
     inside = {"cwd": shop, "env": session.env, "stdin": "## Decisions\n- Cents, not floats\n"}
     machine.cli("save", **inside | {"stdin": "## Decisions\n- No Redis\n"})
-    machine.run(sys.executable, "-c", SABOTEUR, "kill", point // 2, "save", check=False, **inside)
+    machine.python(SABOTEUR, "kill", point // 2, "save", check=False, **inside)
     machine.cli("save", **inside)
     assert "- No Redis\n- Cents, not floats\n\n" in session.end().note().read_text()
     assert_sound(machine)

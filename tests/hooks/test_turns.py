@@ -47,13 +47,16 @@ def salary_turn(session, how, folder):
     return session
 
 
-@pytest.mark.parametrize("how", WAYS_TO_WORK_THERE)
-def test_a_turn_in_a_project_that_is_off_is_left_out_and_the_rest_is_published(team, ada, how):
+def test_a_turn_in_a_project_that_is_off_is_left_out_and_the_rest_is_published(team, ada):
     ada.cli("off", "--project", cwd=ada.diary)
-    session = salary_turn(begin(ada, ada.shop).turn("Fix the cart.", "The cart is fixed."), how, ada.diary)
-    assert ada.files_with("salary") == []
-    session.turn("Add tax.", "Tax is added.").end()
-    assert team.got("Tax is added.")
+    session = begin(ada, ada.shop).turn("Fix the cart.", "The cart is fixed.")
+    for number, how in enumerate(WAYS_TO_WORK_THERE):
+        salary_turn(session, how, ada.diary)
+        assert ada.files_with("salary") == [], number
+        session.turn("Add tax.", f"Tax {number} is added.")
+        assert f"Tax {number} is added." in session.note(ada.team_vault).read_text()
+    session.end()
+    assert team.got(f"Tax {number} is added.")
     assert not team.got("salary")
 
 
@@ -174,17 +177,17 @@ def test_a_session_in_another_container_is_not_taken_for_a_crash(team, ada):
     assert not team.got("salary")
 
 
-@pytest.mark.parametrize(
-    "command",
-    ["list", "info diary", "search --private --all diary", "import --dry-run", "forget diary", "draft"],
-)
-def test_every_command_that_shows_private_material_holds_the_session_back(team, ada, command):
+def test_every_command_that_shows_private_material_holds_the_session_back(team, ada):
     private = work(ada, ada.diary, "my diary")
-    session = begin(ada, ada.shop).turn("Fix the cart.", "The cart is fixed.")
-    words = [*command.split(), *([private.transcript.path] if command == "draft" else [])]
-    assert "held back" in session.slash(*words, check=False).stderr
-    salary(session).end()
     work(ada, ada.shop)
+    commands = ["list", "info diary", "search --private --all diary", "import --dry-run", "forget diary"]
+    for words in [*map(str.split, commands), ["draft", private.transcript.path]]:
+        session = begin(ada, ada.shop).turn("Fix the cart.", "The cart is fixed.")
+        assert "held back" in session.slash(*words, check=False).stderr, words
+        salary(session).end()
+        assert not team.got("salary"), words
+    work(ada, ada.shop, "the tax")
+    assert team.got("the tax")
     assert not team.got("salary")
 
 
@@ -197,27 +200,30 @@ def test_commands_that_show_only_the_teams_notes_hold_nothing_back(team, ada):
     assert team.got("Tax is added.")
 
 
-@pytest.mark.parametrize("how", ["notice", "filtered", "read", "relative", "subagent"])
-def test_the_transcript_alone_shows_that_private_material_was_seen(team, ada, how):
+def test_the_transcript_alone_shows_that_private_material_was_seen(team, ada):
     note = work(ada, ada.diary, "my diary").note()
+    work(ada, ada.shop)
     other = begin(ada, ada.shop)
     shown = ada.cli("info", "diary", cwd=ada.shop, env=other.env)
-    session = begin(ada, ada.shop)
-    transcript = session.transcript.slash("/vault:info")
-    if how == "read":
-        transcript.tool("Read", {"file_path": str(note)}, note.read_text())
-    elif how == "relative":
-        transcript.bash("cat ../../vault/chats/diary/*.md", note.read_text())
-    elif how == "subagent":
-        transcript.reply("Done.").prompt("Look it up.").subagent("helper").tool(
-            "Grep", {"path": str(ada.vault)}
-        )
-    elif how == "notice":
-        transcript.bash("vaultline info diary", shown.stderr + shown.stdout)
-    else:
-        transcript.bash("vaultline info diary 2>/dev/null", shown.stdout)
-    salary(session).end()
-    work(ada, ada.shop)
+    ways = {
+        "notice": lambda turn: turn.bash("vaultline info diary", shown.stderr + shown.stdout),
+        "filtered": lambda turn: turn.bash("vaultline info diary 2>/dev/null", shown.stdout),
+        "read": lambda turn: turn.tool("Read", {"file_path": str(note)}, note.read_text()),
+        "relative": lambda turn: turn.bash("cat ../../vault/chats/diary/*.md", note.read_text()),
+        "subagent": lambda turn: (
+            turn.reply("Done.")
+            .prompt("Look it up.")
+            .subagent("helper")
+            .tool("Grep", {"path": str(ada.vault)})
+        ),
+    }
+    for way, see in ways.items():
+        session = begin(ada, ada.shop)
+        see(session.transcript.slash("/vault:info"))
+        salary(session).end()
+        assert not team.got("salary"), way
+    work(ada, ada.shop, "the tax")
+    assert team.got("the tax")
     assert not team.got("salary")
 
 

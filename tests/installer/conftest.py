@@ -31,12 +31,12 @@ def _repack(wanted, folder, seen):
 
 @pytest.fixture(scope="session")
 def offline_pip(tmp_path_factory):
-    """The variables that point pip at that index."""
+    """The variables that point pip at that index, and keep it from compiling modules that never run."""
     folder, seen = tmp_path_factory.mktemp("wheels"), set()
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
     for line in project["project"]["dependencies"] + project["build-system"]["requires"]:
         _repack(Requirement(line), folder, seen)
-    return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(folder)}
+    return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(folder), "PIP_COMPILE": "no"}
 
 
 @pytest.fixture

@@ -58,7 +58,7 @@ def test_install_in_a_team_vault_describes_the_layout_one_folder_up(machine):
     machine.repository("acme/shop")
     parent = vault.parent / "CLAUDE.md"
     parent.write_text("Mine\n")
-    machine.cli("install", "--no-backfill", "--yes", cwd=vault)
+    machine.install("--no-backfill", "--yes", cwd=vault)
     assert parent.read_text().startswith("Mine\n")
     assert "Code: `shop/`." in parent.read_text()
 

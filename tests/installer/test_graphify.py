@@ -41,6 +41,7 @@ def package_settings():
         "PIP_" + key.partition(".")[2].upper().replace("-", "_"): value.strip("'").replace("\\n", " ")
         for key, _, value in entries
     }
+    settings["PIP_COMPILE"] = "no"  # most of its modules never run here
     if cache := pip("cache", "dir").stdout.strip():
         settings["PIP_CACHE_DIR"] = cache
     return settings | {name: value for name, value in OUTER.items() if name.upper().startswith(NETWORK)}

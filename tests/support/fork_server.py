@@ -15,11 +15,11 @@ import traceback
 from contextlib import suppress
 from pathlib import Path
 
-from support import forks
+from support import forks, stand_ins
 from vault_core.base import posix
 
 PACKAGES = ("vault_core", "vault_features", "vault_installer", "vault_commands", "vault_hooks")
-LOADED_LATE = ("multiprocessing.popen_fork", "dulwich.worktree", "encodings.utf_16_le")
+LOADED_LATE = ("ctypes", "resource", "multiprocessing.popen_fork", "dulwich.worktree", "encodings.utf_16_le")
 
 
 def load_vaultline():
@@ -60,7 +60,7 @@ class SharedPatterns:
                 self._known[key] = self._compile(*key)
 
 
-def become(argv, cwd, env, umask, streams):
+def become(server, argv, cwd, env, umask, streams):
     """In the fork: do what `python -c` would, and never return."""
     status = 1
     try:
@@ -75,6 +75,7 @@ def become(argv, cwd, env, umask, streams):
         os.environ.clear()
         os.environ.update(env)
         time.tzset()
+        stand_ins.put_in(setattr, env.get("HOME", cwd), server.spawn_detached)
         code, *args = argv[argv.index("-c") + 1 :]
         sys.argv = ["-c", *args]
         exec(code, {"__name__": "__main__"})
@@ -98,7 +99,7 @@ def tell(reply, number):
         reply.sendall(number.to_bytes(4, signed=True))
 
 
-def start(requests, running):
+def start(server, requests, running):
     _, (reply, *streams), _, _ = socket.recv_fds(requests, 1, 4)
     os.set_inheritable(reply, False)
     reply = socket.socket(fileno=reply)
@@ -112,7 +113,7 @@ def start(requests, running):
         if not (pid := os.fork()):
             for inherited in (requests, reply, *running.values()):
                 inherited.close()
-            become(argv, cwd, env, umask, streams)
+            become(server, argv, cwd, env, umask, streams)
         if detached:
             Path(f"detached/{pid}").write_bytes(os.fsencode(" ".join(argv)))
         running[pid] = reply
@@ -135,7 +136,7 @@ def main():
     for end in (requests, asking):
         end.set_inheritable(False)
     load_vaultline()
-    posix.spawn_detached = forks.Server(asking, Path.cwd()).spawn_detached
+    server = forks.Server(asking, Path.cwd())
     patterns = SharedPatterns("patterns")
     re._compile = patterns.compile
 
@@ -146,7 +147,7 @@ def main():
     running = {}
     while sys.stdin not in (ready := select.select([sys.stdin, requests, signalled], [], [])[0]):
         if requests in ready:
-            start(requests, running)
+            start(server, requests, running)
         if signalled in ready:
             os.read(signalled, 1024)
             reap(running)

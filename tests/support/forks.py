@@ -16,12 +16,14 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 TESTS = Path(__file__).parents[1]
 LOCALE = {"LANG": "C.UTF-8"}
 _READ_AT_START = ("LANG", "LC_", "PYTHON", "LD_")
+_STARTING = threading.Lock()
 
 
 def can_run(env):
@@ -89,9 +91,14 @@ def _working_folder():
         return "/"
 
 
-@functools.cache
 def server():
-    """Started on first use. It ends when its stdin closes, so also if this process is killed."""
+    with _STARTING:  # tests call this from threads
+        return _start_server()
+
+
+@functools.cache
+def _start_server():
+    """It ends when its stdin closes, so also if this process is killed."""
     folder = Path(tempfile.mkdtemp(prefix="vaultline-forks-"))
     (folder / "detached").mkdir()
     ours, theirs = socket.socketpair()
@@ -112,4 +119,4 @@ def server():
 
 
 def detached():
-    return server().detached() if server.cache_info().currsize else ()
+    return server().detached() if _start_server.cache_info().currsize else ()

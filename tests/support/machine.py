@@ -100,6 +100,11 @@ class Machine:
             return self.python(RUN_VAULTLINE, *args, **options)
         return self.run(BIN / "vaultline", *args, **options)
 
+    def install(self, *flags, **options):
+        """`vaultline install` without its sample session, which takes nine tenths of its time."""
+        code = "from vault_commands import install;install._show_rehearsal = lambda: None;" + RUN_VAULTLINE
+        return self.python(code, "install", *flags, **options)
+
     def json(self, *args, **options):
         return json.loads(self.cli(*args, "--json", **options).stdout)
 

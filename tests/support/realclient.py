@@ -22,7 +22,7 @@ from pathlib import Path
 import pytest
 
 from support.machine import SYSTEM_PATH
-from support.scripted_api import ScriptedAPI, Tool, Turn, strings
+from support.scripted_api import Tool, Turn, strings
 
 TESTS = Path(__file__).parents[1]
 DUMMY_KEY = "dummy-key-for-the-scripted-api"
@@ -43,6 +43,12 @@ class Result:
         """Every string in the system prompt and messages of one request."""
         body = self.requests[kind][index]
         return "\n".join(strings([body.get("system"), body["messages"]]))
+
+    def prompt_text(self):
+        """What the model was sent for this prompt, without the session's earlier turns."""
+        messages = self.requests["main"][0]["messages"]
+        replies = [index for index, message in enumerate(messages) if message["role"] == "assistant"]
+        return "\n".join(strings(messages[max(replies, default=-1) + 1 :]))
 
     def tool_results(self):
         messages = self.requests["main"][-1]["messages"]
@@ -97,24 +103,14 @@ def environment(machine):
     }
 
 
-def _prepare(machine, args, turns, cwd, env=None):
+def _prepare(machine, args, turns, cwd, env=None, exchanges=()):
     """The command that runs the client beside its API, and the file in which it leaves the requests."""
     env = environment(machine) | (env or {})
     job = Path(tempfile.mkdtemp(dir=env["TMPDIR"]), "job")
-    job.write_bytes(pickle.dumps(([require(), *map(str, args)], list(turns), cwd or machine.home, env)))
-    code = f"import sys; sys.path.append({str(TESTS)!r}); from {__name__} import _serve; _serve()"
-    return [*_isolation(), sys.executable, "-I", "-c", code, str(job)], job.with_name("requests")
-
-
-def _serve():
-    """The half that runs inside the namespace."""
-    job = Path(sys.argv[1])
-    argv, turns, cwd, env = pickle.loads(job.read_bytes())
-    api = ScriptedAPI(turns)
-    code = subprocess.run(argv, cwd=cwd, env=env | {"ANTHROPIC_BASE_URL": api.url}, timeout=170).returncode
-    api.shutdown()
-    job.with_name("requests").write_text(json.dumps(api.requests))
-    sys.exit(code)
+    argv = [require(), *map(str, args)]
+    job.write_bytes(pickle.dumps((argv, list(turns), exchanges, cwd or machine.home, env)))
+    code = f"import sys; sys.path.append({str(TESTS)!r}); from support.client_runner import main; main()"
+    return [*_isolation(), sys.executable, "-I", "-S", "-c", code, str(job)], job.with_name("requests")
 
 
 def command(machine, *args, turns=(), cwd=None, env=None):
@@ -129,6 +125,19 @@ def run(machine, prompt, turns=(), *, args=(), **options):
     """One headless session. A tool call that would ask for permission is denied."""
     flags = ["-p", "--permission-mode", "default", "--output-format", "json", *args]
     return command(machine, *flags, "--", prompt, turns=turns, **options)
+
+
+def converse(machine, exchanges, *, args=(), cwd=None):
+    """Like `run`, for several prompts in one session. Each exchange is a prompt and its turns."""
+    streams = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
+    flags = ["-p", "--permission-mode", "default", *streams, *args]
+    argv, answers = _prepare(machine, flags, (), cwd, exchanges=list(exchanges))
+    done = machine.run(*argv, check=False)
+    assert answers.exists(), done.stderr
+    return [
+        Result(done.returncode, report, done.stderr, requests)
+        for report, requests in json.loads(answers.read_text())
+    ]
 
 
 class Terminal:

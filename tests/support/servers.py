@@ -11,7 +11,7 @@ import socketserver
 import ssl
 import subprocess
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler
 
 import pytest
@@ -44,6 +44,8 @@ def _listening(handler, tls=None):
             yield server.server_address[1]
         finally:
             server.shutdown()
+            with suppress(OSError):  # a forked sync holds the socket too, and its next try would hang there
+                server.socket.shutdown(socket.SHUT_RDWR)
 
 
 @contextmanager

@@ -163,7 +163,7 @@ def test_the_cleanup_period_is_read_as_people_write_it(machine, written, days):
 
 def test_install_and_uninstall_say_what_is_kept_and_how_to_delete_it(here, machine, shop):
     past(machine, shop)
-    told = machine.cli("install").stdout
+    told = machine.install().stdout
     assert "until you forget it: about 15 KB each, 1 so far, 0.0 MB in ~/.local/state/vaultline/conv" in told
     assert "set keep_conversations = false in ~/.config/vaultline/config.toml" in told
     machine.settle()

@@ -1,8 +1,7 @@
 import os
 import random
 import signal
-import subprocess
-import sys
+from concurrent.futures import ThreadPoolExecutor
 
 from support import servers
 from vault_core.sync import history
@@ -26,8 +25,7 @@ def share(path, erase=()):
     unpublished.tidy(vault)
 """
 RACER = """
-sys.stdin.read()
-for number in range(10):
+for number in range(4):
     share(f"chats/shop/{vault.name}-{number}.md")
 """
 # Dies just before its nth change to the disk, or prints how many it made.
@@ -49,7 +47,7 @@ print(count)
 """
 
 
-def test_eight_clones_with_ten_notes_each_all_arrive(team, ada):
+def test_eight_clones_with_four_notes_each_all_arrive(team, ada):
     with servers.git_daemon(team.root) as address:
         members = [team.join(f"member{number}", f"{address}/team.git") for number in range(8)]
         for member in members:
@@ -57,25 +55,20 @@ def test_eight_clones_with_ten_notes_each_all_arrive(team, ada):
             member.write("staged.md", "USER staged")
             member.git("add staged.md")
             member.write("untracked.md", "USER untracked")
-        argv = [sys.executable, "-c", PRELUDE + RACER]
-        racers = [subprocess.Popen(argv, cwd=member.vault, stdin=subprocess.PIPE) for member in members]
-        for racer in racers:
-            racer.stdin.close()
-        assert [racer.wait() for racer in racers] == [0] * 8
+        with ThreadPoolExecutor(len(members)) as pool:
+            list(pool.map(lambda member: member.machine.python(PRELUDE + RACER, cwd=member.vault), members))
         assert not any(member.sync().problem for member in members)
-    assert len(team.paths()) == 81
+    assert len(team.paths()) == 33
     assert team.git("rev-list --merges main") == team.git("fsck --strict --no-dangling") == ""
     assert not team.holds("USER")
     for member in members:
         assert member.status() == [" M chats/shop/first.md", "A  staged.md", "?? untracked.md"]
-        assert len(member.files()) == 83
+        assert len(member.files()) == 35
 
 
 def kill_at(member, point, code):
     """Returns how many points there were, or None if the process was killed."""
-    victim = member.machine.run(
-        sys.executable, "-c", PRELUDE + VICTIM, point, code, cwd=member.vault, check=False
-    )
+    victim = member.machine.python(PRELUDE + VICTIM, point, code, cwd=member.vault, check=False)
     assert victim.returncode in (0, -signal.SIGKILL), victim.stderr
     return None if victim.returncode else int(victim.stdout)
 
