@@ -1,3 +1,4 @@
+import ast
 import shutil
 import sys
 from pathlib import Path
@@ -41,3 +42,15 @@ def test_a_module_is_loaded_as_it_now_is(machine, word):
 
 def test_a_missing_module_is_the_usual_error(machine, word):
     assert "ImportError: cannot import name 'word'" in run(machine, check=False).stderr
+
+
+def test_every_module_of_a_turn_comes_from_the_file_that_python_would_find(machine):
+    listing = (
+        "import sys, vault_features.wiring, vault_core.draft.compose, sqlite3, xml.dom.minidom;"
+        "print({name: (vars(m).get('__file__'), vars(m).get('__path__')) for name, m in sys.modules.items()})"
+    )
+    usual, quick = (
+        ast.literal_eval(machine.run(sys.executable, "-I", "-c", first + listing).stdout)
+        for first in ("", "import vault_hooks;")
+    )
+    assert {name: place for name, place in quick.items() if not name.startswith("vault_hooks")} == usual
