@@ -48,23 +48,33 @@ def since(card: "Fields", checkout: Checkout, branch: str, head: str) -> str:
 
 
 def _log(checkout: Checkout, *selection: str) -> list[list[str]] | None:
-    """Each commit's side of a range, hash, author date and subject. None when git could not tell in time."""
-    options = ("--left-right", "--format=%m %H %at %s.", f"-{2 * _MOST}")
+    """Each commit's side of a range, hash, parents, author date and subject. None if git could not tell."""
+    options = ("--left-right", "--format=%m%x09%H%x09%P%x09%at%x09%s.", f"-{2 * _MOST}")
     output = checkout.git("log", *options, *selection, "--", seconds=_SECONDS)
-    return None if output is None else [line.split(" ", 3) for line in output.split("\n") if line]
+    return None if output is None else [line.split("\t", 4) for line in output.split("\n") if line]
 
 
 def _commits(card: "Fields", checkout: Checkout, head: str) -> tuple[list[str], bool]:
     """The commits that the session did not see, and whether some that it did are missing from HEAD."""
     # By date first, as that stops early, where a range walks the whole way back to the note's commit.
-    later = _log(checkout, f"--since=@{int(card['updated']) + 1}", head) if card["updated"] else []
-    later = [row for row in later or () if int(row[2] or 0) > card["updated"]]
-    rows = _log(checkout, f"{card['commit']}...{head}") if card["commit"] and len(later) <= _MOST else None
+    recent = _log(checkout, f"--since=@{int(card['updated']) + 1}", head) if card["updated"] else []
+    later = [row for row in recent or () if int(row[3] or 0) > card["updated"]]
+    if not card["commit"] or len(later) > _MOST:
+        rows = None
+    elif recent and _are_all_on_top_of(card["commit"], recent):
+        rows = recent  # the usual case, in which git need not be asked again
+    else:
+        rows = _log(checkout, f"{card['commit']}...{head}")
     # A rebase changes hashes, but keeps each commit's author date and subject.
-    old = [row[2:] for row in rows or () if row[0] == "<"]
+    old = [row[3:] for row in rows or () if row[0] == "<"]
     here = later if rows is None else [row for row in rows if row[0] != "<"]
-    new = [row[1] for row in here if row[2:] not in old and row[1][:7] not in card["commits"]]
-    return new, rows is None or len(old) > sum(row[2:] in old for row in here)
+    new = [row[1] for row in here if row[3:] not in old and row[1][:7] not in card["commits"]]
+    return new, rows is None or len(old) > sum(row[3:] in old for row in here)
+
+
+def _are_all_on_top_of(commit: str, rows: list[list[str]]) -> bool:
+    below = {parent for row in rows for parent in row[2].split()} - {row[1] for row in rows}
+    return len(below) == 1 and below.pop().startswith(commit)
 
 
 def _is_merged(card: "Fields", checkout: Checkout, branch: str, new: list[str], missing: bool) -> bool:
