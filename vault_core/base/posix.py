@@ -89,10 +89,10 @@ def kill_group(leader: int) -> None:
 
 def die_after(seconds: int) -> None:
     """Have the kernel end this process after a while, whatever it is stuck in."""
-    import signal
+    import _signal  # type: ignore[import-not-found]  # `signal` only adds enums, which are slow to make
 
-    signal.signal(signal.SIGALRM, signal.SIG_DFL)
-    signal.alarm(seconds)
+    _signal.signal(_signal.SIGALRM, _signal.SIG_DFL)
+    _signal.alarm(seconds)
 
 
 def swap(first: str, second: str) -> None:
