@@ -29,7 +29,7 @@ def result_of(fields: dict[str, Any]) -> str:
             return f"Vaultline: {cause}" + (cause.hint and f"\nhint: {cause.hint}")
         sys.stdin = io.TextIOWrapper(io.BytesIO(call.stdin.encode(errors="replace")))
         code = commands.execute(call.argv)
-    text = plaintext.visible_lines(output.getvalue().strip())
+    text = plaintext.visible_lines(output.getvalue().rstrip())
     if len(text) > _MAX_CHARS:
         text = f"{text[: _MAX_CHARS // 2]}\n...\n{text[-_MAX_CHARS // 2 :]}"
     return f"`vaultline {call.argv[0]}` {'did not succeed' if code else 'is done'}:\n{text}"

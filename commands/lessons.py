@@ -97,7 +97,7 @@ def _listed(scope: Scope) -> list[Lesson]:
 def _find(lessons: list[Lesson], wanted: str) -> Lesson:
     matches = [found for found in lessons if len(wanted) >= 4 and found.id.startswith(wanted.lower())]
     if len(matches) != 1:
-        raise VaultlineError(f"there is no one lesson {wanted!r}", "`vaultline lessons` shows their ids")
+        raise VaultlineError(f"{wanted!r} is not the id of a lesson", "`vaultline lessons` shows their ids")
     return matches[0]
 
 

@@ -86,7 +86,7 @@ def _report(outcome: Outcome, verb: str) -> None:
     facts += [] if os.path.isdir(source.folder) else ["its folder is gone"]
     files = console.count(len(outcome.written), "file")
     result = f"{verb} {files} for {project.name} in {_shown(str(project.vault))}" if outcome.written else ""
-    kept = f"; left {len(outcome.kept)} that you have edited, deleted or shared" * bool(outcome.kept)
+    kept = f"; left {len(outcome.kept)} that you have edited, deleted or shared" if outcome.kept else ""
     print(f"{_shown(source.key)} ({', '.join(facts)}): {result or 'nothing new'}{kept}.")
 
 
@@ -107,7 +107,7 @@ def _offer_to_team(outcome: Outcome, args: argparse.Namespace) -> bool:
     if not (args.share or console.ask("Give these to the team, for everyone to read?", "--share")):
         return False
     migration.share(core, outcome)
-    print(f"Shared {console.count(len(unshared), 'note')}{' and the page' * bool(about)}.")
+    print(f"Shared {console.count(len(unshared), 'note')}{' and the page' if about else ''}.")
     return True
 
 

@@ -1,6 +1,6 @@
 """Keep this session, or the whole project, off the record.
 
-What the session's note holds that has not been published is withdrawn too.
+Whatever the session has written and not yet published is erased.
 
 examples:
   vaultline off

@@ -1,6 +1,6 @@
 """Put this session, or the whole project, back on the record.
 
-Turns made while it was off stay out for good.
+What was said while it was off is never recorded.
 
 examples:
   vaultline on

@@ -2,7 +2,7 @@
 
 The markdown on standard input may have a title and any of these headings: Goal, Left off,
 Next steps, Done, Decisions, Dead ends, Blockers. Text under no heading goes to Left off.
-No draft ever replaces it. Outside a session it becomes a note of its own.
+Vaultline never overwrites what you save. Outside a session it becomes a note of its own.
 
 examples:
   echo 'Waiting for the API key from Stripe' | vaultline save

@@ -25,8 +25,8 @@ from vault_features.wiring import core
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     held = parser.add_mutually_exclusive_group()
     held.add_argument("--release", nargs="?", const="", metavar="NOTE", help="publish held-back notes")
-    held.add_argument("--keep-private", nargs="?", const="", metavar="NOTE", help="or keep them for yourself")
-    parser.add_argument("--personal-remote", metavar="URL", help="push the private vault there, or `off`")
+    held.add_argument("--keep-private", nargs="?", const="", metavar="NOTE", help="never publish them")
+    parser.add_argument("--personal-remote", metavar="URL", help="push the private vault there; `off` stops")
     console.add_yes(parser)
     console.add_json(parser)
 

@@ -7,7 +7,7 @@ import os
 
 from vault_core.base import folders
 
-HANDED_OVER = "Handed to Vaultline's hook, which reports the result next. Do not run it again."
+HANDED_OVER = "Vaultline's hook takes over and reports next. If no report follows, nothing was done."
 CACHES_ARE_OLD = "The sandbox kept this from updating its index, so Vaultline's hook does that now."
 
 
