@@ -9,7 +9,7 @@ from pathlib import Path
 
 from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
-from vault_core.notes import portfolio
+from vault_core.notes import parent_folders, portfolio
 from vault_core.notes.layout import Project
 from vault_core.scope import audience, recognise, resolve
 from vault_core.scope.resolve import Scope
@@ -31,6 +31,13 @@ def project(wanted: str | None = None) -> Project:
         return project_names.pick(wanted)
     here = scope()
     return Project(Path(here.vault), here.name)
+
+
+def parents(shown: Project) -> list[parent_folders.Parent]:
+    """The projects of the folders above it, whose sessions may have changed its files."""
+    here = Scope(folder())
+    is_here = not here.subfolder and here.name_in(str(shown.vault)) == shown.name
+    return parent_folders.parents(shown, here.main if is_here else "")
 
 
 def session(hint: str) -> str:

@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     folder = portfolio.folder_of(project) if args.project else place.scope().folder
     wanted = args.branch.encode(errors="replace").decode()
     branch = wanted or (folder and checkout.find(folder).head()[0])
-    briefing = briefings.gather(project, branch, only_that_branch=bool(wanted))
+    briefing = briefings.gather(project, branch, place.parents(project), only_that_branch=bool(wanted))
     if wanted and not briefing.notes:
         raise VaultlineError(f"no note is from the branch {wanted!r}", "leave out --branch for the latest")
     code = architecture.read(folder)

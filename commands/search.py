@@ -21,7 +21,8 @@ from pathlib import Path
 
 from vault_commands import console, history, place
 from vault_core.base.errors import VaultlineError
-from vault_core.notes import portfolio
+from vault_core.notes import portfolio, wide_catalog
+from vault_core.notes.layout import Project
 from vault_core.state import session_files
 from vault_features.search import choosing, periods, words
 from vault_features.search import hits as searching
@@ -119,7 +120,18 @@ def _reach(args: argparse.Namespace, filters: Filters) -> tuple[str, dict[Path, 
     if args.private or (args.all and filters.with_private):
         others = [other for other in portfolio.vaults() if other not in names]
         names |= {other: name if args.all else here.name_in(str(other)) for other in others}
-    return name, {path: filters if args.all else replace(filters, project=own) for path, own in names.items()}
+    return name, {
+        path: filters if args.all else _of_project(Project(path, own), filters) for path, own in names.items()
+    }
+
+
+def _of_project(project: Project, filters: Filters) -> Filters:
+    parents = (
+        replace(filters, project=parent.project.name, notes=tuple(notes))
+        for parent in place.parents(project)
+        if (notes := wide_catalog.notes_from(parent))
+    )
+    return replace(filters, project=project.name, parents=tuple(parents))
 
 
 def _with_progress(files: list[str]) -> Iterable[str]:

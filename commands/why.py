@@ -15,7 +15,7 @@ from pathlib import Path
 from vault_commands import console, history, place
 from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
-from vault_core.notes import catalog
+from vault_core.notes import wide_catalog
 from vault_core.notes.catalog import Catalog
 from vault_core.notes.summary import Summary
 from vault_core.scope import checkout as checkouts
@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
         notes = found.touching({*names, *commits}, max(limit + 1, _NOTES_READ))
         return *(_behind(blamed, found, notes) if blamed else (notes, "")), found.faults()
 
-    notes, finding, faults = catalog.query(project, ask)
+    notes, finding, faults = wide_catalog.query(project, place.parents(project), ask)
     if line and not blamed:
         finding = "That line is not committed yet, so this is about the whole file."
     place.showing(project.vault for _ in notes)

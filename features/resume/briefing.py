@@ -1,12 +1,13 @@
 """The full picture of a project, from its last few notes on a branch and the steps that were saved."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from vault_core.notes import catalog, page
+from vault_core.notes import page, wide_catalog
 from vault_core.notes.catalog import Catalog
 from vault_core.notes.layout import Project
+from vault_core.notes.parent_folders import Parent
 from vault_core.notes.summary import Summary, with_additions
 from vault_features.search import words
 
@@ -117,7 +118,9 @@ def _in_order(notes: list[Summary], additions: list[Summary]) -> list[Summary]:
     return sorted(found.values(), key=lambda note: (note.substantial, note.place()), reverse=True)
 
 
-def gather(project: Project, branch: str = "", *, only_that_branch: bool = False) -> Briefing:
+def gather(
+    project: Project, branch: str = "", parents: Sequence[Parent] = (), *, only_that_branch: bool = False
+) -> Briefing:
     """Like the brief, it falls back on the latest work anywhere when the branch has none."""
 
     faults: list[str] = []
@@ -133,7 +136,7 @@ def gather(project: Project, branch: str = "", *, only_that_branch: bool = False
         faults.extend(found.faults())
         return shown, latest, others, added, saved, len(found.stamps)
 
-    shown, notes, others, additions, saved, count = catalog.query(project, ask)
+    shown, notes, others, additions, saved, count = wide_catalog.query(project, list(parents), ask)
     goal = saved_since = ""
     if notes:
         latest, saved_since = with_additions(notes[0], additions)

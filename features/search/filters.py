@@ -1,5 +1,6 @@
 """What a search is narrowed to, as a condition on the index's `files` table."""
 
+import json
 from dataclasses import dataclass
 
 from vault_features.search import words
@@ -14,6 +15,8 @@ class Filters:
     until: str = ""
     section: str = ""
     with_private: bool = False  # the private conversations of a team vault's notes
+    notes: tuple[str, ...] = ()  # only these, by their paths, and their conversations
+    parents: tuple["Filters", ...] = ()  # searched too: the sessions that changed it from a folder above
 
     def admits(self, project: str) -> bool:
         return self.project is None or project.casefold() in ("", self.project.casefold())
@@ -28,10 +31,12 @@ class Filters:
             " (SELECT session FROM files WHERE branch = :branch AND session != ''))": self.branch,
             "date >= :since": self.since,
             "date BETWEEN '0' AND :until": self.until,
+            "id IN (SELECT id FROM sources WHERE opens IN (SELECT value FROM json_each(:notes)))": self.notes,
             "NOT is_private": not self.with_private,
         }
         values: dict[str, object] = {
             **vars(self),
+            "notes": json.dumps(self.notes),
             "project": (self.project or "").casefold(),
             "author": f" {words.fold(self.author).strip()} ",
         }

@@ -57,7 +57,8 @@ def search(
     """With no query, the newest files."""
     parts = [
         indexes.use(vault, filters.project, partial(_ask, vault, filters, query, limit), progress)
-        for vault, filters in vaults.items()
+        for vault, own in vaults.items()
+        for filters in (own, *own.parents)
     ]
     hits = _one_per_session([hit for part in parts for hit in part.hits])
     more = len(hits[limit:]) + sum(part.more for part in parts)

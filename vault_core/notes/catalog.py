@@ -204,6 +204,13 @@ class Catalog:
             items=json.dumps(list(changes)),
         )
 
+    def changing_under(self, prefix: str) -> dict[str, str]:
+        """The stamps of the notes that list a file in this folder, by their paths."""
+        rows = self._select(
+            "path FROM changes WHERE item >= :prefix AND item < :end", prefix=prefix, end=f"{prefix[:-1]}0"
+        )  # "0" sorts right after "/"
+        return {path: self.stamps[path] for (path,) in rows if path in self.stamps}
+
     def faults(self) -> list[str]:
         """Why some files were not read, each naming its file."""
         return [row[0] for row in self._select("fault FROM notes WHERE project = :project AND fault != ''")]
@@ -214,6 +221,8 @@ def query(project: Project, ask: Callable[[Catalog], T], *, most: int | None = N
 
     With `most`, at most that many changed notes are read, the latest by name, for an answer in a hurry.
     """
-    return database.use(
-        path(project.vault), _SCHEMA, _VERSION, lambda connection: ask(Catalog(connection, project, most))
-    )
+    return use(project.vault, lambda connection: ask(Catalog(connection, project, most)))
+
+
+def use(vault: Path, work: Callable[[sqlite3.Connection], T]) -> T:
+    return database.use(path(vault), _SCHEMA, _VERSION, work)

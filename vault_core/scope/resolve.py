@@ -224,6 +224,13 @@ class Scope:
         return _is_no_project(self.folder)
 
 
+def scope_of_project(key: str) -> Scope:
+    """For a project in the registry, wherever its folders are."""
+    scope = Scope("/")
+    scope.become(key)
+    return scope
+
+
 def _is_no_project(folder: str) -> bool:
     """Home and the folders above it have their sessions saved, but are nobody's project."""
     home = os.path.realpath(folders.home())

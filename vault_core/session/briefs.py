@@ -1,18 +1,20 @@
 """Chooses the notes that briefs are made from, and caches them for the hooks."""
 
 import json
+import zlib
 
 from vault_core.base import files
 from vault_core.brief import cache, text
-from vault_core.notes import authors, by_hand, layout, page, portfolio
+from vault_core.notes import authors, by_hand, layout, page, parent_folders, portfolio
 from vault_core.notes.authors import Author
 from vault_core.notes.document import Document
 from vault_core.notes.layout import Project
 from vault_core.notes.summarise import summarise
 from vault_core.notes.summary import Summary, with_additions
 from vault_core.scope import audience
+from vault_core.scope.resolve import scope_of_project
 from vault_core.session import reports, vaults
-from vault_core.state import problems
+from vault_core.state import problems, registry
 
 _BRANCHES, _ADDITIONS = 200, 20
 _IN_A_HURRY = 300  # notes that can be read well inside SessionStart's deadline
@@ -73,11 +75,38 @@ def _about(latest: Summary | None) -> dict[str, object]:
 
 def refresh(project: Project, *, hurry: bool = False) -> bool:
     """Rebuild the project's cached brief. False if, in a hurry, only the latest notes were read."""
-    from vault_core.notes import catalog
+    is_complete = _rebuild(project, hurry)
+    if is_complete:
+        _refresh_repositories_in(project)
+    return is_complete
 
+
+def _refresh_repositories_in(project: Project) -> None:
+    """Their briefs draw on its notes that changed their files."""
+    from vault_core.notes import wide_catalog
+
+    vault = str(project.vault)
+    for key, prefix in parent_folders.children(project):
+        found = wide_catalog.notes_from(parent_folders.Parent(project, prefix))
+        name = registry.load()["projects"][key]["names"].get(vault)
+        if found and not name:
+            name = vaults.prepare(scope_of_project(key), vault, shared=vault in audience.team_vaults()).name
+        shown = cache.load(vault, name, "")[0].get("parents", {}) if name else {}
+        if name and shown.get(f"{project.name} {prefix}", "") != _digest(found):
+            _rebuild(Project(project.vault, name), hurry=False)
+
+
+def _digest(stamps: dict[str, str]) -> str:
+    return f"{zlib.crc32(json.dumps(stamps, sort_keys=True).encode()):x}" if stamps else ""
+
+
+def _rebuild(project: Project, hurry: bool) -> bool:
+    from vault_core.notes import catalog, wide_catalog
+
+    parents = parent_folders.parents(project)
     path = cache.path(str(project.vault), project.name)
     stamp = cache.stamp(str(project.vault), project.name)
-    if not stamp:
+    if not (stamp or parents):
         files.remove(path)
         problems.clear(path)
         return True
@@ -97,6 +126,11 @@ def refresh(project: Project, *, hurry: bool = False) -> bool:
             "team": _team_line(team),
             "team_updated": max((note.updated for note in team), default=0),
         }
+        if isinstance(notes, wide_catalog.WideCatalog):
+            facts["parents"] = {
+                f"{parent.project.name} {parent.prefix}": _digest(found)
+                for parent, found in notes.by_parent.items()
+            }
         chosen = {note.branch: note for note in notes.latest_by_branch(me, _BRANCHES)}
         if anywhere := chosen.get(""):  # a note that names no branch, as by hand, counts for each
             chosen = {name: max(note, anywhere, key=Summary.place) for name, note in chosen.items()}
@@ -118,7 +152,7 @@ def refresh(project: Project, *, hurry: bool = False) -> bool:
             problems.clear(path)
         return notes.complete
 
-    return catalog.query(project, build, most=_IN_A_HURRY if hurry else None)
+    return wide_catalog.query(project, parents, build, most=_IN_A_HURRY if hurry else None)
 
 
 def missing() -> list[Project]:
@@ -133,6 +167,8 @@ def note_written(session_id: str, project: Project, path: str, note: Document, s
         files.write(cache.card_path(session_id), _card(summary, None, []).encode(), durable=False)
         is_work = summary.substantial and not summary.is_addition
         if not (stamp_before and is_work and authors.is_own(summary.writer(), _me(project))):
+            return False
+        if parent_folders.children(project):
             return False
         card = _card(summary, None, [], files.stamp(project.vault / summary.path))
         return cache.put_newest(str(project.vault), project.name, card, _about(summary), stamp_before)

@@ -4,6 +4,7 @@ import errno
 from pathlib import Path
 
 from vault_core.base import files, folders
+from vault_core.notes import parent_folders
 from vault_core.notes.layout import Project
 from vault_core.scope import audience, enrol
 from vault_core.scope.resolve import Scope
@@ -124,7 +125,8 @@ def _on_start(sessions: Sessions, session: Session) -> list[Project]:
     if session.transcript:
         intake.adopt_missed(sessions, Path(session.transcript).parent)
     if not (project.vault / project.notes).is_dir():
-        return [project, *briefs.missing()]
+        parents = parent_folders.parents(project, scope.main)
+        return [project, *(parent.project for parent in parents), *briefs.missing()]
     if scope.key:
         enrol.claim_name(scope, scope.vault)
     return [project]
