@@ -7,6 +7,7 @@ examples:
 """
 
 import argparse
+import shlex
 import sys
 from dataclasses import asdict, dataclass
 from datetime import date
@@ -15,6 +16,7 @@ from vault_commands import console, history, place
 from vault_core.notes import catalog, portfolio
 from vault_core.notes.layout import Project
 from vault_core.state import registry
+from vault_features import project_names
 
 _COLOURS = {"today": "green", "recent": "yellow", "older": "bright_black", "": "none"}
 _HEADINGS = ("#", "Project", "Scope", "Last seen", "", "Notes", "Last session")
@@ -60,6 +62,9 @@ def run(args: argparse.Namespace) -> int:
         print("There are no notes yet. Work in Claude Code, or run `vaultline import`.")
     elif sys.stdout.isatty():
         _print_fitted(rows)
+        for newer, older in project_names.likely_duplicates()[:3]:
+            command = history.line(shlex.join(["vaultline", "merge", newer, older]))
+            print(f"These two have one remote or one history. If they are one project: {command}")
     else:
         table = [_HEADINGS, *(row.cells() for row in rows)]
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]

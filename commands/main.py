@@ -16,7 +16,7 @@ from vault_core.state import sandbox
 COMMANDS = (
     "install", "uninstall", "doctor", "status", "scope", "init", "save", "resume", "info", "list",
     "search", "show", "why", "remember", "lessons", "off", "on", "forget", "sync",
-    "import", "migrate", "draft", "completion",
+    "import", "migrate", "merge", "draft", "completion",
 )  # fmt: skip
 
 EXAMPLES = """examples:

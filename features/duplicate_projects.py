@@ -1,42 +1,38 @@
-"""One repository under two names in a private vault, because two machines each named it before they met."""
+"""Follows a project that has got another name in a vault that other machines write to."""
 
 from pathlib import Path
 
 from vault_core.api import Vaultline
-from vault_core.base import icloud
-from vault_core.notes import layout, page
 from vault_core.notes.layout import Project
 from vault_core.scope import naming
-from vault_core.scope.resolve import Scope
-from vault_core.session import vaults
-from vault_core.state import registry, todo
-from vault_features.switching import copying
+from vault_core.scope.resolve import scope_of_project
+from vault_core.state import registry
 
 
-def _agreed_names(vault: Path) -> dict[str, str]:
-    """The name that both machines agree on, for each project here that has the other."""
-    known = registry.load()
-    entries = known["projects"].items() if str(vault) in known["personal"] else ()
-    own = {key: entry for key, entry in entries if str(vault) in entry["names"] and not entry["subfolder"]}
-    names = {key: naming.listed_name(str(vault), entry["origin"]) for key, entry in own.items()}
-    return {key: name for key, name in names.items() if name not in ("", own[key]["names"][str(vault)])}
+def _new_names(vault: Path) -> dict[str, str]:
+    """By key. Two of the user's machines each named it before they met, or a teammate has merged it."""
+    known, found = registry.load(), {}
+    for key, entry in known["projects"].items():
+        if not (name := entry["names"].get(str(vault))) or entry["subfolder"]:
+            continue
+        if str(vault) in known["personal"] or not (vault / Project(vault, name).page).exists():
+            listed = naming.listed_name(str(vault), *scope_of_project(key).remotes)
+            # Two projects of this machine may differ in their settings, so only the user joins those.
+            if listed and all(
+                other["names"].get(str(vault)) != listed for other in known["projects"].values()
+            ):
+                found[key] = listed
+    return found
 
 
 def merge(core: Vaultline, vault: Path) -> None:
     """Move this machine's notes under that name."""
-    for key, name in _agreed_names(vault).items():
-        scope = Scope("/")
-        scope.become(key)
-        names = scope.registry["projects"][key]["names"]
-        old, names[str(vault)] = Project(vault, names[str(vault)]), name
-        scope.vault, scope.name, scope.shared = str(vault), name, False
+    for key, name in _new_names(vault).items():
+        from vault_features.merging import joining
+
         with core.locked() as sessions:
-            notes = copying.missing([old], Project(vault, name))
-            copying.copy(sessions, notes, scope)
-            gone = [note.path for note in notes]
-            if not (any(vars(page.read(old)).values()) or icloud.is_evicted(vault / old.page)):
-                gone.append(old.page)
-            todo.commit(vault, gone)
-            for path in gone:
-                vaults.put_in_place(vault, path, None)
-            layout.remove_empty_folders(old)
+            old = Project(vault, registry.load()["projects"][key]["names"][str(vault)])
+            joining.rename(sessions, [key], old, Project(vault, name))
+            known = registry.load()
+            known["projects"][key]["names"][str(vault)] = name
+            registry.save(known)

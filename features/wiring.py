@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from vault_core.api import Vaultline
+from vault_core.base import files, folders
 from vault_core.notes.layout import Project
 from vault_core.session import reports
 from vault_core.session.features import Features, Listener
 from vault_core.session.model import Session
+from vault_core.session.owner import Sessions
 from vault_core.state import problems
 from vault_features import daily_import, finishing, upgrade
 from vault_features.conversations import keeping, store
@@ -65,6 +67,15 @@ def _pages_received(vault: Path) -> None:
     duplicate_projects.merge(core, vault)
 
 
+def _before_other_work(sessions: Sessions) -> None:
+    upgrade.convert(sessions)
+    if files.stamp(folders.state("merge.json")):
+        from vault_features.merging import joining
+
+        with reports.contained("merge", "A merge of two projects is not finished", joining.plan_path()):
+            joining.finish(sessions)
+
+
 core: Vaultline = Vaultline(
     Features(
         listeners=_listeners,
@@ -78,5 +89,5 @@ core: Vaultline = Vaultline(
         waiting_sessions=finishing.waiting_sessions,
         finish=_finish,
     ),
-    upgrade.convert,
+    _before_other_work,
 )

@@ -68,7 +68,10 @@ class Store(Library):
         project = self._prepare()
         for found in moving:
             path = f"{library.folder_of(project)}/{os.path.basename(found.path)}"
-            layout.write(project.vault, path, files.read(found.path) or b"")
+            data = files.read(found.path) or b""
+            while files.read(project.vault / path) not in (None, data):  # a merged project's, edited there
+                path = path.removesuffix(".md") + "-new.md"
+            layout.write(project.vault, path, data)
         self.save()
         for found in moving:
             files.remove(found.path)

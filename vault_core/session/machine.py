@@ -276,6 +276,11 @@ def copied(session: Session, project: str, place: Place, shared: bool, path: str
     return replace(moved, project=project, note=path, uncommitted=True, dirty=session.dirty)
 
 
+@_event
+def project_merged(session: Session, project: str) -> Session:
+    return replace(session, project=project)
+
+
 def _held(session: Session, private: Place, reason: HoldReason) -> Session:
     if session.held_from:  # the weaker reasons have easier ways out
         return replace(session, hold_reason=min(reason, session.hold_reason, key=get_args(HoldReason).index))
@@ -413,6 +418,18 @@ def note_found(session: Session, path: str) -> Session:
     if session.deleted:  # it was put back, and lacks the turns since
         session = replace(session, deleted=False, dirty=True)
     return replace(_renamed(session, path), uncommitted=True)
+
+
+@_event
+def note_moved(
+    session: Session, vault: str, old: str, new: str, old_version: str, new_version: str
+) -> Session:
+    """Its project was merged into another. The note names its project, so its version has changed too."""
+    if (session.vault, session.note) != (vault, old):
+        return session
+    versions = {new_version if key == old_version else key: size for key, size in session.versions.items()}
+    moved = replace(_renamed(session, new), name=new.split("/")[1], versions=versions)
+    return replace(moved, uncommitted=session.uncommitted)  # the merge commits a note that was at rest
 
 
 @_event

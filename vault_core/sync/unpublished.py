@@ -40,8 +40,6 @@ def remove(vault: Path, path: str) -> None:
 
 def tidy(vault: Path) -> None:
     """After an exchange: hide the notes of commits that it undid, and remove the copies that have arrived."""
-    import shutil
-
     if not (git_folder := repository.git_folder(vault)):
         return
     record = Record(git_folder)
@@ -54,6 +52,12 @@ def tidy(vault: Path) -> None:
             if blob_id(files.read(vault / layout.unpublished_path(path))) == push.versions[-1]:
                 remove(vault, path)
         record.update(delivered={p: push for p, push in record.delivered.items() if is_waiting(vault, p)})
+    remove_empty_folders(vault)
+
+
+def remove_empty_folders(vault: Path) -> None:
+    import shutil
+
     for folder in vault.glob(f"chats/*/{layout.UNPUBLISHED}"):
         if folder.resolve() == vault.resolve() / folder.relative_to(vault) and _is_empty(folder):
             shutil.rmtree(folder)

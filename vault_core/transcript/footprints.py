@@ -12,7 +12,7 @@ from vault_core.transcript.records import Record, string
 
 _MOST_PATHS = 2000
 _DETACHES = r"(?<![&|<>])&(?![&>])|\b(?:setsid|systemd-run|tmux|screen|crontab)\b"
-_ABOUT_OTHER_PROJECTS = ("list", "draft", "import", "migrate")
+_ABOUT_OTHER_PROJECTS = ("list", "draft", "import", "migrate", "merge")
 
 
 class Footprint(Struct):

@@ -1,0 +1,1 @@
+"""Joining two projects that are really one."""
