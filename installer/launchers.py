@@ -57,22 +57,29 @@ def _without_python(action: str) -> str:
     return f"[ -x {shlex.quote(sys.executable)} ] || {{ {action}; }}\n"
 
 
+def _checking_version(argv: list[str], otherwise: str) -> str:
+    """An upgrade can leave the interpreter's link leading to a later Python, which lacks our libraries."""
+    check = f"import sys;sys.version_info[1]=={sys.version_info[1]} or sys.exit({otherwise});"
+    code = argv.index("-c") + 1
+    return shlex.join([*argv[:code], check + argv[code], *argv[code + 1 :]])
+
+
 def _hook_script(name: str) -> str:
     """Sourced by the line in the settings, which saves starting a second shell."""
-    run = shlex.join(posix.python_command(f"vault_hooks.{name}"))
+    argv = posix.python_command(f"vault_hooks.{name}")
     if name == "session_start":
         warning = shlex.quote(json.dumps({"systemMessage": _NO_PYTHON}))
         # The shell stays, to tell the user of any other failure.
-        return _without_python(f"echo {warning}; exit 0") + f"{run}\n"
+        return _without_python(f"echo {warning}; exit 0") + _checking_version(argv, "1") + "\n"
     python, module = map(shlex.quote, (sys.executable, f"{_package_folder('vault_hooks')}/{name}.py"))
-    return f"[ -x {python} ] && [ -f {module} ] && exec {run}\n"
+    return f"[ -x {python} ] && [ -f {module} ] && exec {shlex.join(argv)}\n"
 
 
 def _scripts() -> dict[str, str]:
     scripts = {hook(name): _hook_script(name) for name in HOOKS}
-    code = "import sys;from vault_commands.main import main;sys.exit(main())"
+    argv = [sys.executable, "-I", "-c", "import sys;from vault_commands.main import main;sys.exit(main())"]
     run = _without_python(f"echo {shlex.quote(_NO_PYTHON)} >&2; exit 1")
-    run += f'exec {shlex.join([sys.executable, "-I", "-c", code])} "$@"\n'
+    run += f'exec {_checking_version(argv, json.dumps(_NO_PYTHON))} "$@"\n'
     return scripts | {program(): f"#!/bin/sh\n{run}", program("recall"): f"#!/bin/sh\n{_NO_PRIVATE}{run}"}
 
 

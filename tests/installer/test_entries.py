@@ -30,6 +30,14 @@ def test_a_lost_installation_is_mentioned_only_at_the_start(machine, monkeypatch
     assert set(printed.values()) == {""}
 
 
+def test_a_python_of_another_version_is_mentioned(machine, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "version_info", (3, 99))
+        launchers.write()
+    assert "Install it again" in machine.run("sh", "-c", entries.command("SessionStart")).stdout
+    assert "Install it again" in machine.run(launchers.program(), "status", check=False).stderr
+
+
 @pytest.mark.parametrize("variable", ["HOME", "XDG_DATA_HOME"])
 def test_lines_reach_their_script_from_any_folder_name(machine, monkeypatch, tmp_path, variable):
     odd = str(tmp_path / """Zoë O'Neil "$x" `y` *""")
