@@ -82,13 +82,11 @@ def _print_fitted(rows: list[Row]) -> None:
 
     terminal = Console()
     # A narrow terminal loses whole columns, the least telling first.
-    shown = (
-        [0, 1, 2, 3, 4, 5, 6]
-        if terminal.width >= 100
-        else [0, 1, 2, 3, 6]
-        if terminal.width >= 70
-        else [0, 1, 3, 6]
-    )
+    shown = [0, 1, 3, 6]
+    if terminal.width >= 100:
+        shown = [0, 1, 2, 3, 4, 5, 6]
+    elif terminal.width >= 70:
+        shown = [0, 1, 2, 3, 6]
     table = Table(box=None, pad_edge=False, expand=True)
     for column in shown:
         is_last = column == shown[-1]

@@ -1,7 +1,7 @@
 """Show or switch where this project's notes go: your private vault, or a team's.
 
---yes accepts the switch. Copying notes and changing a marker that the team has committed are
-questions of their own.
+--yes only accepts the switch. To copy earlier notes, add --copy. To change a marker file
+(.claude/vault-scope.json) that the team has committed, add --marker.
 
 examples:
   vaultline scope status
@@ -69,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _reset(answered: bool) -> int:
     if not registry.is_lost():
-        raise VaultlineError("the record of your choices is sound, so nothing was reset")
+        raise VaultlineError("the record of your choices is not damaged, so nothing was reset")
     console.confirm("Make every project private and on the record again?", answered)
     place.require_human("scope")
     waiting = core.reset_choices()

@@ -4,6 +4,10 @@ import os
 
 from vault_core.base import files, folders, git
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 TRUNKS = ("main", "master", "trunk", "develop", "dev")
 _COMMITS_AT_ONCE = 2000  # a command line has a limit
 _MOST_PACKED_BYTES = 1 << 19  # git searches a longer list of refs faster than we can read it
@@ -23,17 +27,16 @@ class Checkout:
             else:  # a submodule or a bare repository
                 self.main = os.path.normpath(os.path.join(self.common, self.setting("core", "worktree")))
 
-    def _settings(self) -> "list[tuple[str, str, str]]":
+    def _settings(self) -> "Iterator[tuple[str, str, str]]":
         """The section, key and value of each line in the repository's own config file."""
-        found, section = [], ""
+        section = ""
         for raw in files.read_text(f"{self.common}/config").splitlines() if self.git_dir else ():
             line = raw.strip()
             if line.startswith("["):
                 section = " ".join(line[1:].partition("]")[0].lower().split())
             else:
                 key, _, value = line.partition("=")
-                found.append((section, key.strip().lower(), value.strip().strip('"')))
-        return found
+                yield section, key.strip().lower(), value.strip().strip('"')
 
     def setting(self, section: str, key: str) -> str:
         return next((line[2] for line in self._settings() if line[:2] == (section, key)), "")
@@ -43,11 +46,13 @@ class Checkout:
         urls: dict[str, str] = {}
         followed = []
         for section, key, value in self._settings():
+            if (section, key) == ('remote "origin"', "url"):
+                return value
             if key == "url" and section.startswith("remote "):
                 urls.setdefault(section.removeprefix("remote ").strip('"'), value)
             elif key == "remote" and section.startswith("branch "):
                 followed.append(value.lower())
-        return next((urls[name] for name in ("origin", *followed, *urls) if name in urls), "")
+        return next((urls[name] for name in (*followed, *urls) if name in urls), "")
 
     def origin(self) -> str:
         return normalise_remote(self.remote_url(), self.main)

@@ -44,6 +44,9 @@ def _note_history(entry: Entry, checkout: checkouts.Checkout) -> None:
     head = checkout.git("rev-list", "-1", "--all") if checkout.is_jj else checkout.head()[1]
     if not head:
         return
+    is_shared, last = entry["choice"] and entry["choice"]["shared"], entry["commit"]
+    if is_shared and not entry["origin"] and last not in ("", head) and not checkout.has_commit(last):
+        entry["choice"] = None  # with no remote to go by, this may be another repository in its place
     entry["commit"] = head
     entry.pop("clues", None)
     if "root" not in entry:

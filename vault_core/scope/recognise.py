@@ -115,7 +115,7 @@ class _Clone:
             or self._cloned_from(subfolder)
             or registries.strictest([entry for entry in entries if self._is_copy_of(entry)])
             or self._imported_before(entries)
-            or self._started_again(entries)
+            or self._still_off(entries)
         )
 
     @cached_property
@@ -125,29 +125,33 @@ class _Clone:
         asked = [commit for entry in entries for commit in _telling_commits(entry)]
         return {commit[: clues.SHORT_HASH] for commit in self.scope.checkout.known_commits(asked)}
 
+    def _has(self, commit: str) -> bool:
+        return bool(commit) and commit[: clues.SHORT_HASH] in self._commits
+
     def _shares_history(self, entry: Entry) -> bool:
-        commits = (entry["commit"], entry.get("root", ""))
-        return any(commit and commit[: clues.SHORT_HASH] in self._commits for commit in commits)
+        return self._has(entry["commit"]) or self._has(entry.get("root", ""))
 
     def _other_clones(self, entry: Entry) -> list[str]:
         paths = (path for path in entry["paths"] if path != self.scope.main and os.path.isdir(path))
         return [path for path in paths if checkouts.find(path).git_dir]
 
     def _was_in(self, entry: Entry) -> bool:
-        """Whether this very clone was in that project, before it moved or its remote changed."""
+        """Whether this very clone was in that project, before it moved or its remote changed.
+
+        It keeps its consent, so the first commit is not enough: all products of a template have that.
+        """
         scope, clones = self.scope, entry.get("clones", {})
-        for path, (stamp, _) in clones.items():
-            if stamp == scope.stamp and (path == scope.main or not os.path.isdir(path)):
-                return path == scope.main or not entry["commit"] or self._shares_history(entry)
+        if paths := [path for path, (stamp, _) in clones.items() if stamp == scope.stamp]:
+            return scope.main in paths or not entry["commit"] or self._shares_history(entry)
         if scope.is_at(entry) and not registries.stamp_at(entry, scope.main):
             if scope.origin in registries.remotes_of(entry):
                 return True
             is_plain_folder = not (entry["commit"] or entry["origin"] or "clues" in entry)
-            return is_plain_folder or self._shares_history(entry)
+            return is_plain_folder or self._has(entry["commit"])
         if scope.main in clones:  # cloned again, or restored from a backup
-            return clones[scope.main][1] == scope.origin and self._shares_history(entry)
+            return clones[scope.main][1] == scope.origin and self._has(entry["commit"])
         has_moved = not (entry["origin"] or any(map(os.path.isdir, entry["paths"])))
-        return has_moved and not scope.origin and self._shares_history(entry)
+        return has_moved and not scope.origin and self._has(entry["commit"])
 
     def _after_change(self, own: Entry, same_remote: list[Entry]) -> Entry:
         """A new remote may be a new name, a fork or a new product, so it gets no consent to publish."""
@@ -191,7 +195,7 @@ class _Clone:
             return False
         if scope.origin and entry["origin"]:  # it was transferred, and cloned again
             is_named = os.path.basename(scope.origin) == os.path.basename(entry["origin"])
-            return is_named and not any(map(os.path.isdir, entry["paths"]))
+            return is_named and not self._other_clones(entry)
         names = [os.path.basename(path) for path in entry["paths"] if path != scope.main]
         return os.path.basename(scope.main) in names
 
@@ -205,13 +209,13 @@ class _Clone:
         best = max((entry for entry in entries if "clues" in entry), key=fit, default=None)
         return best if best and fit(best) else None
 
-    def _started_again(self, entries: list[Entry]) -> Entry | None:
-        """A new `git init` in the folder of a project that is off is another project, and off too."""
+    def _still_off(self, entries: list[Entry]) -> Entry | None:
+        """What replaces a project that is off, and may be the same work, is off too."""
         scope = self.scope
-        for entry in entries:
+        for entry in filter(scope.is_at, filter(registries.is_off, entries)):
             stamp = registries.stamp_at(entry, scope.main) or scope.stamp
-            is_same_folder = scope.is_at(entry) and stamp.split(":")[0] == scope.stamp.split(":")[0]
-            if registries.is_off(entry) and is_same_folder and not scope.origin:
+            has_new_git_folder = stamp.split(":")[0] == scope.stamp.split(":")[0] and not scope.origin
+            if has_new_git_folder or self._shares_history(entry):
                 return self._new_but_as_off_as(entry)
         return None
 

@@ -222,6 +222,24 @@ def test_off_outlasts_a_new_git_folder_but_is_not_passed_to_the_next_mount(machi
     assert not enrol.enrol(str(second.rename(first))).off
 
 
+@pytest.mark.parametrize("origin", ["git@example.com:newco/shop", "git@example.com:acme/store", None])
+def test_off_outlasts_a_new_clone_under_another_remote(machine, shop, origin):
+    enrol.set_off(enrol.enrol(str(shop)), True, 1)
+    second = clone(machine, shop, "second", origin)
+    shop.rename(machine.home / "away")
+    assert enrol.enrol(str(second.rename(shop))).off
+
+
+def test_two_products_of_one_template_at_one_path_are_two(machine):
+    template, mount = unrelated(machine, "template"), machine.home / "workspace"
+    first, second = (clone(machine, template, name, None) for name in ("first", "second"))
+    machine.commit(first, "first.py", "Add the first product")
+    share(machine, first.rename(mount))
+    mount.rename(first)
+    assert not enrol.enrol(str(second.rename(mount))).shared
+    assert enrol.enrol(str(first)).shared
+
+
 def test_a_project_that_is_off_does_not_join_a_shared_one_by_gaining_its_remote(machine, shop):
     share(machine, shop)
     secret = unrelated(machine, "secret")

@@ -54,7 +54,11 @@ def test_a_submodule_is_its_own_project(machine, shop):
 
 
 def test_same_named_repositories_are_kept_apart(machine):
-    names = [claim(machine.repository(path)) for path in ("work/api", "play/API", "more/play/api")]
+    names = []
+    for path in ("work/api", "play/API", "more/play/api"):
+        machine.git(machine.home, "init", "-q", path)
+        machine.commit(machine.home / path, "app.py", f"Start {path}")
+        names.append(claim(machine.home / path))
     assert names[:2] == ["api", "API-play"]
     assert len({name.lower() for name in names}) == 3
 
