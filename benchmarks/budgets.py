@@ -24,7 +24,7 @@ import vaults
 from bench import Bench, processor_time
 from worker import transcripts, turns
 
-from support.sessions import Session, begin
+from support.sessions import Session, begin, work
 from vault_commands.main import COMMANDS
 
 
@@ -132,6 +132,13 @@ def commands(folder, options):
             bench.machine.cli("save", stdin="Forget me.", cwd=bench.shop, env=bench.session.env)
 
         bench.command(None, "forget", "--yes", env=inside, before=save, **few)
+
+        def split_off(machine=bench.machine):
+            shutil.rmtree(machine.home / "old", ignore_errors=True)
+            work(machine, machine.repository("old", f"git@example.com:acme/old-{uuid.uuid4().hex[:8]}.git"))
+
+        old = str(bench.machine.home / "old")
+        bench.command(None, "merge", old, "shop", "--yes", label="merge", before=split_off, **few)
         for args in (["doctor"], ["install", "--no-backfill"], ["uninstall", "--yes"]):
             bench.command(None, *args, **few)
         if missed := set(COMMANDS) - bench.commands_seen:

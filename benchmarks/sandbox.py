@@ -11,8 +11,10 @@ import sys
 import tempfile
 
 import vaults
-from budgets import BARE, BIN, Bench, begin, processor_time
+from bench import BARE, Bench, processor_time
 
+from support.machine import BIN
+from support.sessions import begin
 from vault_core.state import sandbox
 
 READ_ONLY = ["bwrap", "--ro-bind", "/", "/", "--dev", "/dev", "--unshare-net"]
