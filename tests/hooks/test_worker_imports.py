@@ -46,3 +46,4 @@ def test_a_turns_worker_imports_only_what_it_uses(machine, team, is_shared_and_p
     assert packages & SLOW_AND_UNUSED == set()
     assert parts_of("vault_features", ours) == FEATURES
     assert parts_of("vault_core.session", ours) & LEFT_FOR_LATER == set()
+    assert "vault_core.scope.recognise" not in ours

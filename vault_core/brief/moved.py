@@ -2,7 +2,7 @@
 
 import os
 
-from vault_core.base import files, git
+from vault_core.base import files
 from vault_core.brief import text
 from vault_core.scope.checkout import TRUNKS, Checkout
 
@@ -21,6 +21,8 @@ def since(card: "Fields", checkout: Checkout, branch: str, head: str) -> str:
     if head and not (card["commit"] and head.startswith(card["commit"])):
         diff = None
         if card["commit"] and card["files"]:
+            from vault_core.base import git
+
             options = ("--name-status", "--no-renames", "-z", card["commit"], head)
             diff = git.start(checkout.root, "diff-tree", "-r", *options, "--", *card["files"])
         new, missing = _commits(card, checkout, head)

@@ -2,7 +2,7 @@
 
 import os
 
-from vault_core.base import files, folders, git
+from vault_core.base import files, folders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -101,6 +101,8 @@ class Checkout:
         """What git printed, or None when it failed."""
         if self.is_jj:
             args = (f"--git-dir={self.git_dir}", *args)
+        from vault_core.base import git  # most hooks never run it
+
         output = git.start(self.root, *args).output(seconds) if self.git_dir else None
         return output and output.strip()
 

@@ -6,7 +6,6 @@ import time
 from typing import TYPE_CHECKING
 
 from vault_core.scope import checkout as checkouts
-from vault_core.scope import recognise
 from vault_core.scope.resolve import Scope
 from vault_core.state import registry as registries
 
@@ -18,6 +17,8 @@ _ROOT_SECONDS = 0.5  # a start may be waiting
 
 def enrol(folder: str, *, as_marked: bool = False) -> Scope:
     """The folder's scope, with its project in the registry."""
+    from vault_core.scope import recognise
+
     scope = recognise.scope_of(folder, as_marked=as_marked)
     entry = scope.entry or _new_entry(scope)
     recognise.add_clone(entry, scope)
@@ -32,6 +33,8 @@ def enrol(folder: str, *, as_marked: bool = False) -> Scope:
 
 def _new_entry(scope: Scope) -> Entry:
     """A marked subfolder is in all the clones that its repository is known in."""
+    from vault_core.scope import recognise
+
     whole = next(filter(scope.is_known_clone, scope.registry["projects"].values()), None)
     entry = recognise.new_entry(scope, scope.subfolder)
     if whole and scope.checkout.git_dir:
@@ -91,6 +94,8 @@ def choose(scope: Scope, vault: str, name: str, *, shared: bool) -> None:
 
 def _drop_likely_copies(entry: Entry, scope: Scope) -> None:
     """A folder with no remote was taken for a copy by its name and history. That is no consent."""
+    from vault_core.scope import recognise
+
     for path, (stamp, remote) in entry.get("clones", {}).items():
         if stamp and not remote and path != scope.main:
             recognise.remove_clone(entry, path)

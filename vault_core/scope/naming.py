@@ -2,7 +2,7 @@
 
 import os
 
-from vault_core.base import copies, files, folders
+from vault_core.base import files, folders
 from vault_core.scope.checkout import normalise_remote
 
 _UNSAFE = '/\\:*?"<>|#^[]`%'
@@ -39,6 +39,7 @@ def listed_name(vault: str, *addresses: str) -> str:
     """The project whose page lists one of these remotes, in any of its forms."""
     if not any(addresses):
         return ""
+    from vault_core.base import copies
     from vault_core.scope import remotes
 
     wanted = set(map(remotes.key, addresses))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
-from vault_core.scope import enrol, recognise, resolve
+from vault_core.scope import enrol, resolve
 from vault_core.scope.resolve import Scope
 from vault_core.session import machine, notefile, owner, readings
 from vault_core.session.model import Place, Session
@@ -140,6 +140,8 @@ class Observation:
         self.session = machine.step(self.session, *happened)
 
     def _first_turn(self, import_to: str | None) -> machine.Event:
+        from vault_core.scope import recognise
+
         session, reading = self.session, self.reading
         folder = session.folder
         if not folder or (session.source == "resume" and os.path.isdir(reading.cwd)):
@@ -258,6 +260,8 @@ class Observation:
         scope = Scope(folder, self._registry)
         if scope.entry or any(other and other.main == scope.main for other in self._scopes.values()):
             return scope
+        from vault_core.scope import recognise
+
         return recognise.scope_of(folder, self._registry)
 
     def _audience(self, scope: Scope) -> str:
