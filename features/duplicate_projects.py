@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from vault_core.api import Vaultline
+from vault_core.base import icloud
 from vault_core.notes.layout import Project
 from vault_core.scope import naming
 from vault_core.scope.resolve import scope_of_project
@@ -15,7 +16,7 @@ def _new_names(vault: Path) -> dict[str, str]:
     for key, entry in known["projects"].items():
         if not (name := entry["names"].get(str(vault))) or entry["subfolder"]:
             continue
-        if str(vault) in known["personal"] or not (vault / Project(vault, name).page).exists():
+        if str(vault) in known["personal"] or not icloud.exists(vault / Project(vault, name).page):
             listed = naming.listed_name(str(vault), *scope_of_project(key).remotes)
             # Two projects of this machine may differ in their settings, so only the user joins those.
             if listed and all(

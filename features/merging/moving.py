@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from vault_core.base import files, git
+from vault_core.base import files, git, icloud
 from vault_core.base.errors import VaultlineError
 from vault_core.notes import layout, page, team_copy
 from vault_core.notes.layout import Project
@@ -22,6 +22,8 @@ def paths(project: Project) -> list[str]:
     for top in (project.notes, f"lessons/{project.name}"):
         for folder, below, names in os.walk(layout.inside(project.vault, top)):
             below[:] = [name for name in below if not name.startswith(".")]
+            for name in names:  # An evicted file would be left behind.
+                icloud.refuse_stub(Path(folder, icloud.name_behind(name)))
             own = (Path(folder, name) for name in names if name == ".gitignore" or not name.startswith("."))
             found |= {str(file.relative_to(project.vault)) for file in own if not file.is_symlink()}
     return sorted(set(map(layout.final_path, found)))

@@ -94,3 +94,13 @@ def test_names_and_paths_are_compared_as_macos_does(machine, monkeypatch):
     (machine.home / "cafe\u0301.md").touch()
     assert files.names(machine.home) == ["caf\u00e9.md"]
     assert folders.is_within("/users/ada/Diary/day.md", "/Users/ada/diary")
+
+
+def test_a_merge_waits_for_an_evicted_note(machine, here, shop):
+    here.work(shop)
+    here.work(machine.repository("store"))
+    download = evict(next(machine.vault.glob("chats/store/*.md")))
+    assert "is in iCloud" in here.cli("merge", "store", "shop", "--yes", cwd=shop)
+    download()
+    here.cli("merge", "store", "shop", "--yes", cwd=shop)
+    assert [note.parent.name for note in machine.notes()] == ["shop", "shop"]
