@@ -245,7 +245,8 @@ def _ran(turn: Turn, ran: events.Ran | events.UserRan) -> None:
         return
     if "pull_request" in effects.deeds:
         turn.pull_request = _name(shell.pull_request(ran.output)) or turn.pull_request
-    if effects.deeds and (title := shell.pull_request_title(shell.without_heredocs(ran.command))):
+    may_name_one = "pull_request" in effects.deeds or "publish" in effects.deeds
+    if may_name_one and (title := shell.pull_request_title(shell.without_heredocs(ran.command))):
         _add(turn, _words("pull_request", title))
     if effects.checks_failed:
         # There is no telling which link of a chain failed, so the chain is one check.

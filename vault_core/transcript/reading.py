@@ -20,12 +20,13 @@ from vault_core.transcript.turns import Reading, Turn
 
 __all__ = ["Reading", "Reply", "catch_up", "dumps", "loads"]
 
-_VERSION = f"{__version__}/14"
+_VERSION = f"{__version__}/15"
 _LONGEST_LEARNED = 1_000_000  # the fold keeps no more of a text than this
 _BATCH = 16_000  # characters
 _MOST_SEEN = 1000
 _BETWEEN_TEXTS = "\n\n"
 _WITH_TEXT = (events.Prompt, events.Said, events.Titled, events.Withheld)
+_WITH_OUTPUT = (events.Ran, events.UserRan)
 _NOT_TEXT = ("version", "cursor", "kind", "ending", "status", "at", "prompt_id")
 _BY_TEXT = ("files", "checks")  # tables whose keys come from the session
 
@@ -99,12 +100,14 @@ def catch_up(
         _forget_retellings(reading)
     learner = _Learner(hidden)
     for event in stream.advance(transcript, reading.cursor, off, trail):
+        if isinstance(event, events.Viewed):
+            continue
         # Whatever redaction takes out of one text must stay out of all the others.
         if isinstance(event, events.Called):
             learner.add(event.subject)
         elif isinstance(event, _WITH_TEXT):
             learner.add(event.text)
-        elif isinstance(event, events.Ran | events.UserRan):
+        elif isinstance(event, _WITH_OUTPUT):
             learner.add_output(event)
         fold.apply(reading, event)
     kept = [words.text for words in fold.raw_words(reading) if words.kind != "failure"]

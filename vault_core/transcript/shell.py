@@ -76,8 +76,8 @@ def without_heredocs(command: str) -> str:
 
 
 def deeds(command: str) -> list[str]:
-    found = [deed.lastgroup or "" for deed in _SHAPES.deed.finditer(command)]
-    if " reset " in command and _SHAPES.reset.search(command):
+    found = [deed.lastgroup or "" for deed in _SHAPES.deed.finditer(f"\n{command}")]
+    if " reset " in command and _SHAPES.reset.search(f"\n{command}"):
         found.append("reset")
     if _is_experiment(command):
         found = [deed for deed in found if deed not in ("write", "change")]
@@ -87,7 +87,9 @@ def deeds(command: str) -> list[str]:
 
 def _script_writes(whole: str, command: str) -> bool:
     """Of a script that is given in the command itself. `command` is `whole` less its here-documents."""
-    if not ("write" in whole and _SHAPES.script.search(command)) or _is_experiment(whole):
+    if not (
+        ("write" in whole or "open(" in whole) and _SHAPES.script.search(f"\n{command}")
+    ) or _is_experiment(whole):
         return False
     return bool(_SHAPES.writes_file.search(whole, 0, _LONGEST))
 
@@ -108,7 +110,7 @@ def merged_number(command: str) -> str:
 
 
 def checks(command: str) -> list[str]:
-    return _SHAPES.check.findall(command)
+    return _SHAPES.check.findall(f"\n{command}")
 
 
 def _hides_status(command: str) -> bool:
@@ -156,7 +158,7 @@ def commits(command: str, output: str, failed: bool, sha: str) -> list[Made]:
     parts = [command[start:end] for start, end in zip(starts, [*starts[1:], len(command)], strict=False)]
     if parts and not sha and "commit" not in _deeds_and_checks(without_heredocs(command))[0]:
         parts = []  # it is only mentioned, or is the argument of a wrapper
-    if not parts and _SHAPES.only_shows.match(command):
+    if not parts and _SHAPES.only_shows.match(f"\n{command}"):
         return []
     asked = [(commit_message(part), " --amend" in part.partition("\n")[0]) for part in parts]
     made = []

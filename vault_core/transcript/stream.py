@@ -30,6 +30,7 @@ from vault_core.transcript.records import Block, Record, parse_time, safe_name, 
 
 _LONGEST_NAME = 4096
 _LONGEST_OUTPUT = 20_000  # that is searched for secrets
+_VIEWERS = frozenset({"Read", "Grep", *tools.AGENTS})
 _RECAP_HINTS = (" (disable recaps in /config)", " (turn off recaps in /config)")
 
 
@@ -172,7 +173,7 @@ class _Reader:
                 continue
             if call.tool.startswith(("Bash", "Read", "Grep", mcp.PREFIX)) and tools.may_show_secrets(call):
                 yield Withheld(text_of(block.content)[:_LONGEST_OUTPUT])
-            if call.tool in ("Read", "Grep", *tools.AGENTS):
+            if call.tool in _VIEWERS:
                 yield Viewed(block.content)
             if call.tool in tools.AGENTS or call.input.run_in_background:
                 remember(cursor.background, block.tool_use_id, cursor.turn, most=64)
@@ -310,7 +311,7 @@ class _Reader:
         if attachment := record.attachment:
             if attachment.type == "hook_additional_context":
                 return None if self.is_off else Briefed(text_of(attachment.content))
-            return self._aside(record)
+            return self._aside(record) if attachment.type == "queued_command" else None
         if record.type == "queue-operation":
             # Typed in mid-turn, it waits for the turn's end, which a closed terminal never reaches.
             self.trail.typed(text_of(record.content).strip(), by_human=False)

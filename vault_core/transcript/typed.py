@@ -96,7 +96,7 @@ def is_headless(record: Record) -> bool:
 def queued(record: Record) -> Typed:
     """What arrived while Claude worked: a `prompt`, a `message` or something `other`."""
     attachment = record.attachment
-    if not attachment or attachment.type != "queued_command":
+    if not attachment:
         return Typed("other")
     text = joined(attachment.prompt)
     if message := senders.message_in(record, text):
