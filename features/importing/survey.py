@@ -47,7 +47,8 @@ def sessions() -> list[Past]:
     paths = {session_id: path for session_id, path in _transcripts().items() if session_id not in running}
     stored = {session_id: owner.load(session_id) for session_id in paths}
     openings = {key: _opening(paths[key]) for key, record in stored.items() if not (record and record.bound)}
-    origins = Origins({paths[key]: cursor for key, cursor in openings.items()})
+    paths = {key: path for key, path in paths.items() if not (key in openings and openings[key].is_observer)}
+    origins = Origins({paths[key]: cursor for key, cursor in openings.items() if key in paths})
     known, scopes, found = registry.load(), dict[str, Scope](), []
     for session_id, path in sorted(paths.items()):
         record = stored[session_id] or Session(session_id)

@@ -171,7 +171,7 @@ def compose(
     ending = _ENDINGS.get(status, "")
     if ending and not left_off:
         left_off = "The last turn did not finish" if status != "failing" else "Not fixed yet"
-    labels = ["Goal: " * bool(goal), f"Left off{ending}: " * bool(left_off), "Next: " * bool(steps)]
+    labels = ["Goal: " if goal else "", f"Left off{ending}: " if left_off else "", "Next: " if steps else ""]
     frame = [header, *filter(None, map(inert, extras)), FOOTER]
     room = LIMIT - len("\n".join([*frame, *filter(None, labels)]))
     needs = [

@@ -3,7 +3,6 @@
 from vault_core.draft.story import Story
 from vault_core.redact.pattern import Pattern
 
-_OBSERVERS_FOLDER = "/observer-sessions"  # claude-mem's
 _JOB = Pattern(
     r"(?i)\b(?:you are|you're|your (?:job|task) is)\b[^.\n]{0,120}"
     r"\b(?:observ(?:er|ing)|summari[sz]\w+|memory (?:agent|extract\w+)|titles?|commit messages?)\b"
@@ -20,7 +19,7 @@ _LABEL = Pattern(r"[^\n.!?。！？]{1,100}")
 def deserves_note(story: Story) -> bool:
     cursor = story.reading.cursor
     worked = _has_work(story)
-    if cursor.cwd.endswith(_OBSERVERS_FOLDER) or not (worked or _requests(story)):
+    if cursor.is_observer or not (worked or _requests(story)):
         return False
     if cursor.is_attended:
         return True

@@ -51,6 +51,11 @@ class Cursor(Struct):
     said: dict[str, int] = {}  # checksums of the latest replies
     subagents: dict[str, Subagent] = {}
 
+    @property
+    def is_observer(self) -> bool:
+        """claude-mem runs one of these beside every session, in a folder of its own."""
+        return self.cwd.endswith("/observer-sessions")
+
 
 def remember(table: dict[str, V], key: str, value: V, most: int = 256) -> None:
     table[key[:128]] = value

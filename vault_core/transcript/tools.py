@@ -57,7 +57,7 @@ class Call(Struct, gc=False):
     subject: str  # its command, path or description
     is_shell: bool = False
     edits: tuple[str, ...] = ()  # the files that it would change, as it names them
-    is_remote: bool = False  # they are not on this disk
+    is_remote: bool = False  # those with relative paths are not on this disk
     folder: str = ""  # in which an MCP tool is told to run, or which it is told to open
 
 
@@ -123,7 +123,10 @@ def edited_paths(call: Call, result: Block, record: Record, cursor: Cursor) -> l
         return []
     # A server stays in the folder where it was started, whatever `cd` the shell has seen.
     folder = cursor.server_folder or cursor.cwd
-    return [""] if call.is_remote else [os.path.join(folder, path) for path in call.edits]
+    # An absolute path always counts, as a server in a container may have this disk mounted.
+    return [
+        os.path.join(folder, path) if os.path.isabs(path) or not call.is_remote else "" for path in call.edits
+    ]
 
 
 def ran(call: Call, result: Block, record: Record, turn: int, *, by_subagent: bool) -> Ran | None:

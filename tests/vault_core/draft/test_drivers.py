@@ -115,6 +115,7 @@ def test_a_person_may_ask_for_what_a_tool_would(t):
             {"pathInProject": "a.py", "projectPath": "/home/dev/shop/x"},
             ["x/a.py"],
         ),
+        ("MCP_DOCKER__write_file", {"path": "/home/dev/shop/a.py"}, ["a.py"]),
         ("acp__Edit", {"file_path": "a.py"}, ["a.py"]),
         ("text__editFiles", {"files": [{"path": "a.py"}, {"path": "b.py"}]}, ["a.py", "b.py"]),
         ("codex__apply_patch", {"patch": "*** Update File: a.py\n+x"}, ["a.py"]),

@@ -3,11 +3,13 @@
 import pytest
 
 from support.transcripts import Transcript
+from vault_core.base import folders
 from vault_core.redact.hidden import Hidden
 from vault_core.state import jobs
 from vault_core.transcript import stream
 from vault_core.transcript.cursor import Cursor
 from vault_core.transcript.footprints import Trail
+from vault_features.importing import survey
 from vault_features.lessons import mining
 
 
@@ -80,3 +82,10 @@ def test_an_mcp_edit_in_a_project_that_is_off_takes_the_turn_off_the_record(
     session.transcript.edit("zebra.py").reply("The zebra is done.")
     here.end(here.hook(session, jobs.STOP))
     assert any("zebra" in note.read_text() for note in machine.vault.glob("chats/*/*.md")) == is_recorded
+
+
+def test_an_import_passes_over_an_observers_runs(machine):
+    for name, folder in (("work", "shop"), ("watch", ".claude-mem/observer-sessions")):
+        path = folders.claude("projects", name, f"{name}.jsonl")
+        Transcript(path, machine.home / folder, name).prompt("Add coupons").reply("Added.")
+    assert [past.id for past in survey.sessions()] == ["work"]
