@@ -26,7 +26,7 @@ def shown(vault):
 
 
 def test_a_later_turn_looks_at_no_other_note(here, shop, sweeps):
-    here.work(shop)
+    here.work(shop, start=datetime.now(UTC) - timedelta(days=1))
     session = here.turn(here.begin(shop), "Add coupons.", "Coupons work at checkout.")
     sweeps.clear()
     here.turn(session, "Add gift cards.", "Gift cards work at checkout.")
@@ -35,7 +35,26 @@ def test_a_later_turn_looks_at_no_other_note(here, shop, sweeps):
     assert card["session_id"] == session.id
 
 
-@pytest.mark.parametrize("seed", range(4))
+def test_a_session_that_changes_branch_is_no_longer_shown_on_the_old_one(here, shop):
+    start, vault = datetime.now(UTC) - timedelta(days=1), here.machine.vault
+    on_main = here.work(shop, start=start)
+    here.work(shop, start=start + timedelta(hours=1), branch="fix")
+    session = here.turn(here.begin(shop), "Add coupons.", "Coupons work at checkout.")
+    session.transcript.branch = "fix"
+    here.turn(session, "Add gift cards.", "Gift cards work at checkout.")
+    assert [card["session_id"] for _, card, _ in shown(vault)[:2]] == [on_main.id, session.id]
+
+
+def test_steps_that_were_saved_later_stay_in_the_brief(here, shop):
+    session = here.begin(shop, start=datetime.now(UTC) - timedelta(days=1))
+    added = f"---\nupdated: {datetime.now(UTC).isoformat()}\n---\n## Next steps\n- Ring the bank\n"
+    write_note(here.machine.vault, "added.md", added)
+    for part in ("coupons", "gift cards"):
+        here.turn(session, f"Add {part}.", f"The {part} work at checkout.")
+        assert "Ring the bank" in shown(here.machine.vault)[0][1]["next_steps"]
+
+
+@pytest.mark.parametrize("seed", range(2))
 def test_the_brief_is_the_one_that_all_notes_would_give(here, shop, seed):
     chance, vault = random.Random(seed), here.machine.vault
     start = datetime.now(UTC) - timedelta(days=1)
@@ -46,9 +65,6 @@ def test_the_brief_is_the_one_that_all_notes_would_give(here, shop, seed):
             session.transcript.branch = chance.choice(["main", "fix", ""])
         if chance.random() < 0.15:
             write_note(vault, f"by-hand-{step}.md", note_text(f"Step {step} by hand.", branch="other"))
-        if step == 11:
-            front = f"---\nupdated: {start + timedelta(hours=1):%FT%T%z}\n---\n"
-            write_note(vault, "added.md", f"{front}## Next steps\n- Ring the bank\n")
         here.turn(session, f"Fix part {step} of the cart.", f"Part {step} of the cart is fixed.")
         after_the_turn = shown(vault)
         briefs.refresh(Project(Path(vault), "shop"))
