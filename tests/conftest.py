@@ -1,4 +1,7 @@
+import gc
+import itertools
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -11,6 +14,23 @@ from vault_core.base import posix
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
+_TEST_NUMBERS = itertools.count()
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the collector need not look through the loaded modules again and again
+
+
+@pytest.fixture
+def tmp_path(tmp_path_factory, request):
+    """Kept only if the test fails. pytest's own would then use the name again, and caches know paths."""
+    # Not a random name, which could be taken for a secret or hold a word that a test looks for.
+    folder = tmp_path_factory.getbasetemp() / f"test{next(_TEST_NUMBERS)}"
+    folder.mkdir(0o700)
+    failures = request.session.testsfailed
+    yield folder
+    if request.session.testsfailed == failures:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @pytest.fixture(autouse=True)

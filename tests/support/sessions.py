@@ -1,11 +1,19 @@
 """Sessions as Claude Code plays them: a growing transcript, and the real hooks at their moments."""
 
+import itertools
 import json
 import os
 import re
 import uuid
 
 from support.transcripts import Transcript
+
+_ID_STARTS = itertools.count(0xA0000000, 0x10001)
+
+
+def _next_id():
+    """Ids ascend, so that of two sessions within one second the later counts as the newer."""
+    return f"{next(_ID_STARTS) % 2**32:08x}{str(uuid.uuid4())[8:]}"
 
 
 class Opened:
@@ -20,7 +28,7 @@ class Opened:
 class Session:
     def __init__(self, machine, folder, *, session_id=None, pid=None, **transcript):
         self.machine, self.folder = machine, folder
-        self.id = session_id or str(uuid.uuid4())
+        self.id = session_id or _next_id()
         self.env = {"CLAUDE_PID": str(pid or os.getpid()), "CLAUDE_PROJECT_DIR": str(folder)}
         self.env["CLAUDE_CODE_SESSION_ID"] = self.id
         path = machine.claude / "projects" / re.sub(r"[^A-Za-z0-9]", "-", str(folder)) / f"{self.id}.jsonl"
