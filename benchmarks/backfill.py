@@ -105,7 +105,6 @@ def main():
     parser.add_argument("--projects", type=int, default=10)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        Machine.uses_forks = False  # every process starts afresh, as it does for users
         machine = Machine(Path(folder))
         projects = [machine.repository(f"project{number}") for number in range(options.projects)]
         size = sum(write_session(machine, projects[n % len(projects)], n) for n in range(options.sessions))

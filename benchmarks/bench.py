@@ -17,8 +17,6 @@ from support.machine import BIN, Machine
 from support.sessions import Session, begin, work
 from support.team import Team
 
-Machine.uses_forks = False  # every process starts afresh, as it does for users
-
 BARE = [sys.executable, "-I", "-S", "-c", "pass"]
 # A child's peak memory starts from its parent's, so it is measured from a bare interpreter.
 PEAK = """import os, sys

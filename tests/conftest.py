@@ -44,6 +44,7 @@ def machine(tmp_path, monkeypatch):
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(machine.home)
     monkeypatch.setattr(posix, "die_after", lambda seconds: None)  # a worker's deadline would end the tests
+    monkeypatch.setattr(Machine, "uses_forks", True)
     stand_ins.put_in(monkeypatch.setattr, machine.home, lambda argv: forks.server().spawn_detached(argv))
     yield machine
     machine.settle()

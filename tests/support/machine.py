@@ -46,9 +46,9 @@ def processes(ignored):
 
 
 class Machine:
-    """Hooks, commands and workers run as `forks`, unless the test uses the `real_processes` fixture."""
+    """In tests, hooks, commands and workers run as `forks`. Benchmarks get new interpreters, as users do."""
 
-    uses_forks = True
+    uses_forks = False
 
     def __init__(self, home, user="Ada"):
         self._older_processes = process_ids()
