@@ -19,8 +19,8 @@ ON = "polish = true\npolish_daily_limit = 50\n"
 
 @pytest.fixture
 def run(machine, monkeypatch, capsys):
-    for step in ("_register", "_show_rehearsal", "_offer_cron"):
-        monkeypatch.setattr(install, step, lambda *_: None)
+    for step in ("_register", "_show_rehearsal", "_offer_daily_import"):
+        monkeypatch.setattr(install, step, lambda *_, **__: None)
     machine.config.parent.mkdir(parents=True)
 
     def run(*flags, typed=None):
