@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    place.require_human("on")
+    place.require_human("on --project" if args.project else "on")
     if args.project:
         core.turn_project_on(place.folder())
     else:

@@ -19,23 +19,15 @@ from vault_core.scope.resolve import Scope
 from vault_core.state import sandbox, session_files
 from vault_features import who_asked
 from vault_features.switching import target
-from vault_installer import claude_md
+from vault_installer import claude_md, launchers
 
 _MAY_RUN = (
-    "save",
-    "remember",
-    "sync",
-    "forget",
-    "lessons",
-    "off",
-    "on",
-    "scope",
-    "init",
-    "import",
-    "migrate",
-)
+    "save", "remember", "sync", "forget", "lessons", "off", "on", "scope", "init", "import", "migrate",
+)  # fmt: skip
 # Claude may choose these by itself. Every other option must be as the user typed it.
-_FREE_OPTIONS = {"yes", "json", "transcripts", "goal", "description", "graphify"}
+_FREE_OPTIONS = {"yes", "json", "goal", "description", "graphify"}
+# Each of these says yes to a question, so Claude may also leave it out.
+_ANSWERS = ("share", "copy", "marker", "everyone", "polish")
 # These run or trust what a sandboxed command may have prepared, so the user should see it happen.
 _TERMINAL_OPTIONS = ("graphify", "personal_remote", "vault_dir")
 _ONLY_IN_A_SESSION = ("save", "off", "on")
@@ -43,16 +35,12 @@ _ONLY_IN_A_SESSION = ("save", "off", "on")
 
 def hand_over(error: VaultlineError | OSError, parser: argparse.ArgumentParser, argv: list[str]) -> int:
     """For a command that has failed in the sandbox. If it was trying to write, the hook may take over."""
-    if not (
-        sandbox.is_refusal(error) if isinstance(error, OSError) else isinstance(error, locks.SandboxError)
-    ):
+    is_refused_write = isinstance(error, OSError) and sandbox.is_refusal(error)
+    if not (is_refused_write or isinstance(error, locks.SandboxError)):
         raise error
     sys.stdout.flush()
     require_allowed(parser, argv)
-    print(
-        f"Not done yet, as the sandbox lets no command write to the vault.\n{sandbox.HANDED_OVER}",
-        file=sys.stderr,
-    )
+    print(sandbox.HANDED_OVER, file=sys.stderr)
     # A script must not go on as if the work were done. Only a call of its own is sure to reach the hook.
     session_id = session_files.current()
     is_own_call = any(call and call.argv == argv for call in shell_call.running(session_id))
@@ -68,7 +56,7 @@ def require_allowed(parser: argparse.ArgumentParser, argv: list[str]) -> None:
             "nothing changed, as this cannot be done from Claude Code's sandbox",
             f"tell the user to run this in a terminal: {_for_terminal(argv, args)}",
         )
-    if not (_is_harmless(name) or _was_typed(parser, name, args)):
+    if not (_may_run_unasked(name) or _was_typed(parser, name, args)):
         hint = f"tell the user to type `/vault:{shlex.join(argv)}`"
         if name not in _ONLY_IN_A_SESSION:
             hint += f", or to run this in a terminal: {_for_terminal(argv, args)}"
@@ -80,10 +68,10 @@ def _for_terminal(argv: list[str], args: argparse.Namespace) -> str:
     words = [word for word in argv if word not in ("--yes", "-y")]
     if argv[0] == "forget" and not args.note and args.project is None:
         words.append(session_files.current())
-    return f"cd {shlex.quote(os.getcwd())} && vaultline {shlex.join(words)}"
+    return f"cd {shlex.quote(os.getcwd())} && {launchers.for_terminal()} {shlex.join(words)}"
 
 
-def _is_harmless(name: str) -> bool:
+def _may_run_unasked(name: str) -> bool:
     """Claude's rule is only a proposal. A save publishes a shared note, and starts a deleted one again."""
     if name == "save":
         return not (place.team_project() or session_files.peek(session_files.current()).get("deleted"))
@@ -97,13 +85,15 @@ def _was_typed(parser: argparse.ArgumentParser, name: str, args: argparse.Namesp
         return True  # its arguments are wishes for Claude
     if not (typed := _parse_typed(parser, name, request.arguments)):
         return False
-    if _skips_a_grave_question(name, args) and not (typed.yes or request.is_confirmed):
+    if _needs_confirmation(name, args) and not (typed.yes or request.is_confirmed):
         return False
-    options = vars(args).keys() - _FREE_OPTIONS
+    options = vars(args).keys() - _FREE_OPTIONS - {key for key in _ANSWERS if not getattr(args, key, False)}
+    if name == "import" and not args.share:
+        options.remove("transcripts")  # they stay private
     return all(_expanded(getattr(args, key)) == _expanded(getattr(typed, key)) for key in options)
 
 
-def _skips_a_grave_question(name: str, args: argparse.Namespace) -> bool:
+def _needs_confirmation(name: str, args: argparse.Namespace) -> bool:
     """Whether --yes would delete, publish or spend more than the user can know from what they typed."""
     if name == "forget":
         return bool(args.yes and (args.note or args.project is not None))

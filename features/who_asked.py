@@ -36,29 +36,40 @@ def _turns(path: Path) -> list[Footprint]:
 
 
 def require_human(session_id: str, command: str) -> None:
-    """The user has typed the slash command, or uses `!` while nothing of Claude's can be running."""
-    turns = _turns(transcript(session_id))
+    """Refuse unless the user typed the slash command, or ran it with `!` while Claude was running nothing."""
+    turns = _turns(path := transcript(session_id))
     name, *flags = command.split()
+    if not turns:
+        return
     recent = turns[-4:] if command in _WITH_QUESTIONS else turns[-1:]
-    if not turns or any(turn.command[:1] == [name] and set(flags) <= set(turn.command) for turn in recent):
+    typed = [turn.command[1:] for turn in recent if turn.command[:1] == [name]]
+    if request := _request_in(turns, path, name):
+        typed.append(request.arguments.split())
+    if any(set(flags) <= set(arguments) for arguments in typed):
         return
     if not (turns[-1].finished or turns[-1].interrupted) or any(turn.left_running for turn in turns):
-        raise VaultlineError("only the user can ask for this", f"they can type /vault:{command}")
+        raise VaultlineError(
+            "nothing changed, as only the user can ask for this", f"they can type /vault:{command}"
+        )
 
 
 def request_for(session_id: str, name: str) -> Request | None:
-    """The user's /vault:NAME that this turn carries out: they typed it, or said yes to its question."""
-    turns = _turns(path := transcript(session_id))
+    """The user's /vault:NAME that this turn carries out: they typed it, or said yes to its questions."""
+    path = transcript(session_id)
+    return _request_in(_turns(path), path, name)
+
+
+def _request_in(turns: list[Footprint], path: Path, name: str) -> Request | None:
     recent = turns[-4:] if name in _WITH_QUESTIONS else turns[-2:]
     latest = next((turn for turn in reversed(recent) if turn.command), None)
     if not latest or latest.command[0] != name:
         return None
-    arguments = " ".join(latest.command[1:])
-    if latest is turns[-1]:
-        return Request(arguments, is_confirmed=False)
-    answer = present.typed_at(path, turns[-1].start)
-    is_correction = name == "init" and answer and latest is turns[-2]  # its question is an open one
-    return Request(arguments, is_confirmed=True) if is_correction or _is_yes(answer) else None
+    answers = [present.typed_at(path, turn.start) for turn in recent if turn.start > latest.start]
+    # The first answer to `init` may be a correction of its draft. Any other answer but yes ends the request.
+    must_be_yes = answers[1:] if name == "init" else answers
+    if not (all(answers) and all(map(_is_yes, must_be_yes))):
+        return None
+    return Request(" ".join(latest.command[1:]), is_confirmed=bool(answers))
 
 
 def _is_yes(prompt: str) -> bool:

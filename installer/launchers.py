@@ -48,6 +48,12 @@ def shell_word(path: str) -> str:
     return "~/" + shlex.quote(short[2:]) if short.startswith("~/") else shlex.quote(path)
 
 
+def for_terminal() -> str:
+    """How the user calls the command. After an install from the plugin, it is often not on their PATH."""
+    is_on_path = any(os.access(os.path.join(folder, "vaultline"), os.X_OK) for folder in os.get_exec_path())
+    return "vaultline" if is_on_path else shell_word(program())
+
+
 def _package_folder(package: str) -> str:
     return str(importlib.import_module(package).__path__[0])
 

@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from support.machine import SYSTEM_PATH
 from support.sessions import Opened
 from vault_commands import handed_over, shell_call
 from vault_core.session.model import Session
@@ -125,6 +126,11 @@ def test_init_takes_the_corrections_that_answer_its_question(claude):
 def test_status_takes_no_session_for_crashed_as_it_cannot_see_their_processes(claude, monkeypatch):
     monkeypatch.setattr(Session, "has_crashed", lambda _: True)
     assert "its session is running" in claude.runs("vaultline status")
+
+
+def test_the_hook_answers_a_save_whose_output_was_cut_to_one_line(claude):
+    printed = claude.types("/vault:save").runs("./save.sh", ["save"])
+    assert "nothing changed" in claude.hook("./save.sh | head -1", printed.splitlines()[0])
 
 
 def test_a_subagent_saves_nothing(claude):
@@ -246,3 +252,57 @@ def test_a_call_that_is_read_gives_what_bash_gives(words, text, end):
 )
 def test_the_usual_ways_to_give_text_are_read(line):
     assert shell_call.parse(line) == shell_call.ShellCall(["save"], "It's done\n")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "cd 'src/a b' && vaultline save <<'END'\nIt's done\nEND",
+        "cd /tmp\ncat <<'END' | vaultline save\nIt's done\nEND\n",
+        "vaultline save <<'END'\nIt's done\nEND\n\necho \"exit: $?\"",
+        "vaultline save <<\\END\nIt's done\nEND",
+        "vaultline \\\n  save <<'END.'\nIt's done\nEND.",
+    ],
+)
+def test_what_models_put_around_a_save_is_read(line):
+    assert shell_call.parse(line) == shell_call.ShellCall(["save"], "It's done\n")
+
+
+def test_only_a_save_may_follow_cd_as_other_commands_depend_on_the_folder():
+    assert shell_call.parse("cd ../other && vaultline remember 'Use tabs'") is None
+
+
+def test_claude_adds_no_full_transcripts_to_what_the_user_shares(shared):
+    shared.types("/vault:import --share")
+    assert "only the user" in shared.hook("vaultline import --yes --share --transcripts")
+    assert "is done" in shared.hook("vaultline import --yes --share")
+
+
+def test_claude_may_share_less_than_the_user_typed(shared):
+    assert "is done" in shared.types("/vault:import --share").hook("vaultline import --yes")
+    assert "only the user" in shared.types("/vault:import --dry-run").hook("vaultline import --yes")
+
+
+def test_a_later_yes_does_not_revive_a_command_that_the_user_declined(claude, team):
+    claude.types(f"/vault:scope shared {team.remote}").types("No, leave it").types("Yes")
+    assert "only the user" in claude.hook(f"vaultline scope shared {team.remote} --yes")
+
+
+def test_a_yes_releases_several_notes(shared, here):
+    for session in (shared.session, here.turn(here.begin(shared.folder), "Fix the tax.", "Tax is fixed.")):
+        here.hook(session, jobs.SHOWED_PRIVATE)
+    assert "Publish all 2" in shared.types("/vault:sync --release").runs("vaultline sync --release")
+    assert "is done" in shared.types("Yes").runs("vaultline sync --release --yes")
+    assert not session_files.peek(shared.session.id).get("held_from")
+
+
+def test_the_command_for_a_terminal_works_without_vaultline_on_the_path(claude, monkeypatch):
+    monkeypatch.setenv("PATH", SYSTEM_PATH)
+    told = claude.types("/vault:scope shared").hook("vaultline scope shared --yes")
+    assert told.endswith("&& ~/.local/share/vaultline/bin/vaultline scope shared")
+
+
+def test_turning_a_session_on_does_not_let_claude_turn_the_project_on(claude):
+    claude.here.cli("off", "--project", cwd=claude.folder)
+    claude.types("/vault:on")
+    assert "only the user" in claude.here.cli("on", "--project", cwd=claude.folder, session=claude.session)

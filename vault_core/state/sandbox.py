@@ -7,7 +7,11 @@ import os
 
 from vault_core.base import folders
 
-HANDED_OVER = "Vaultline's hook takes over and reports next. If no report follows, nothing was done."
+# One line, so that `head` or `tail` cannot leave Claude the words and take them from the hook.
+HANDED_OVER = (
+    "Not done yet, as the sandbox blocks writing. Vaultline's hook does it next and reports the result. "
+    "If no report follows, nothing was done."
+)
 CACHES_ARE_OLD = "The sandbox kept this from updating its index, so Vaultline's hook does that now."
 
 
