@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 import sqlite3
 import time
 from collections.abc import Callable
@@ -10,14 +11,14 @@ from typing import TypeVar
 
 from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
-from vault_core.notes import authors, database, layout, versions
+from vault_core.notes import authors, database, dates, layout, versions
 from vault_core.notes.authors import Author
 from vault_core.notes.layout import Project
 from vault_core.notes.summary import Summary
 
 T = TypeVar("T")
 
-_VERSION = 7
+_VERSION = 8
 # The summaries stand apart, so that listing and sorting 10,000 notes reads only small rows.
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS notes (
@@ -71,7 +72,30 @@ class Catalog:
             connection.executemany("DELETE FROM changes WHERE path = ?", outdated)
             changes = ((path, item) for _, (path, _), items in rows for item in items)
             connection.executemany("INSERT INTO changes VALUES (?,?)", changes)
+            if outdated:
+                self._place_undated()
         self._leave_out_copies()
+
+    def _place_undated(self) -> None:
+        """An undated session-10 follows a dated session-9. Any other undated note counts as the oldest."""
+        by_hand = "FROM notes WHERE project = :project AND rank != ''"
+        if not self._select(f"1 {by_hand} AND NOT started LIMIT 1").fetchone():
+            return
+        rows = self._select(f"path, started, updated {by_hand} ORDER BY rank").fetchall()
+        latest: dict[str, float] = {}
+        for path, started, updated in rows:
+            series = re.split("[0-9]", dates.without(path.split("/", 2)[-1]))[0]
+            if started:
+                latest[series] = updated
+            elif (moment := latest.get(series, 0)) != updated:
+                self._connection.execute(
+                    "UPDATE notes SET updated = ? WHERE project = ? AND path = ?",
+                    (moment, self.project.name, path),
+                )
+                self._connection.execute(
+                    "UPDATE summaries SET summary = json_set(summary, '$.updated', ?) WHERE path = ?",
+                    (moment, path),
+                )
 
     def _leave_out_copies(self) -> None:
         repeated = "SELECT identity FROM notes WHERE project = :project GROUP BY identity HAVING count(*) > 1"

@@ -6,18 +6,34 @@ from datetime import datetime
 from vault_core.redact.pattern import Pattern
 
 _YEAR_FIRST = Pattern(
-    r"(\d{4})[-/._年] ?(\d\d?)[-/._月] ?(\d\d?)(?!\d)日?"
+    r"(\d{4})[-/._年년] ?(\d\d?)[-/._月월] ?(\d\d?)(?!\d)[日일]?"
     r"|(?<![^\W_])(20\d\d)(0[1-9]|1[0-2])([0-3]\d)(?=T?(?:\d{4}|\d{6})?(?![^\W_]))"
 )
 _TIME = Pattern(
-    r"(?i)[-T _,]*+(?:at )?(?:(\d\d?)[-:.h](\d\d)|(\d\d)(\d\d)(?:\d\d)?)(?!\d)(?:[:.]\d\d)?(?: ?([ap])m\b)?"
+    r"(?i)[-T _,]*+(?:at )?(?:(\d\d?)(?:[-:.h](\d\d)|(?= ?[ap]m\b))|(\d\d)(\d\d)(?:\d\d)?)"
+    r"(?!\d)(?:[:.]\d\d)?(?: ?([ap])m\b)?"
 )
 _YEAR_LAST = Pattern(r"(?<!\d)(\d\d?)([-/.])(\d\d?)\2(\d{4})")
-_DAY = r"(\d\d?)(?:st|nd|rd|th)?"
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"({'|'.join(_MONTHS)})(?:[a-z]{{0,4}}(?:ary|ber)|ch|il|e|y|ust|t)?\.?"
+_DAY = r"(\d\d?)(?:st|nd|rd|th|er)?"
+# In English, German, French, Spanish, Portuguese and Russian.
+_MONTH_NAMES = (
+    "jan january januar janvier enero janeiro января",
+    "feb february februar février febrero fevereiro февраля",
+    "mar march märz mars marzo março марта",
+    "apr april avril abril апреля",
+    "may mai mayo maio мая",
+    "jun june juni juin junio junho июня",
+    "jul july juli juillet julio julho июля",
+    "aug august août agosto августа",
+    "sep sept september septembre septiembre setembro сентября",
+    "oct october oktober octobre octubre outubro октября",
+    "nov november novembre noviembre novembro ноября",
+    "dec december dezember décembre diciembre dezembro декабря",
+)
+_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+_MONTH = rf"({'|'.join(_MONTHS)})\.?"
 _IN_WORDS = Pattern(
-    rf"(?i)(?<![^\W_])(?:(?:{_DAY}\.?[ _-](?:of )?{_MONTH}|{_MONTH}[ _-]{_DAY}),?[ _-](\d{{4}})"
+    rf"(?i)(?<![^\W_])(?:(?:{_DAY}\.?[ _-](?:of |de )?{_MONTH}|{_MONTH}[ _-]{_DAY})(?:,| de)?[ _-](\d{{4}})"
     rf"|(\d{{4}})[ _-]{_MONTH}[ _-](\d\d?))(?!\d)"
 )
 
@@ -38,7 +54,7 @@ def _spelled(text: str) -> datetime | None:
         year, month, day = (int(part) for part in found.groups() if part)
         return _with_time(datetime(year, month, day), text[found.end() :])
     if found := _IN_WORDS.regex.search(text):
-        month = _MONTHS.index((found[2] or found[3] or found[7]).lower()) + 1
+        month = _MONTHS.get((found[2] or found[3] or found[7]).casefold(), 0)
         date = datetime(int(found[5] or found[6]), month, int(found[1] or found[4] or found[8]))
         return _with_time(date, text[found.end() :])
     if found := _YEAR_LAST.regex.search(text):
@@ -52,7 +68,7 @@ def _spelled(text: str) -> datetime | None:
 def _with_time(date: datetime, after: str) -> datetime:
     if not (found := _TIME.regex.match(after)):
         return date
-    hour, minute = int(found[1] or found[3]), int(found[2] or found[4])
+    hour, minute = int(found[1] or found[3]), int(found[2] or found[4] or 0)
     if found[5]:
         hour = hour % 12 + (12 if found[5].lower() == "p" else 0)
     return date.replace(hour=hour, minute=minute) if hour < 24 and minute < 60 else date

@@ -83,11 +83,17 @@ class Document:
             self.sections.insert(place, Section(f"## {HEADINGS[key]}", key, body))
 
 
-def key_of(heading: str) -> str:
+def words_of(heading: str) -> str:
+    """In lower case, and without the marks, number or emoji around them."""
+    return re.sub(r"^[\W\d_]+", "", " ".join(heading[:80].split())).rstrip(" #:：*_").lower()
+
+
+def key_of(heading: str, *, whole: bool = False) -> str:
+    """With `whole`, the heading may hold no other words: "Done", and not "Login is done"."""
     if heading in _KEYS:
         return _KEYS[heading]
-    words = re.sub(r"^[\W\d_]+", "", " ".join(heading[:80].split())).rstrip(" #:*_").lower()
-    return next((key for key, wording in _WORDING if wording.search(words)), "")
+    words, matches = words_of(heading), re.Pattern.fullmatch if whole else re.Pattern.search
+    return next((key for key, wording in _WORDING if matches(wording, words)), "")
 
 
 def _headings(lines: list[str]) -> Iterator[tuple[str, int, str]]:

@@ -36,7 +36,7 @@ def date_and_title(note: Document, front: Properties, path: str) -> tuple[dateti
         or dates.parse(_name(path))
         or dates.parse(note.title)
         or dates.parse(path.split("/", 2)[-1])
-        or dates.parse(by_hand.parts(note).get(by_hand.DATE, ""))
+        or dates.parse(by_hand.parts(by_hand.tidied(note)).get(by_hand.DATE, ""))
     )
     return moment, (markdown.unescape(note.title) or front.title or _name(path))[:200]
 
@@ -66,16 +66,15 @@ def _parts_by_hand(note: Document, titles: list[str], path: str) -> dict[str, st
 
 def summarise(note: Document, path: str, project: str) -> Summary:
     front = properties.read(note.front)
-    has_our_format = "format:" in note.front
-    entry = note if has_our_format else by_hand.latest_entry(note)
+    has_our_format = bool(re.search(r"(?m)^format:\W*\d", note.front))
     moment, title = date_and_title(note, front, path)
-    if entry is not note:
-        moment = dates.parse(entry.title)
-    parts = (
-        _our_parts(note)
-        if has_our_format
-        else _parts_by_hand(entry, [entry.title, note.title, front.title], path)
-    )
+    if has_our_format:
+        parts = _our_parts(note)
+    else:
+        whole = by_hand.tidied(note)
+        entry = by_hand.latest_entry(whole)
+        moment = moment if entry is whole else dates.parse(entry.title)
+        parts = _parts_by_hand(entry, [entry.title, whole.title, front.title], path)
     left_off = parts["left_off"].rpartition(drafted.LATER)[2]
     tells_of_work = left_off or parts["done"] or parts["files"] or parts["commits"]
     is_plan = not has_our_format and parts["goal"] and parts["next_steps"]

@@ -15,7 +15,7 @@ class Summary:
     branch: str
     commit: str
     started: float
-    updated: float  # 0 for a note with no date
+    updated: float  # 0 for a note with no date, unless it follows a dated one in a numbered series
     rank: str  # orders notes whose `updated` is the same
     date: str
     status: str

@@ -84,6 +84,7 @@ def test_spellings_of_a_date_and_time(text):
         ["2026-03-05", "2026-03-05-2", "2026-03-05-10", "2026-03-06"],
         ["2026-03-05", "2026-03-05b", "2026-03-05c"],
         ["2026-03-05-morning", "2026-03-05-afternoon", "2026-03-05-evening"],
+        ["2026-03-05 9am", "2026-03-05 2pm"],
         ["Notes 1", "Notes 2", "Notes 10"],
         ["2025/12/31", "2026/3/5", "2026-03-06"],
     ],
@@ -129,3 +130,60 @@ def test_any_text_can_be_summarised():
     for seed in range(500):
         text = "".join(random.Random(seed).choices(pieces, k=25))
         assert read(text[:12].replace("\n", ""), text).project == "shop"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"title:: {GOAL}\n\n- Summary\n  collapsed:: true\n\t- {STATE}\n- Next steps\n\t- {STEP}",
+        f"# {GOAL}\n- ## Work\n\t- DONE {STATE}\n\t  :LOGBOOK:\n\t  CLOCK: [x]\n\t  :END:\n\t- TODO {STEP}",
+        f"<< [[a|A]] | [[b]] >>\n# {GOAL}\n- [x] {STATE} ✅ 2026-03-05\n- [ ] Ask [[b|Bo]]\n- [-] No",
+        f"# {GOAL}\n> [!summary] TL;DR\n> {STATE} %%no%%\n\n> [!todo]\n> - {STEP}\n<!-- Fill\nthis in -->",
+        f"# {GOAL}\n| # | Task | Status |\n|--|--|--|\n| 1 | {STATE} | ✅ |\n| 2 | {STEP} | In progress |",
+        f"| A | B |\n|--|--|\n| Goal | {GOAL} |\n| Status | {STATE} |\n## Next\n| What |\n|--|\n| {STEP} |",
+        f"GOAL\n{GOAL}\n\nDONE\n- {STATE}\n\nNEXT\n- {STEP}",
+        f'+++\ntitle = "{GOAL}"\ndate = 2026-03-05\n+++\n{STATE}\n\n- [ ] {STEP}',
+        f"---\nformat: html\n---\n---\n# {GOAL}\n{STATE}\n\n---\nNext: {STEP}",
+        f"## Ziel\n{GOAL}\n## Erledigt\n- {STATE}\n### Nächste Schritte\n- {STEP}",
+        f"# {GOAL}\n**Ce qui a été fait :**\n- {STATE}\n\n**À faire :**\n- {STEP}",
+        f"目标：{GOAL}\n## やったこと\n- {STATE}\n## Что дальше\n- {STEP}",
+    ],
+)
+def test_outlines_callouts_tables_and_other_languages_are_understood(text):
+    note = read("a", text)
+    assert (note.goal, note.state(), note.next_steps) == (GOAL, STATE, [STEP])
+
+
+def test_a_line_that_only_ends_like_a_heading_is_text():
+    assert read("a", "Login is done\n\nIt needs a review.").left_off == "Login is done; It needs a review."
+
+
+def test_steps_for_later_come_after_the_others():
+    assert read("a", "## Next\n- Ask Bo\n### Later\n- Compress").next_steps == ["Ask Bo", "Compress"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "date:: [[Mar 5th, 2026]]",
+        "Fecha: 5 de marzo de 2026",
+        "Datum: 5. März 2026",
+        "**日期**：2026年3月5日",
+    ],
+)
+def test_a_date_is_found_under_its_label(line):
+    assert read("a", f"{line}\n\n{STATE}").date == "2026-03-05"
+
+
+def test_an_undated_note_keeps_its_place_in_a_numbered_series(machine):
+    def newest_first():
+        notes = catalog.query(Project(machine.vault, "shop"), lambda found: found.newest())
+        assert notes == sorted(notes, key=lambda note: note.place(), reverse=True)
+        return [note.title for note in notes]
+
+    for name in ("ideas", "session-1", "session-10", "2026-03-04"):
+        write(machine, name, b"It works.")
+    dated = write(machine, "session-9", b"Date: 2026-03-05\n\nIt works.")
+    assert newest_first() == ["session-10", "session-9", "2026-03-04", "session-1", "ideas"]
+    dated.unlink()
+    assert newest_first()[0] == "2026-03-04"
