@@ -8,6 +8,8 @@ from vault_core.draft.story import Line, Story
 LIKELY = 0.25  # the least chance that a line states the goal
 FITS_BRIEF, LONGEST = 160, 300  # characters
 _PLAN = re.compile(r"^(?:(?:implementation )?plan(?: to| for)?:? |計畫：)|:? (?:implementation )?plan$", re.I)
+# An app or a team's lead often opens with the part that Claude is to play, which is not the work.
+_ROLE = re.compile(r"You(?: are|'re) (?:an?|the) (?![^.]*\b(?:task|job|goal)\b)")
 
 
 def chance(line: Line) -> float:
@@ -48,9 +50,11 @@ def is_order(story: Story, line: Line) -> bool:
 
 def is_clear(request: Line) -> bool:
     """As against "yes", "do it" or "that one", which mean nothing without the reply before them."""
-    is_whole = not request.sentence.is_lead_in and not phrases.POINTS_BACK.match(request.text)
-    is_whole = is_whole and request.sentence.form != "heading"  # in a prompt, mostly a pasted comment
-    return is_whole and len(request.terms) >= 2 and prose.length(request.text) > 1
+    if request.sentence.is_lead_in or phrases.POINTS_BACK.match(request.text) or _ROLE.match(request.text):
+        return False
+    if request.sentence.form == "heading":  # in a prompt, mostly a pasted comment
+        return False
+    return len(request.terms) >= 2 and prose.length(request.text) > 1
 
 
 def _stands_alone(request: Line) -> bool:

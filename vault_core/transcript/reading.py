@@ -20,7 +20,7 @@ from vault_core.transcript.turns import Reading, Turn
 
 __all__ = ["Reading", "Reply", "catch_up", "dumps", "loads"]
 
-_VERSION = f"{__version__}/15"
+_VERSION = f"{__version__}/16"
 _LONGEST_LEARNED = 1_000_000  # the fold keeps no more of a text than this
 _BATCH = 16_000  # characters
 _MOST_SEEN = 1000

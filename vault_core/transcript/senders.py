@@ -23,6 +23,7 @@ _BY_TAG: dict[str, Sender] = {
 }
 _OPENING = Pattern(rf"<({'|'.join(_BY_TAG)})((?:\s(?:[^<>\"]|\"[^\"]{{0,500}}+\"){{0,2000}}+)?)>")
 _INTRODUCTIONS = ("Another Claude session", "A message arrived", "The coordinator")
+_MENTION = Pattern(r"\A(?:<|&lt;)@!?\w{1,30}(?:>|&gt;)[ ,:]*")  # of the bot, in Discord or Slack
 _LEAD = 'teammate_id="team-lead"'
 
 
@@ -62,5 +63,5 @@ def _words_of(body: str) -> str:
     """Teammates also signal to each other in JSON. Of that, only an assigned task has words."""
     signal = decode(ANYTHING, body.encode(errors="replace")) if body.startswith("{") else None
     if not string(signal, "type"):
-        return body
+        return _MENTION.regex.sub("", body)
     return f"{string(signal, 'subject')}\n\n{string(signal, 'description')}".strip()

@@ -79,6 +79,8 @@ def call_of(block: Block) -> Call:
 def _mcp_call(tool: str, given: Input, fields: dict[str, object], subject: str) -> Call:
     if mcp.is_shell(tool, fields):
         return Call(tool, given, subject, is_shell=True, folder=string(fields, "cwd"))
+    if command := mcp.git_command(tool, fields):
+        return Call(tool, Input(command=command), command, is_shell=True, folder=mcp.repository(fields))
     edits = tuple(mcp.changed_files(tool, fields))
     subject = edits[0] if edits else subject or given.path or string(fields, "relative_path")
     return Call(
@@ -119,7 +121,7 @@ def edited_paths(call: Call, result: Block, record: Record, cursor: Cursor) -> l
         return []
     if call.tool in EDITORS:
         return [os.path.join(string(record.cwd), call.edits[0])]
-    if text_of(result.content).startswith("Error"):  # some servers report a failure only in words
+    if mcp.reports_failure(call.tool, text_of(result.content)):
         return []
     # A server stays in the folder where it was started, whatever `cd` the shell has seen.
     folder = cursor.server_folder or cursor.cwd
@@ -134,15 +136,15 @@ def ran(call: Call, result: Block, record: Record, turn: int, *, by_subagent: bo
     if not call.is_shell or call.input.run_in_background:
         return None
     output, outcome = text_of(result.content), outcome_of(record)
-    failed = bool(result.is_error)
+    failed = bool(result.is_error) or mcp.reports_failure(call.tool, output)
     never_ran = failed and output.startswith(
         (*_REFUSED, "<tool_use_error>", "Permission ", "This command req")
     )
     if never_ran or outcome.interrupted or outcome.background_task_id or output.startswith("Exit code 137"):
         return None
     made = outcome.git_operation.get("commit") if isinstance(outcome.git_operation, dict) else None
-    sha, folder = string(made, "sha"), string(record.cwd)
-    return Ran(call.input.command, output, failed, turn, record.time(), sha, by_subagent, folder)
+    sha = string(made, "sha") or mcp.commit_in(call.tool, output)
+    return Ran(call.input.command, output, failed, turn, record.time(), sha, by_subagent, string(record.cwd))
 
 
 def conversation(call: Call, result: Block, record: Record) -> Iterator[Event]:

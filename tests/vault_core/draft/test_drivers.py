@@ -33,6 +33,8 @@ def run(tmp_path, entrypoint, turns, **options):
     [
         (f'<channel source="chat" user="a > b">\n{ASKED}\n</channel>', CHANNEL),
         (f'<channel source="chat">{ASKED}</channel>', {"isMeta": True}),
+        (f'<channel source="discord"><@123> {ASKED}</channel>', CHANNEL),
+        (f'<teammate-message teammate_id="team-lead">You are the backend engineer. {ASKED}.', {}),
         (PEER, {"isMeta": True, "origin": {"kind": "peer", "from": "a"}}),
         (ASKED, {"origin": {"kind": "coordinator"}}),
         (f'<teammate-message teammate_id="team-lead">\n{ASKED}\n</teammate-message>', {}),
@@ -164,6 +166,12 @@ def test_an_mcp_tool_that_changes_nothing_is_no_work(t, tool, given, output):
         ("black .", True),
         ("mv a.py b.py", True),
         ("uv add httpx", True),
+        ("npx jscodeshift -t rename.js src/", True),
+        ("ast-grep -p 'a($A)' -r 'b($A)' -U src", True),
+        ("bin/rails generate migration CreateCoupons", True),
+        ("uv run python manage.py makemigrations", True),
+        ("python manage.py makemigrations --check", False),
+        ("ast-grep -p 'a($A)' src", False),
         ("sed -n 1,5p a.py", False),
         ("perl -Mstrict -e 'print 1'", False),
         ("git apply --check fix.patch", False),
@@ -176,6 +184,34 @@ def test_an_mcp_tool_that_changes_nothing_is_no_work(t, tool, given, output):
 )
 def test_a_shell_command_is_work_if_it_changes_files(t, command, is_work):
     assert t.prompt("See to the cart").bash(command).reply("Fine.").draft().substantial == is_work
+
+
+@pytest.mark.parametrize(
+    ("tool", "given", "output", "is_made"),
+    [
+        (
+            "git__git_commit",
+            {"repo_path": "."},
+            f"Changes committed successfully with hash {'1a2b3c4' * 5}",
+            True,
+        ),
+        ("git-server__git_commit", {}, '{"success": true, "commitHash": "1a2b3c4d"}', True),
+        ("GitKraken__git_add_or_commit", {"action": "commit"}, "[main 1a2b3c4] Round tax", True),
+        ("GitKraken__git_add_or_commit", {"action": "add"}, "ok", False),
+        ("git__git_commit", {}, "Error: the hook refused commit 1a2b3c4", False),
+        ("github__create_commit", {"repo": "other"}, '{"sha": "1a2b3c4"}', False),
+    ],
+)
+def test_a_commit_by_an_mcp_tool_is_listed(work, tool, given, output, is_made):
+    draft = work.tool(f"mcp__{tool}", given | {"message": 'Round tax\n\nIt\'s "half up".'}, output).draft()
+    assert draft.commits == (["1a2b3c4 Round tax"] if is_made else [])
+    assert ("Not committed" in draft.left_off) != is_made
+
+
+def test_a_push_by_an_mcp_tool_is_seen(work):
+    work.commit("1a2b3c4", "Round tax").tool("mcp__git__git_push", {"remote": "origin"}, "ok").reply("Done.")
+    assert "pushed" in work.draft().left_off.lower()
+    assert "not pushed" not in work.draft().left_off
 
 
 def test_an_edit_counts_when_the_check_after_it_fails(t):
