@@ -48,8 +48,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if (args.share or args.polish) and not args.dry_run:
-        place.require_human("import")
+    flags = [f"--{name}" for name in ("share", "polish") if getattr(args, name)]
+    if flags and not args.dry_run:
+        place.require_human("import", *flags)
     with console.quiet_if(args.json):
         vault = _other_vault(args) if args.vault_dir else ""
         options = Options(args.transcripts, args.dry_run, args.force, not args.no_wikilinks, vault)

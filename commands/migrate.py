@@ -32,8 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.share:
-        place.require_human("migrate")
+    if args.share and not args.dry_run:
+        place.require_human("migrate --share")
     sources, damaged = ck.find()
     if sources or damaged:
         place.showing_private()

@@ -52,12 +52,12 @@ def with_line(argument: str) -> tuple[str, int]:
     return (found[1], max(int(found[2]), 1)) if found else (argument, 0)
 
 
-def require_human(command: str) -> None:
+def require_human(*command: str) -> None:
     """Call before widening consent: Claude may do that only as part of the user's own /vault: command."""
     from vault_features import who_asked
 
     if session_id := session_files.current():
-        who_asked.require_human(session_id, command)
+        who_asked.require_human(session_id, " ".join(command))
 
 
 def team_project() -> Project | None:

@@ -71,7 +71,7 @@ def _reset(answered: bool) -> int:
     if not registry.is_lost():
         raise VaultlineError("the record of your choices is not damaged, so nothing was reset")
     console.confirm("Make every project private and on the record again?", answered)
-    place.require_human("scope")
+    place.require_human("scope reset")
     waiting = core.reset_choices()
     print("Run `vaultline off --project` and `vaultline scope shared` again wherever you had used them.")
     if waiting:
@@ -97,8 +97,10 @@ def _switch(args: argparse.Namespace, *, shared: bool) -> None:
     sources = _sources(folder)
     _preview(before, chosen, sources, shared)
     console.confirm(f"Switch to {args.scope}?", args.yes)
-    if shared or args.own_remote:
-        place.require_human("scope")
+    if shared:
+        place.require_human("scope shared --copy" if args.copy else "scope shared")
+    elif args.own_remote:
+        place.require_human("scope private --own-remote")
     if not shared:
         _require_private(chosen.vault, args.own_remote)
     project = core.switch(folder, chosen.vault, chosen.url, shared=shared)

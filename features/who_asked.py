@@ -1,5 +1,6 @@
 """Only the user may widen consent. In a session, the transcript tells whether they asked for it."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,10 +12,14 @@ from vault_core.transcript import present, stream
 from vault_core.transcript.cursor import Cursor
 from vault_core.transcript.footprints import Footprint, Trail
 
-_WITH_QUESTIONS = ("scope", "import", "migrate", "init")  # these may take a few turns
+_WITH_SEVERAL_QUESTIONS = ("scope", "import", "migrate", "init")
+_WITHOUT_SLASH_COMMAND = ("merge",)
+# Each answers a question that its command asks, so the user's yes stands for it.
+_ANSWER_FLAGS = {"--share", "--copy", "--own-remote"}
 _YES = re.compile(
-    r"(?:(?:y|yes|yep|yeah|ok|okay|sure|please|thanks|confirm|confirmed|proceed|go ahead"
-    r"|(?:do|remove|delete|forget|write|import|migrate) (?:it|them)) )+"
+    r"(?:(?:y|yes|yep|yeah|ok|okay|sure|please|confirm|confirmed|proceed|go ahead|switch"
+    r"|(?:do|remove|delete|forget|write|import|migrate|switch|copy|share|publish) (?:it|them)) )+"
+    r"(?:thanks |thank you )?"
 )
 
 
@@ -23,9 +28,31 @@ class Request:
     arguments: str  # as typed after the slash command
     is_confirmed: bool  # it was typed in an earlier turn, and the user has just said yes
 
+    def includes(self, words: list[str]) -> bool:
+        typed = {word.partition("=")[0] for word in self.arguments.lower().split()}
+        return set(words) <= (typed | _ANSWER_FLAGS if self.is_confirmed else typed)
+
 
 def transcript(session_id: str) -> Path:
     return Path(observing.transcript_of(owner.load(session_id) or Session(session_id)))
+
+
+def require_human(session_id: str, command: str) -> None:
+    """Refuse unless the user asked for `command`, such as "import --share", or ran it with `!`."""
+    name, *words = command.split()
+    path = transcript(session_id)
+    turns = _turns(path)
+    request = _request_in(turns, path, name)
+    if (request and request.includes(words)) or _is_claude_idle(turns):
+        return
+    remedy = "run it in a terminal" if name in _WITHOUT_SLASH_COMMAND else f"type /vault:{command}"
+    raise VaultlineError("nothing changed, as only the user can ask for this", f"tell the user to {remedy}")
+
+
+def request_for(session_id: str, name: str) -> Request | None:
+    """The user's /vault:NAME that this turn carries out: they typed it, and since then only yes."""
+    path = transcript(session_id)
+    return _request_in(_turns(path), path, name)
 
 
 def _turns(path: Path) -> list[Footprint]:
@@ -35,35 +62,21 @@ def _turns(path: Path) -> list[Footprint]:
     return [turn for turn in trail.footprints if not turn.is_late]
 
 
-def require_human(session_id: str, command: str) -> None:
-    """Refuse unless the user typed the slash command, or ran it with `!` while Claude was running nothing."""
-    turns = _turns(path := transcript(session_id))
-    name, *flags = command.split()
-    if not turns:
-        return
-    recent = turns[-4:] if command in _WITH_QUESTIONS else turns[-1:]
-    typed = [turn.command[1:] for turn in recent if turn.command[:1] == [name]]
-    if request := _request_in(turns, path, name):
-        typed.append(request.arguments.split())
-    if any(set(flags) <= set(arguments) for arguments in typed):
-        return
-    if not (turns[-1].finished or turns[-1].interrupted) or any(turn.left_running for turn in turns):
-        raise VaultlineError(
-            "nothing changed, as only the user can ask for this", f"they can type /vault:{command}"
-        )
-
-
-def request_for(session_id: str, name: str) -> Request | None:
-    """The user's /vault:NAME that this turn carries out: they typed it, or said yes to its questions."""
-    path = transcript(session_id)
-    return _request_in(_turns(path), path, name)
+def _is_claude_idle(turns: list[Footprint]) -> bool:
+    """If Claude can be running nothing, the user has run the command with `!`."""
+    if not turns:  # before the first prompt, or in a headless run that keeps no transcript
+        return not os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
+    has_ended = turns[-1].finished or turns[-1].interrupted
+    return has_ended and not any(turn.left_running for turn in turns)
 
 
 def _request_in(turns: list[Footprint], path: Path, name: str) -> Request | None:
-    recent = turns[-4:] if name in _WITH_QUESTIONS else turns[-2:]
+    most_answers = 3 if name in _WITH_SEVERAL_QUESTIONS else 1
+    recent = turns[-most_answers - 1 :]
     latest = next((turn for turn in reversed(recent) if turn.command), None)
     if not latest or latest.command[0] != name:
         return None
+    # A turn that anyone else began, such as a chat channel or a peer, gives an empty answer.
     answers = [present.typed_at(path, turn.start) for turn in recent if turn.start > latest.start]
     # The first answer to `init` may be a correction of its draft. Any other answer but yes ends the request.
     must_be_yes = answers[1:] if name == "init" else answers
