@@ -1,8 +1,9 @@
-"""Print a completion script for your shell.
+"""Print a script that makes Tab complete commands and flags.
 
 examples:
-  eval "$(vaultline completion bash)"                 in ~/.bashrc
-  vaultline completion zsh > ~/.zfunc/_vaultline      with ~/.zfunc in $fpath"""
+  eval "$(vaultline completion bash)"              put this in ~/.bashrc
+  vaultline completion zsh > ~/.zfunc/_vaultline   with ~/.zfunc in $fpath
+"""
 
 import argparse
 
@@ -12,7 +13,7 @@ from vault_commands import main
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("shell", choices=shtab.SUPPORTED_SHELLS)
+    parser.add_argument("shell", choices=shtab.SUPPORTED_SHELLS, help="the shell that you use")
 
 
 def run(args: argparse.Namespace) -> int:

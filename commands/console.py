@@ -14,11 +14,35 @@ T = TypeVar("T")
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
-def add_yes(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-y", "--yes", action="store_true", help="go ahead without asking")
+def add_yes(parser: argparse.ArgumentParser, effect: str = "go ahead without asking") -> None:
+    parser.add_argument("-y", "--yes", action="store_true", help=effect)
+
+
+def add_unused_yes(parser: argparse.ArgumentParser) -> None:
+    """So that a script can pass --yes to every command that changes something."""
+    add_yes(parser, "has no effect, as this command asks nothing")
+
+
+def add_project(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "project",
+        nargs="?",
+        metavar="PROJECT",
+        help="a name, part of a name, or a number from `vaultline list` (default: this folder's project)",
+    )
+
+
+def add_import_flags(parser: argparse.ArgumentParser) -> None:
+    """For `import` and `migrate`."""
+    parser.add_argument(
+        "--dry-run", action="store_true", help="show what would be written, and write nothing"
+    )
+    parser.add_argument(
+        "--share", action="store_true", help="for shared projects, also copy the result to the team's vault"
+    )
 
 
 def print_json(value: object) -> None:
@@ -81,6 +105,9 @@ def confirm(question: str, answered: bool, flag: str = "--yes") -> None:
     if answered:
         return
     if not has_terminal():
-        raise VaultlineError(f"nothing changed, as this needs an answer: {question}", f"pass {flag}")
+        raise VaultlineError(
+            f"nothing changed, as this needs an answer: {question}",
+            f"to say yes, run it again and pass {flag}",
+        )
     if not ask(question, flag):
         raise VaultlineError("nothing changed")

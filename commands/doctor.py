@@ -1,6 +1,25 @@
-"""Check the installation from end to end, and say how to fix what is wrong.
+"""Check the installation, and say how to fix what is wrong.
 
-It changes nothing, and exits 1 when it finds a problem."""
+It changes nothing. It exits with 1 if it finds a problem, and with 0 if it
+finds only warnings. These are the checks:
+
+  hooks          they are registered, up to date, and no setting turns them off
+  client         Claude Code is new enough for the registered hooks
+  commands       the slash commands are there and up to date
+  config         Vaultline's config file is valid
+  sqlite         this Python's SQLite has what Vaultline needs
+  notes          no note is stuck on its way to a vault
+  predecessors   ck and claude-memory-skills are not still installed
+  rehearsal      a sample session becomes a note and a brief
+
+examples:
+  vaultline doctor
+  vaultline doctor --json
+
+--json prints:
+  {ok, findings: [{check, status, message, hint}]}
+  status is "ok", "warning" or "problem".
+"""
 
 import argparse
 from dataclasses import asdict

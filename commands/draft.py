@@ -1,6 +1,17 @@
-"""Print the note that a transcript would give.
+"""Print the note that a transcript would give, without storing it.
 
-It stores no note. Claude Code keeps transcripts in ~/.claude/projects/<folder>/<session id>.jsonl."""
+Claude Code keeps transcripts in ~/.claude/projects/FOLDER/SESSION-ID.jsonl.
+
+examples:
+  vaultline draft session.jsonl
+  vaultline draft session.jsonl --digest   see what polish would send
+  vaultline draft session.jsonl --polish   see what a model makes of it
+
+--json prints:
+  {title, goal, left_off, next_steps[], done[], decisions[], dead_ends[],
+   blockers[], files[], commits[], brief}
+  With --digest: {digest, characters, lines}
+"""
 
 import argparse
 import os
@@ -32,10 +43,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("transcript", type=Path, metavar="TRANSCRIPT", help="a session's .jsonl file")
     polish = parser.add_mutually_exclusive_group()
     polish.add_argument(
-        "--digest", action="store_true", help="print what polish would send, and send nothing"
+        "--digest",
+        action="store_true",
+        help="print the redacted text that --polish would send to a model, and send nothing",
     )
     polish.add_argument(
-        "--polish", action="store_true", help="have a model write the note; this is one of the day's calls"
+        "--polish",
+        action="store_true",
+        help="have a model write the note; this spends tokens, and counts towards polish_daily_limit",
     )
     console.add_json(parser)
 
@@ -74,7 +89,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _known_session(session_id: str) -> tuple[Hidden, list[Span]] | None:
-    """What the hooks know of it: what it has hidden, and what is off the record."""
+    """What the hooks know of the session: its secrets, and its turns that are off the record."""
     if not session_files.is_known(session_id):
         return None
     from vault_core.session import observing, owner, readings  # slow, and of no use for other transcripts
@@ -103,7 +118,8 @@ def _polished(draft: Draft, made: digest.Digest, hidden: Hidden) -> Draft:
         print(f"Dropped, as {dropped.reason}: {dropped.text}", file=sys.stderr)
     if not checked.note:
         raise VaultlineError(
-            "no sentence of the model's note passed the check", "leave out --polish to see the draft"
+            "no sentence of the model's note passed the check against the session",
+            "leave out --polish to see the draft",
         )
     return checked.note
 

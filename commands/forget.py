@@ -1,11 +1,14 @@
-"""Remove a note, or a project's notes, for good.
+"""Delete a note, or all of a project's notes, for good.
 
-With no arguments it is this session's note. In a team vault only your own notes are removed,
-unless you pass --everyone.
+It lists the files and asks first. A note's conversation, its full transcript
+and its copies in your other vaults go with it, and no import brings them back.
+What was already published stays in git history and in teammates' clones.
 
 examples:
+  vaultline forget                             in a session: its own note
   vaultline forget 2027-01-02-14-05-252a8105
-  vaultline forget --project shop
+  vaultline forget --project shop --yes
+  vaultline forget --project shop --everyone
 """
 
 import argparse
@@ -23,9 +26,19 @@ from vault_features.wiring import core
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("note", nargs="?", help="a note's file name or session id, or a project's name")
-    parser.add_argument("--project", nargs="?", const="", metavar="NAME", help="all of a project's notes")
-    parser.add_argument("--everyone", action="store_true", help="teammates' notes too")
+    parser.add_argument(
+        "note", nargs="?", metavar="NOTE", help="a note's file name or session id, or a project's name"
+    )
+    parser.add_argument(
+        "--project",
+        nargs="?",
+        const="",
+        metavar="NAME",
+        help="delete all your notes of that project (default: this folder's)",
+    )
+    parser.add_argument(
+        "--everyone", action="store_true", help="in a team vault, delete teammates' notes too"
+    )
     console.add_yes(parser)
 
 
@@ -35,7 +48,9 @@ def _chosen(args: argparse.Namespace) -> Selection:
         wanted = args.note or place.session("name a note, or pass --project")
         if chosen := forgetting.one_session(wanted, place.project()):
             return chosen
-        if not any(project.name.casefold() == (name or "").casefold() for project in portfolio.projects()):
+        if not args.note:
+            raise VaultlineError("this session has no note", "name a note, or pass --project")
+        if not any(project.name.casefold() == name.casefold() for project in portfolio.projects()):
             raise VaultlineError("there is no such note", "`vaultline resume` shows the latest notes' names")
     return forgetting.whole_project(place.project(name))
 

@@ -1,13 +1,24 @@
-"""Make notes from past sessions, and on request import their full transcripts.
+"""Make notes from the past sessions that Claude Code still has.
 
-All of it goes to your private vault. For a shared project you are then asked about the team's,
-and only --share answers that.
+Run it as often as you like: it reads only sessions that are new or have grown.
+Everything goes to your private vault. If a project is shared, you are then
+asked whether to copy it to the team; --yes does not answer that, --share does.
+It exits with 1 if a session could not be imported.
 
 examples:
   vaultline import --dry-run
-  vaultline import --transcripts
+  vaultline import --transcripts --no-wikilinks
+  vaultline import --transcripts --force
   vaultline import --polish
   vaultline import --project shop --share
+  vaultline import --vault-dir ~/archive --yes
+
+--json prints:
+  {dry_run, notes: [{session_id, project}],
+   transcripts: [{session_id, project}], polished[], shared[], unshared[],
+   failed: [{path, why}]}
+  polished holds session ids. shared and unshared hold the paths of the files
+  that a team was given, and of those that it still lacks.
 """
 
 import argparse
@@ -33,17 +44,31 @@ from vault_features.wiring import core
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.allow_abbrev = False  # only --polish, in full, agrees to spend tokens
     add = parser.add_argument
-    add("--transcripts", action="store_true", help="also write full, redacted transcripts to imported/")
-    add("--dry-run", action="store_true", help="show what would be written, and write nothing")
     add(
-        "--polish", action="store_true", help="have a model write the notes, after showing the estimated cost"
+        "--transcripts",
+        action="store_true",
+        help="also write each whole conversation, redacted, to chats/PROJECT/imported/",
     )
-    add("--share", action="store_true", help="copy what was imported to shared projects' team vaults")
-    add("--force", action="store_true", help="write deleted full transcripts again, and refill a wiped vault")
-    add("--project", metavar="NAME", help="only this project's sessions")
-    add("--no-wikilinks", action="store_true", help="link no mentions of notes in full transcripts")
-    add("--vault-dir", metavar="DIR", help="another private vault, for what has not been imported yet")
-    console.add_yes(parser)
+    console.add_import_flags(parser)
+    add(
+        "--polish",
+        action="store_true",
+        help="have a model write the notes; shows the estimated cost and asks first",
+    )
+    add(
+        "--force",
+        action="store_true",
+        help="write full transcripts again, even deleted ones (edited ones are kept), and draft a project's "
+        "private notes again if their whole folder is gone",
+    )
+    add("--project", metavar="NAME", help="import only this project's sessions")
+    add(
+        "--no-wikilinks",
+        action="store_true",
+        help="in full transcripts, do not turn the names of notes into [[links]]",
+    )
+    add("--vault-dir", metavar="DIR", help="put the sessions that are not imported yet in this private vault")
+    console.add_yes(parser, "agree to the cost of --polish, and to --vault-dir, without being asked")
     console.add_json(parser)
 
 
@@ -127,8 +152,8 @@ def _print_report(report: Report, options: Options, sessions: list[Past]) -> Non
     for problem in report.not_committed:
         print(problem, file=sys.stderr)
     if options.dry_run:
-        folders_ = {past.folder for past in report.notes + report.transcripts}
-        for name in sorted({scope.name for scope in map(Scope, folders_) if scope.shared}):
+        scopes = map(Scope, {past.folder for past in report.notes + report.transcripts})
+        for name in sorted({scope.name for scope in scopes if scope.shared}):
             print(f"{name} is shared. Its team gets none of this unless you agree, or pass --share.")
 
 
@@ -138,13 +163,13 @@ def _polish(sessions: list[Past], args: argparse.Namespace) -> tuple[list[str], 
     from vault_features.importing import polishing
 
     if args.dry_run:
-        print("Polish is left out of a dry run. Without --yes, you see its cost and can still decline.")
+        print("A dry run skips polish. Run it without --dry-run and --yes to see the cost before you agree.")
         return [], ""
     settings = config.load()
     plan = polishing.plan(core, sessions, settings)
     if plan.beyond_limit:
         print(
-            f"Polish makes {settings.polish_daily_limit} calls a day, so older notes are left. "
+            f"Polish makes at most {settings.polish_daily_limit} calls a day, so older notes have to wait. "
             "Run this again tomorrow, or raise polish_daily_limit in config.toml."
         )
     if not plan.requests:
@@ -158,7 +183,7 @@ def _polish(sessions: list[Past], args: argparse.Namespace) -> tuple[list[str], 
     written, stopped = polishing.carry_out(core, console.with_progress(plan.requests, "Polishing"), settings)
     print(f"Polished {console.count(len(written), 'note')}.")
     if stopped:
-        print(f"The other drafts stand, as {stopped}. Run this again to go on.", file=sys.stderr)
+        print(f"The other notes are not polished, as {stopped}. Run this again to go on.", file=sys.stderr)
     return written, stopped
 
 
@@ -168,7 +193,9 @@ def _other_vault(args: argparse.Namespace) -> str:
         console.confirm(f"Keep past sessions in {folders.with_tilde(vault)} from now on?", args.yes)
         if (remote := checkout.vault_remote(vault)) and not audience.is_said_to_be_own(vault):
             console.confirm(
-                f"Whoever reads {history.line(remote)} may see them. Go on?", args.share, "--share"
+                f"That vault's remote is {history.line(remote)}. Whoever can read it may see them. Go on?",
+                args.share,
+                "--share",
             )
             own_remote.declare(core, vault)
         files.make_folder(vault)
@@ -177,7 +204,7 @@ def _other_vault(args: argparse.Namespace) -> str:
 
 def _agrees(offer: sharing.Offer, args: argparse.Namespace) -> bool:
     team = folders.with_tilde(str(Path(offer.team.vault, offer.team.notes)))
-    print(f"{offer.team.name} is shared. New or newer for its team, in {team}:")
+    print(f"{offer.team.name} is shared. These files are missing or older in the team's {team}:")
     console.print_some(
         [history.path(folders.with_tilde(str(path))) for path in offer.paths], len(offer.paths)
     )

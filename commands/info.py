@@ -1,8 +1,16 @@
-"""Show a short snapshot of a project.
+"""Show a project's goal, where you left off, and the next steps.
+
+`vaultline resume` shows more.
 
 examples:
   vaultline info
   vaultline info shop
+
+--json prints:
+  {project, vault, sessions, date, branch, goal, left_off, next_steps[],
+   blockers[], saved_since}
+  sessions is a count. saved_since is the latest thing that was saved after
+  the last session's work, such as a decision.
 """
 
 import argparse
@@ -12,7 +20,7 @@ from vault_features.resume import briefing as briefings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("project", nargs="?", metavar="NAME|N", help="another project than this one")
+    console.add_project(parser)
     console.add_json(parser)
 
 

@@ -1,12 +1,21 @@
-"""Describe this project: write its page, add a section to CLAUDE.md, and offer Graphify.
+"""Write this project's page in the vault, and a section in CLAUDE.md.
 
-The draft comes from the project's manifests, README and CLAUDE.md. What the page already says is
-kept, unless a flag gives a new value. Notes are saved with or without this command.
+This is optional: notes are saved without it. It drafts the page from CLAUDE.md,
+the README and files such as package.json, shows the draft, and asks before it
+writes. What the page already says is kept. A flag replaces its part of the
+page, and an empty value removes that part.
+
+It also offers Graphify, a separate program that maps the code for `resume`.
 
 examples:
   vaultline init
   vaultline init --yes --goal 'Launch the payment flow' --no-graphify
-  vaultline init --yes --graphify
+  vaultline init --name Shop --description 'Our web shop' --graphify
+
+--json prints:
+  {name, description, stack[], goal, constraints[], project, page, remote,
+   written, graphify}
+  written is false for a draft. graphify is null until you have answered.
 """
 
 import argparse
@@ -39,9 +48,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--name", help="the page's title, and the project's name if it has no notes yet")
     add("--goal", help="what the project is working towards; briefs show it")
-    add("--description", help="what the project is")
-    add("--graphify", action=argparse.BooleanOptionalAction, help="answer the Graphify question")
-    console.add_yes(parser)
+    add("--description", help="what the project is; `resume` shows it")
+    add(
+        "--graphify",
+        action=argparse.BooleanOptionalAction,
+        help="install and set up Graphify, or decline it; --yes does not answer this",
+    )
+    console.add_yes(parser, "write the page and the section without asking")
     console.add_json(parser)
 
 
@@ -66,8 +79,8 @@ def run(args: argparse.Namespace) -> int:
             console.confirm("Write it?", args.yes)
             _write_page(scope, project, detected, given)
             written = True
-            _wire(scope)
-            _settle_graphify(scope, args.graphify)
+            _add_to_claude_md(scope)
+            _offer_graphify(scope, args.graphify)
     finally:
         if args.json:
             console.print_json({**draft, **facts, "written": written, "graphify": graphify.answer(scope)})
@@ -119,7 +132,7 @@ def _write_page(shown: Scope, project: Project, detected: About, given: About) -
     print(f"Wrote {folders.with_tilde(str(project.vault / project.page))}.")
 
 
-def _wire(scope: Scope) -> None:
+def _add_to_claude_md(scope: Scope) -> None:
     try:
         if claude_md.put_section(claude_md.path_in(scope.folder), claude_md.PROJECT):
             print("Wrote the section in CLAUDE.md.")
@@ -137,7 +150,7 @@ def _ask_about_graphify(scope: Scope) -> bool | None:
     return None
 
 
-def _settle_graphify(scope: Scope, wanted: bool | None) -> None:
+def _offer_graphify(scope: Scope, wanted: bool | None) -> None:
     if wanted is None and (wanted := _ask_about_graphify(scope)) is None:
         return
     graphify.record(scope, wanted)

@@ -1,7 +1,17 @@
-"""Register the hooks and the slash commands with Claude Code.
+"""Add Vaultline's hooks and slash commands to Claude Code.
 
-It is safe to run again. It plays a sample session through the hooks, in a temporary folder, and then
-drafts private notes from your past sessions."""
+It then tests the hooks with a sample session in a temporary folder, and makes
+private notes from your past sessions. It is safe to run again. Run it once for
+each CLAUDE_CONFIG_DIR that you use.
+
+If settings.json is read-only, the hooks go into ~/.claude/skills as a plugin.
+If that is read-only too, you are given the entries to add yourself.
+
+examples:
+  vaultline install
+  vaultline install --yes --no-polish --no-backfill
+  vaultline install --daily-import
+"""
 
 import argparse
 import os
@@ -38,18 +48,24 @@ from vault_installer import (
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.allow_abbrev = False  # only --polish, in full, agrees to spend tokens
-    console.add_yes(parser)
+    console.add_yes(
+        parser,
+        "skip the question about the daily import; when run in a team vault, agree to list the repositories "
+        "beside it in ../CLAUDE.md",
+    )
     parser.add_argument(
         "--polish",
         action=argparse.BooleanOptionalAction,
-        help="have a model write your notes, which spends tokens; --yes does not answer this",
+        help="have a model write your notes, which spends tokens, or decline; --yes does not answer this",
     )
-    parser.add_argument("--no-backfill", action="store_true", help="draft no notes from past sessions")
+    parser.add_argument("--no-backfill", action="store_true", help="do not make notes from past sessions")
     parser.add_argument(
         "--daily-import",
         action=argparse.BooleanOptionalAction,
-        help="import full transcripts once a day; --yes does not answer this",
+        help="run `import --transcripts` in the background, once on each day that you use Claude Code, "
+        "or stop that; --yes does not answer this",
     )
+    # The first release's name for it.
     parser.add_argument("--cron", dest="daily_import", action="store_true", help=argparse.SUPPRESS)
 
 
@@ -74,7 +90,9 @@ def _register() -> None:
     print(f"Hooks:          {hooks}")
     print(f"Slash commands: {commands}")
     if entries.RECALL_RULE not in settings.load().get("permissions", {}).get("allow", []):
-        print(f"To let Claude search your notes unasked, allow {entries.RECALL_RULE} in the settings.")
+        print(
+            f"To let Claude search your notes without asking, add {entries.RECALL_RULE} to permissions.allow."
+        )
 
 
 def _write_slash_commands() -> str:
@@ -94,7 +112,7 @@ def _show_rehearsal() -> None:
     print(textwrap.indent(outcome.brief.strip(), "    ") + "\n")
 
 
-def _show_obstacles() -> None:
+def _show_conflicts() -> None:
     for name in slash_commands.users_own():
         print(
             f"Kept your own /vault:{name.removesuffix('.md')}. Delete {name} and install again to get ours."
@@ -133,7 +151,7 @@ def _offer_polish(agreed: bool | None) -> None:
         print(f"Polish is {'on' if agreed else 'off'}, in {folders.with_tilde(config.path())}.\n")
 
 
-def _backfill() -> None:
+def _import_past_sessions() -> None:
     try:
         import_.import_privately(Options(), Shelf(core))
     except (VaultlineError, OSError) as error:
@@ -192,11 +210,11 @@ def run(args: argparse.Namespace) -> int:
             raise
         print(f"The polish setting is left as it is: {error}")
     if not args.no_backfill:
-        _backfill()
+        _import_past_sessions()
     _describe_conversations()
     _offer_daily_import(args.daily_import, may_ask=console.has_terminal() and not args.yes)
     _describe_team_layout(args)
-    _show_obstacles()
+    _show_conflicts()
     if faults := hook_faults.find(os.getcwd()):
         console.print_all(f"Installed, but there is a problem: {fault}" for fault in faults)
     else:

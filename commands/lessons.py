@@ -1,12 +1,20 @@
-"""List this project's rules and known fixes, and accept, dismiss or share them.
+"""List this project's lessons, and accept, dismiss or share them.
 
-In a terminal it goes on to ask about each proposal, which takes one key. --review asks about every lesson.
-Claude can neither accept nor share one.
+A lesson is a rule for Claude, or a known fix for an error. A proposed lesson is
+not used until you accept it. In a terminal, you are asked about each proposal
+after the list. Claude cannot accept or share a lesson for you.
+
+An ID may be cut to its first four or more characters.
 
 examples:
   vaultline lessons
+  vaultline lessons --review
   vaultline lessons --accept 3f9a12 --dismiss 77b0c4
   vaultline lessons --share 3f9a12
+
+--json prints:
+  [{id, kind, status, text, sessions[], path}]
+  kind is "rule" or "fix". status is "active" or "proposed".
 """
 
 import argparse
@@ -25,7 +33,7 @@ from vault_features.lessons.library import Library
 _ACTIONS = {"accept": "Accepted", "dismiss": "Dismissed", "share": "Shared"}
 _SOURCES = {
     "session": "learned",
-    "built-in": "a common trap, met",
+    "built-in": "a built-in fix, needed",
     "user": "added by you",
     "claude": "suggested by Claude",
     "prompt": "taken from your prompt",
@@ -36,11 +44,15 @@ _SOURCES = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    for action in _ACTIONS:
-        parser.add_argument(
-            f"--{action}", nargs="+", default=[], metavar="ID", help=f"{action} these lessons"
-        )
-    parser.add_argument("--review", action="store_true", help="ask about every lesson")
+    for flag, effect in (
+        ("--accept", "give these proposed lessons to Claude from now on"),
+        ("--dismiss", "remove these lessons, and do not propose them again"),
+        ("--share", "propose these lessons to the team of a shared project"),
+    ):
+        parser.add_argument(flag, nargs="+", default=[], metavar="ID", help=effect)
+    parser.add_argument(
+        "--review", action="store_true", help="in a terminal, ask about the active lessons too"
+    )
     console.add_json(parser)
 
 

@@ -1,9 +1,14 @@
 """List the projects in all your vaults.
 
-The numbers work with `resume` and `info`.
+You can give a project's number to `resume`, `info` and `merge`.
 
 examples:
   vaultline list
+
+--json prints:
+  [{number, project, scope, date, freshness, sessions, title, vault}]
+  date and title are the latest note's, and sessions is a count. freshness is
+  "today", "recent" (up to 5 days ago), "older", or "" if there is no date.
 """
 
 import argparse

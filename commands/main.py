@@ -6,6 +6,7 @@ import gc
 import importlib
 import os
 import sys
+from contextlib import suppress
 
 from vault_core import __version__
 from vault_core.base.errors import VaultlineError, explain
@@ -19,11 +20,19 @@ COMMANDS = (
     "import", "migrate", "merge", "draft", "completion",
 )  # fmt: skip
 
-EXAMPLES = """examples:
-  vaultline install                   register the hooks; nothing else is needed
-  vaultline resume                    the full picture of this project
+_EPILOG = """examples:
+  vaultline install                   set up; notes are then automatic
+  vaultline resume                    see where this project stands
   vaultline search why not redis      find an earlier decision
-  vaultline scope shared ../vault     share this project's notes with a team"""
+  vaultline scope shared ../vault     share this project's notes with a team
+  vaultline search --help             a command's flags, examples and JSON
+
+In scripts:
+  With no terminal, the answer to every question is no, and the output names the
+  flag that says yes. The exit status is 0 for success, 1 for a refusal or
+  unfinished work, and 2 for wrong usage. Later releases may add keys to the
+  output of --json. Commands find their session by CLAUDE_CODE_SESSION_ID, which
+  Claude Code sets."""
 
 _ROWS_WORTH_KEEPING = 2000  # a cache that is less far behind is brought up to date in a moment
 
@@ -31,15 +40,16 @@ _ROWS_WORTH_KEEPING = 2000  # a cache that is less far behind is brought up to d
 def build_parser(names: tuple[str, ...] = COMMANDS) -> argparse.ArgumentParser:
     raw = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(
-        prog="vaultline", description="Memory for Claude Code.", epilog=EXAMPLES, formatter_class=raw
+        prog="vaultline", description="Memory for Claude Code.", epilog=_EPILOG, formatter_class=raw
     )
     parser.add_argument("--version", action="version", version=f"vaultline {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in names:
         module = importlib.import_module(f"vault_commands.{'import_' if name == 'import' else name}")
-        summary, _, details = (module.__doc__ or "").partition("\n\n")
+        about, heading, examples = (module.__doc__ or "").partition("examples:\n")
+        summary = about.partition("\n")[0]
         command = commands.add_parser(
-            name, help=summary, description=summary, epilog=details, formatter_class=raw
+            name, help=summary, description=about, epilog=heading + examples, formatter_class=raw
         )
         module.add_arguments(command)
         command.set_defaults(run=module.run)
@@ -53,6 +63,8 @@ def _run(argv: list[str]) -> int:
     try:
         code: int = args.run(args)
     except (VaultlineError, OSError) as error:
+        with suppress(BrokenPipeError):
+            sys.stdout.flush()  # or in a pipe, a question would come before the preview that it is about
         if not sandbox.is_on():
             raise
         from vault_commands import sandboxed

@@ -1,12 +1,21 @@
-"""Bring ck's projects into the vault. ck's own files are not changed.
+"""Copy your projects from the ck memory tool into the vault.
 
-It can be run again: new sessions are added, and notes that you have edited or deleted stay so.
-All of it goes to your private vault. For a shared project you are then asked about the team's,
-and only --share answers that. A claude-memory-skills vault needs no migration.
+ck's own files are not changed. If you run it again, new sessions are added, and
+notes that you have edited or deleted are left that way.
+
+Everything goes to your private vault. If a project is shared, you are then
+asked whether to copy it to the team; --yes does not answer that, --share does.
+A vault made by claude-memory-skills works as it is, and needs no migration.
 
 examples:
   vaultline migrate --dry-run
-  vaultline migrate --yes
+  vaultline migrate --yes --share
+
+--json prints:
+  {dry_run, projects: [{source, version, sessions, project, vault, written[],
+   kept[], shared}], failed: [{path, why}]}
+  kept holds the files that were left alone because you had edited, deleted or
+  shared them.
 """
 
 import argparse
@@ -24,10 +33,8 @@ from vault_features.wiring import core
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--dry-run", action="store_true", help="show what would be written, and write nothing")
-    add("--share", action="store_true", help="copy what was migrated to shared projects' team vaults")
-    console.add_yes(parser)
+    console.add_import_flags(parser)
+    console.add_yes(parser, "migrate without asking first")
     console.add_json(parser)
 
 

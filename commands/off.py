@@ -1,9 +1,11 @@
-"""Keep this session, or the whole project, off the record.
+"""Stop recording this session, or the whole project.
 
-Whatever the session has written and not yet published is erased.
+It also erases what the session has recorded and not yet published. Text that
+you typed or saved in its note is kept in your private vault's inbox/ folder.
+With --project, the notes of sessions that have ended are kept.
 
 examples:
-  vaultline off
+  vaultline off             in a session; /vault:off does the same
   vaultline off --project
 """
 
@@ -14,8 +16,8 @@ from vault_features.wiring import core
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--project", action="store_true", help="every session in this project")
-    console.add_yes(parser)
+    parser.add_argument("--project", action="store_true", help="stop recording every session in this project")
+    console.add_unused_yes(parser)
 
 
 def run(args: argparse.Namespace) -> int:

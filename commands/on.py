@@ -1,9 +1,10 @@
-"""Put this session, or the whole project, back on the record.
+"""Record this session, or the whole project, again.
 
-What was said while it was off is never recorded.
+What was said while it was off is never recorded. Claude cannot run this unless
+you ask with /vault:on.
 
 examples:
-  vaultline on
+  vaultline on              in a session; /vault:on does the same
   vaultline on --project
 """
 
@@ -14,8 +15,8 @@ from vault_features.wiring import core
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--project", action="store_true", help="every session in this project")
-    console.add_yes(parser)
+    parser.add_argument("--project", action="store_true", help="undo `off --project`")
+    console.add_unused_yes(parser)
 
 
 def run(args: argparse.Namespace) -> int:

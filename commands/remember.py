@@ -1,10 +1,14 @@
-"""Add a rule, which Claude is given in every later session of this project.
+"""Add a rule that Claude is given in this project's later sessions.
 
-Run by Claude, it only proposes the rule. Inside a session, type /vault:remember instead.
+In a session, type /vault:remember instead: when Claude runs this command, the
+rule is only proposed. `vaultline lessons` lists the rules and removes them.
 
 examples:
   vaultline remember 'Always update the changelog'
   vaultline remember --team 'Never edit files in dist/'
+
+--json prints:
+  {id, kind, status, text, sessions[], path}
 """
 
 import argparse
@@ -19,8 +23,10 @@ from vault_features.wiring import core
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("text", nargs="+", help="the rule")
-    parser.add_argument("--team", action="store_true", help="also propose it to the team")
+    parser.add_argument("text", nargs="+", metavar="RULE", help="the rule, in your own words")
+    parser.add_argument(
+        "--team", action="store_true", help="in a shared project, also propose it to the team"
+    )
     console.add_json(parser)
 
 

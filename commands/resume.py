@@ -1,14 +1,26 @@
-"""Show the full picture of a project, from its last five notes on the current branch.
+"""Show where a project stands: open steps, blockers and decisions.
 
-The latest work on other branches, teammates' too, is listed.
-A step that you saved stays until it is done or ticked.
+It reads the last five notes on the current branch, or on any branch if this one
+has none. Recent work on other branches, teammates' too, is listed at the end.
 A team vault is fetched first, for at most three seconds.
+
+A step stays open until a later note ticks it or reports it as done. One that
+Vaultline drafted also drops out after five sessions; one that you saved stays.
 
 examples:
   vaultline resume
   vaultline resume --branch fix/cart
   vaultline resume shop
   vaultline resume 2        the second project in `vaultline list`
+
+--json prints:
+  {project, vault, sessions, branch, goal, description, stack[], constraints[],
+   notes[], other_branches[], open_steps[], blockers[], decisions[],
+   dead_ends[], saved_since, faults[], architecture}
+  notes and other_branches hold notes, with {path, date, author, branch, title,
+  left_off} and more. open_steps, blockers, decisions and dead_ends hold {date,
+  author, text, branch}. faults says which files could not be read.
+  architecture is null, or Graphify's {summary, hubs[], most_connected[]}.
 """
 
 import argparse
@@ -31,8 +43,10 @@ FETCH_SECONDS = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("project", nargs="?", metavar="NAME|N", help="another project than this one")
-    parser.add_argument("--branch", default="", metavar="NAME", help="another branch than the current one")
+    console.add_project(parser)
+    parser.add_argument(
+        "--branch", default="", metavar="NAME", help="use this branch's notes, not the current one's"
+    )
     console.add_json(parser)
 
 

@@ -38,7 +38,6 @@ def hand_over(error: VaultlineError | OSError, parser: argparse.ArgumentParser, 
     is_refused_write = isinstance(error, OSError) and sandbox.is_refusal(error)
     if not (is_refused_write or isinstance(error, locks.SandboxError)):
         raise error
-    sys.stdout.flush()
     require_allowed(parser, argv)
     print(sandbox.HANDED_OVER, file=sys.stderr)
     # A script must not go on as if the work were done. Only a call of its own is sure to reach the hook.

@@ -1,12 +1,18 @@
-"""Put your own words, or Claude's, into this session's note.
+"""Add your own words to this session's note.
 
-The markdown on standard input may have a title and any of these headings: Goal, Left off,
-Next steps, Done, Decisions, Dead ends, Blockers. Text under no heading goes to Left off.
-Vaultline never overwrites what you save. Outside a session it becomes a note of its own.
+It reads markdown from standard input. That may have a title and any of these
+headings: Goal, Left off, Next steps, Done, Decisions, Dead ends, Blockers.
+Text under no heading goes to Left off, and a Goal becomes the project's goal.
+
+Vaultline never overwrites what you save. Outside a session, the text becomes a
+note of its own. In a session, /vault:save has Claude write it for you.
 
 examples:
   echo 'Waiting for the API key from Stripe' | vaultline save
   vaultline save < handover.md
+
+--json prints:
+  {path, project, shared}
 """
 
 import argparse
@@ -23,7 +29,7 @@ MAX_BYTES = 1024 * 1024
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    console.add_yes(parser)
+    console.add_unused_yes(parser)
     console.add_json(parser)
 
 

@@ -1,15 +1,23 @@
-"""Show or switch where this project's notes go: your private vault, or a team's.
+"""Show or switch where this project's notes go: your vault or a team's.
 
---yes only accepts the switch. To copy earlier notes, add --copy. To change a marker file
-(.claude/vault-scope.json) that the team has committed, add --marker.
+It shows what a switch will do, and asks first. Earlier notes stay where they
+are unless you agree to copy them. --yes agrees only to the switch itself.
+
+Sharing writes a marker file, .claude/vault-scope.json, that names the team's
+vault. Commit it, so that teammates can join.
 
 examples:
   vaultline scope status
-  vaultline scope shared                              accept the project's marker, or a vault/ nearby
-  vaultline scope shared git@example.com:team/vault   clone a team vault and use it
+  vaultline scope shared git@example.com:team/vault   clone it and use it
   vaultline scope shared ../vault --yes --copy
-  vaultline scope private
-  vaultline scope reset                               start again when the record of choices is lost
+  vaultline scope shared       use the marker's vault, or a vault/ folder nearby
+  vaultline scope private --marker
+  vaultline scope private ~/vault --own-remote
+
+--json prints:
+  {project, scope, vault, remote, off, problem}
+  remote is "" unless Vaultline syncs with one. problem is "", or says why the
+  project's marker or your choice is not being used.
 """
 
 import argparse
@@ -31,14 +39,35 @@ from vault_features.wiring import core
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("scope", nargs="?", type=str.lower, choices=("status", "shared", "private", "reset"))
-    parser.add_argument("vault", nargs="?", default="", metavar="PATH|URL", help="the vault")
-    parser.add_argument("--copy", action="store_true", help="copy the notes that the new vault lacks")
-    parser.add_argument("--marker", action="store_true", help="change the marker even if it is committed")
     parser.add_argument(
-        "--own-remote", action="store_true", help="only you can read this private vault's remote"
+        "scope",
+        nargs="?",
+        type=str.lower,
+        choices=("status", "shared", "private", "reset"),
+        help="status only shows the scope; shared and private switch it. reset is for when the file "
+        "that records your choices is lost: it makes every project private and recorded again",
     )
-    console.add_yes(parser)
+    parser.add_argument(
+        "vault",
+        nargs="?",
+        default="",
+        metavar="PATH|URL",
+        help="the vault's folder, or the git URL of a team vault",
+    )
+    parser.add_argument(
+        "--copy", action="store_true", help="also copy the project's earlier notes to the new vault"
+    )
+    parser.add_argument(
+        "--marker",
+        action="store_true",
+        help="also change a marker file that is committed, which affects the team",
+    )
+    parser.add_argument(
+        "--own-remote",
+        action="store_true",
+        help="confirm that only you can read the remote of a private vault that looks like a team's",
+    )
+    console.add_yes(parser, "switch without asking")
     console.add_json(parser)
 
 
@@ -70,7 +99,7 @@ def run(args: argparse.Namespace) -> int:
 def _reset(answered: bool) -> int:
     if not registry.is_lost():
         raise VaultlineError("the record of your choices is not damaged, so nothing was reset")
-    console.confirm("Make every project private and on the record again?", answered)
+    console.confirm("Make every project private, and record those that were off again?", answered)
     place.require_human("scope reset")
     waiting = core.reset_choices()
     print("Run `vaultline off --project` and `vaultline scope shared` again wherever you had used them.")
@@ -107,7 +136,7 @@ def _switch(args: argparse.Namespace, *, shared: bool) -> None:
     sources += _sources(folder)  # a running session may have had its first note only now
     _write_marker(Scope(folder), project, args, shared)
     print(f"New sessions in {project.name} are {args.scope}.")
-    if missing := copying.missing([source for source in sources if source != project], project):
+    if missing := _missing(sources, project):
         _offer_copy(missing, folder, project, args.copy, shared)
     key = Scope(folder).key
     if shared and any(s.project == key and not (s.shared or s.ended) for s in owner.live()):
@@ -144,8 +173,12 @@ def _offer_copy(
 def _sources(folder: str) -> list[Project]:
     """Wherever the project has had notes."""
     scope = recognise.scope_of(folder)
-    vaults = dict.fromkeys([scope.vault, *(scope.entry["names"] if scope.entry else ())])
-    return [Project(Path(vault), scope.name_in(vault)) for vault in vaults]
+    used = dict.fromkeys([scope.vault, *(scope.entry["names"] if scope.entry else ())])
+    return [Project(Path(vault), scope.name_in(vault)) for vault in used]
+
+
+def _missing(sources: list[Project], project: Project) -> list[copying.Missing]:
+    return copying.missing([source for source in sources if source != project], project)
 
 
 def _preview(scope: Scope, chosen: Target, sources: list[Project], shared: bool) -> None:
@@ -158,7 +191,7 @@ def _preview(scope: Scope, chosen: Target, sources: list[Project], shared: bool)
         print(f"They are published to {history.line(remote)} when each session ends.")
     elif shared:
         print("That vault has no remote. Once you add one, run `vaultline scope shared` again to publish.")
-    if missing := copying.missing([source for source in sources if source != project], project):
+    if missing := _missing(sources, project):
         print(f"Earlier notes ({len(missing)}) stay where they are, unless you agree to copy them.")
 
 
@@ -175,7 +208,7 @@ def _write_marker(scope: Scope, project: Project, args: argparse.Namespace, shar
         )
         is_committed = old and scope.checkout.git("ls-files", "--error-unmatch", old.path)
         question = (
-            f"{marker.NAME} is committed, and your choice holds without it. Change it for the team too?"
+            f"{marker.NAME} is committed. Your choice holds either way. Change that file for the team too?"
         )
         if is_committed and not (args.marker or console.ask(question, "--marker")):
             return

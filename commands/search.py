@@ -1,13 +1,25 @@
-"""Find past work, by words or by a whole question.
+"""Find past work, by a few words or a whole question.
 
-It searches this project's notes, conversations and lessons, and the vault's own folders.
-Dates with no words list every session in that time.
+It searches this project's notes, conversations and lessons, and the folders
+that you keep in the vault yourself. In your home folder it searches every
+project. In a shared project it searches only the team's vault.
+
+It matches words and their forms, not meanings: parseConfig finds parse_config,
+and deploying finds deployment. A result need not have every word. Quotes, AND,
+OR and NOT are ordinary text. Put -- before a query that starts with a dash.
+With dates and no words, it lists every session in that time.
 
 examples:
   vaultline search why did we drop redis
-  vaultline search auth --section decisions
+  vaultline search auth --section decisions --limit 10
   vaultline search webhook retries last week --all
-  vaultline search --author Bo --since 2027-01-01
+  vaultline search coupons --private --branch fix/cart
+  vaultline search --author Bo --since 2027-01-01 --until yesterday
+
+--json prints:
+  [{path, project, date, author, title, snippet, line}]
+  path is absolute, and snippet is the best passage. line is that passage's line
+  in the session's conversation, or null if it is from the note.
 """
 
 import argparse
@@ -32,24 +44,48 @@ from vault_features.search.hits import Found, Hit
 from vault_features.search.sections import Passage
 
 _LIMIT, _MAX_LIMIT = 5, 1_000_000
-_ROOM = 3200  # characters for that many hits
+_ROOM = 3200  # characters of output for the default number of hits
 _PASSAGE_CHARS, _TITLE_CHARS, _REQUEST_CHARS = 2200, 70, 60
 _LABELS = {"decisions": "Decision", "dead_ends": "Dead end", "next_steps": "Next", "lesson": ""}
-_WEAK = "Nothing matches well. These are only the nearest, and may be about something else."
-_OPENS = "To read on: `vaultline show PATH[:LINE]`."
-_WORTH_A_BAR = 50  # files to read
+_WEAK_MATCHES = "Nothing matches well. These are only the nearest, and may be about something else."
+_HOW_TO_READ_ON = "To read on: `vaultline show PATH[:LINE]`."
+_FILES_FOR_PROGRESS_BAR = 50
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("query", nargs="*", metavar="QUERY", help="words, or a question")
-    parser.add_argument("--limit", type=int, metavar="N", help="the most hits to show (5)")
-    parser.add_argument("--all", action="store_true", help="search every project")
-    parser.add_argument("--private", action="store_true", help="in a shared project, your other vaults too")
-    parser.add_argument("--author", default="", help="only this person's notes")
-    parser.add_argument("--branch", default="", help="only work on this branch")
-    parser.add_argument("--since", default="", metavar="DATE", help="such as 2027-01-02, or 'last week'")
-    parser.add_argument("--until", default="", metavar="DATE", help="up to and including this day")
-    parser.add_argument("--section", default="", help="such as decisions, or 'dead ends'")
+    parser.add_argument("--limit", type=int, metavar="N", help="show up to N results (default: 5)")
+    parser.add_argument(
+        "--all",
+        action="store_true",
+        help="search every project; in a shared project, every one in the team's vault",
+    )
+    parser.add_argument(
+        "--private",
+        action="store_true",
+        help="also search your other vaults. If a shared session is shown a private result, "
+        "its note is held back from the team",
+    )
+    parser.add_argument(
+        "--author",
+        default="",
+        metavar="NAME",
+        help="only notes by this person; a first or last name is enough",
+    )
+    parser.add_argument("--branch", default="", metavar="NAME", help="only work on this branch")
+    parser.add_argument(
+        "--since",
+        default="",
+        metavar="DATE",
+        help="only from this day on, such as 2027-01-02, March or 'last week'",
+    )
+    parser.add_argument("--until", default="", metavar="DATE", help="only up to and including this day")
+    parser.add_argument(
+        "--section",
+        default="",
+        metavar="HEADING",
+        help="only this section of the notes, such as decisions or 'dead ends'",
+    )
     console.add_json(parser)
 
 
@@ -60,7 +96,7 @@ def run(args: argparse.Namespace) -> int:
     if args.limit is not None and args.limit < 1:
         raise VaultlineError("--limit must be 1 or more")
     args.all |= place.scope().is_no_project()
-    project, vaults = _reach(args, filters)
+    project, vaults = _where_to_search(args, filters)
     query = queries.parse(text, date.today()) if text else None
     is_period = query.only_period if query else bool(filters.since or filters.until)
     lists_all = is_period and not filters.section
@@ -109,7 +145,7 @@ def _day(text: str, end: int) -> str:
     return next((period for period in named if period[0] <= today), named[0])[end].isoformat()
 
 
-def _reach(args: argparse.Namespace, filters: Filters) -> tuple[str, dict[Path, Filters]]:
+def _where_to_search(args: argparse.Namespace, filters: Filters) -> tuple[str, dict[Path, Filters]]:
     """This project's name, and the vaults to search. What is shared keeps to its team's vault unless told."""
     here, session = place.scope(), session_files.peek(session_files.current())
     vault, name, shared = here.vault, here.name, here.shared
@@ -135,7 +171,7 @@ def _of_project(project: Project, filters: Filters) -> Filters:
 
 
 def _with_progress(files: list[str]) -> Iterable[str]:
-    return console.with_progress(files, "Indexing notes", _WORTH_A_BAR)
+    return console.with_progress(files, "Indexing notes", _FILES_FOR_PROGRESS_BAR)
 
 
 def _as_json(hit: Hit) -> dict[str, object]:
@@ -154,8 +190,8 @@ def _as_json(hit: Hit) -> dict[str, object]:
 def _text(opening: str, found: Found, limit: int | None, with_project: bool) -> str:
     """The room goes to the best passages. A hit that gets none is left out, unless a limit was given."""
     hits, longest_count = found.hits, _more(found, len(found.hits))
-    first = [opening, _WEAK] if choosing.is_weak(hits) else [opening]
-    last = [_OPENS, history.END]
+    first = [opening, _WEAK_MATCHES] if choosing.is_weak(hits) else [opening]
+    last = [_HOW_TO_READ_ON, history.END]
 
     def block(hit: Hit, passages: list[Passage]) -> list[str]:
         shown = (_passage(hit, one, before) for before, one in pairwise([Passage("", ""), *passages]))

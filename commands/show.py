@@ -1,11 +1,17 @@
-"""Print a note, or its conversation from a line that `search` named.
+"""Print a note, or part of its conversation.
 
-It opens only what `search` can find.
+It prints up to 12,000 characters of a note. With :LINE it prints about 4,000
+characters of the session's conversation, from just before that line; if no
+conversation was kept, of the file itself. It opens only what `search` can find.
 
 examples:
   vaultline show 2027-01-02-14-05-252a8105
   vaultline show 252a8105:140
   vaultline show ~/vault/permanent/billing.md
+
+--json prints:
+  {path, line, lines, text}
+  line is where text starts, and lines is the length of the whole file.
 """
 
 import argparse
@@ -25,7 +31,11 @@ _SESSION_ID = re.compile(r"""^session_id: *["']?([\w-]+)""", re.MULTILINE)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("note", metavar="NOTE[:LINE]", help="a path, a file's name, or a session's id")
+    parser.add_argument(
+        "note",
+        metavar="NOTE[:LINE]",
+        help="a note's path, file name or session id, and perhaps a line that `search` named",
+    )
     console.add_json(parser)
 
 
@@ -44,9 +54,9 @@ def run(args: argparse.Namespace) -> int:
         content = files.read_text(conversation)
     lines = content.removesuffix("\n").split("\n")
     if line > len(lines):
-        kept = "its conversation has" if conversation else "it has no conversation, and"
-        raise VaultlineError(f"{kept} only {console.count(len(lines), 'line')}")
-    start, end = _stretch(lines, line)
+        subject = "its conversation" if conversation else "it has no conversation, and the file"
+        raise VaultlineError(f"{subject} has only {console.count(len(lines), 'line')}")
+    start, end = _lines_to_show(lines, line)
     name = history.path(Path(path).stem)
     if args.json:
         shown = "\n".join(lines[start:end])
@@ -87,8 +97,8 @@ def _find(wanted: str) -> tuple[Path, str]:
     raise VaultlineError(f"{folders.with_tilde(wanted)!r} is not a note", "`vaultline search` finds them")
 
 
-def _stretch(lines: list[str], line: int) -> tuple[int, int]:
-    """The lines to show: from the top, or from a little before this line."""
+def _lines_to_show(lines: list[str], line: int) -> tuple[int, int]:
+    """Where they start and end: from the top, or from a little before this line."""
     start = end = max(line - 1, 0)
     lead, room = _LEAD_CHARS, _CONVERSATION_CHARS if line else _NOTE_CHARS
     while start and (lead := lead - len(lines[start - 1]) - 1) >= 0:

@@ -1,7 +1,19 @@
-"""Show where notes go, the last one saved, what is still waiting, and any problem.
+"""Show where notes go, the last one saved, and any problem.
+
+It also lists the notes that are not published yet, with the reason for each.
+It changes nothing. `vaultline doctor` checks the installation more fully.
 
 examples:
   vaultline status
+
+--json prints:
+  {project, scope, vault, remote, off, problem, session, last_save: {path,
+   date}, queue, unpublished: [{path, why}], polish: {day, calls_today,
+   dollars_today, calls, dollars, last_failure}, lessons: {sessions, rules,
+   fixes, reasons, tokens}, problems: [{message, hint}]}
+  session is "private", "shared", "held back", "off the record", or "" outside
+  a session. queue counts the jobs that wait. lessons counts what Claude has
+  been given. last_save and lessons may be null.
 """
 
 import argparse

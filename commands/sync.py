@@ -1,12 +1,21 @@
-"""Finish all queued work, commit, and exchange notes with your vaults' remotes.
+"""Finish waiting work, then publish and fetch notes now.
 
-It returns when done, and exits with 1 if anything is left.
+The hooks do this by themselves, so you rarely need it. It returns when it is
+done, and exits with 1 if anything is left.
+
+A note is held back from the team when its session may have seen something
+private. `vaultline status` lists such notes. Read one before you release it.
 
 examples:
   vaultline sync
-  vaultline sync --release                                    publish a note that was held back
-  vaultline sync --personal-remote git@example.com:me/vault   keep the private vault on two machines
+  vaultline sync --release
+  vaultline sync --keep-private 2027-01-02-14-05-252a8105
+  vaultline sync --personal-remote git@example.com:me/vault
   vaultline sync --personal-remote off
+
+--json prints:
+  {published[], received[], problems: [{message, hint}]}
+  published and received hold the paths of files.
 """
 
 import argparse
@@ -24,10 +33,27 @@ from vault_features.wiring import core
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     held = parser.add_mutually_exclusive_group()
-    held.add_argument("--release", nargs="?", const="", metavar="NOTE", help="publish held-back notes")
-    held.add_argument("--keep-private", nargs="?", const="", metavar="NOTE", help="never publish them")
-    parser.add_argument("--personal-remote", metavar="URL", help="push the private vault there; `off` stops")
-    console.add_yes(parser)
+    held.add_argument(
+        "--release",
+        nargs="?",
+        const="",
+        metavar="NOTE",
+        help="publish this held-back note to the team (default: all of them)",
+    )
+    held.add_argument(
+        "--keep-private",
+        nargs="?",
+        const="",
+        metavar="NOTE",
+        help="keep this held-back note in your private vault for good (default: all of them)",
+    )
+    parser.add_argument(
+        "--personal-remote",
+        metavar="URL",
+        help="sync your private vault with this git remote from now on, to use it on several machines; "
+        "`off` stops that",
+    )
+    console.add_yes(parser, "release several notes, or set the personal remote, without asking")
     console.add_json(parser)
 
 

@@ -1,6 +1,12 @@
-"""Remove the hooks and the slash commands from Claude Code.
+"""Remove Vaultline's hooks and slash commands from Claude Code.
 
-Every note is kept, and `vaultline install` undoes it."""
+Every note is kept, and `vaultline install` brings the rest back. It prints the
+command that deletes the program's own files. If you installed with uv or pipx,
+also run `uv tool uninstall vaultline` or `pipx uninstall vaultline`.
+
+examples:
+  vaultline uninstall
+"""
 
 import argparse
 import os
@@ -14,7 +20,7 @@ from vault_installer import cron, hook_plugin, launchers, settings, slash_comman
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    console.add_yes(parser)
+    console.add_unused_yes(parser)
 
 
 def _own_paths() -> list[str]:

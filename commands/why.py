@@ -1,10 +1,17 @@
-"""Show what was decided about a file, and the sessions that changed it or wrote one of its lines.
+"""Show what was decided about a file, and the sessions that changed it.
 
-The newest come first, teammates' included. Renames are followed, and the file need not exist any more.
+The newest come first, teammates' included. Renames are followed, and the file
+need not exist any more. With :LINE it asks `git blame` for the line's commit,
+and shows the session behind that commit.
 
 examples:
-  vaultline why src/cart.py
+  vaultline why src/cart.py --limit 10
   vaultline why src/cart.py:42
+
+--json prints:
+  [{path, project, date, author, branch, title, snippet, decisions[],
+    dead_ends[], commits[]}]
+  path is the note's. snippet is what in it bears most on the file.
 """
 
 import argparse
@@ -32,9 +39,11 @@ _NOTES_READ, _MOST_ABOUT = 100, 6
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE[:LINE]", help="relative to this folder, or absolute")
     parser.add_argument(
-        "--limit", type=int, default=_LIMIT, metavar="N", help="the most sessions to show (5)"
+        "file", metavar="FILE[:LINE]", help="a file of this project, and perhaps one of its lines"
+    )
+    parser.add_argument(
+        "--limit", type=int, default=_LIMIT, metavar="N", help="show up to N sessions (default: 5)"
     )
     console.add_json(parser)
 
@@ -51,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
 
     def ask(found: Catalog) -> tuple[list[Summary], str, list[str]]:
         notes = found.touching({*names, *commits}, max(limit + 1, _NOTES_READ))
-        return *(_behind(blamed, found, notes) if blamed else (notes, "")), found.faults()
+        return *(_sessions_behind(blamed, found, notes) if blamed else (notes, "")), found.faults()
 
     notes, finding, faults = wide_catalog.query(project, place.parents(project), ask)
     if line and not blamed:
@@ -80,7 +89,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _behind(commit: Blamed, found: Catalog, of_file: list[Summary]) -> tuple[list[Summary], str]:
+def _sessions_behind(commit: Blamed, found: Catalog, of_file: list[Summary]) -> tuple[list[Summary], str]:
     """The session behind a commit, and how it was found. A rebase or a squash gives a commit a new hash."""
     made = f"That line is from commit {commit.short}, “{history.line(commit.subject, 100)}”"
     message = set(commit.message.replace("\n* ", "\n").split("\n")) | {commit.subject.partition(" (#")[0]}

@@ -298,3 +298,8 @@ def test_notes_can_follow_a_newly_pinned_name(machine, shop):
     mark(shop, scope="private", vault="~/vault", project="store")
     machine.cli("scope", "private", "--yes", "--copy", cwd=shop)
     assert opening(machine, shop).brief.startswith("Vault notes for store")
+
+
+def test_in_a_pipe_the_question_comes_after_its_preview(machine, shop):
+    output = machine.run("sh", "-c", "vaultline scope private 2>&1 | cat", cwd=shop).stdout
+    assert output.index("Notes will go to") < output.index("Switch to private?")

@@ -59,4 +59,4 @@ def test_homebrews_python_is_named_by_its_opt_link(machine, script, monkeypatch)
     (machine.home / "opt").mkdir()
     (machine.home / f"opt/python@{version}").symlink_to(keg)
     monkeypatch.setattr(sys, "_base_executable", real)
-    assert script["lasting_python"]() == f"{machine.home}/opt/python@{version}/bin/python{version}"
+    assert script["stable_python_path"]() == f"{machine.home}/opt/python@{version}/bin/python{version}"
