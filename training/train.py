@@ -1,6 +1,24 @@
 """Trains the draft's scorer on model-labelled sessions, and writes its weights.
 
-docs/drafting.md describes the corpus's format. Needs the `training` extra.
+Train again after any change to the features, to the word lists that they use, or to the lines that a story
+offers:
+
+    .venv/bin/python -m pip install --editable '.[training]'
+    .venv/bin/python training/train.py CORPUS --cross-validate   # measures on owners left out, writes nothing
+    .venv/bin/python training/train.py CORPUS                    # writes vault_core/draft/weights.bin
+
+CORPUS is a folder of transcripts, OWNER+REPOSITORY/NAME.jsonl, with a labels.jsonl. Each row of that lists
+one session's sentences, and under each kind the places of the good ones. "1-2" is a pair that is good only
+together.
+
+    {"file": "ada+shop/1.jsonl",
+     "lines": [{"text": "Add coupons"}, {"text": "Codes expire."}, {"text": "It is cheaper."}],
+     "goal": [0], "left_off": [], "next": [], "done": [1], "decision": ["1-2"], "lesson": []}
+
+A good line is true at the session's end, can be understood alone, is worth its space, and is of that kind.
+
+The shipped weights come from 497 public, MIT-licensed sessions of 27 owners, model-labelled. Those sessions
+are not part of this repository.
 """
 
 import argparse
@@ -112,7 +130,7 @@ def cross_validate(sessions: list[Session]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path, help="the folder of sessions")
     parser.add_argument("--labels", type=Path, help="default: labels.jsonl in that folder")
     parser.add_argument("--output", type=Path, default=scorer.WEIGHTS_FILE)

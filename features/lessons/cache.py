@@ -1,4 +1,8 @@
-"""What is cached of a project's lessons, and the record of what each session was given. Hooks import this."""
+"""What is cached of a project's lessons, and the record of what each session was given. Hooks import this.
+
+If the cache is deleted in mid-session, hints and a subagent's rules are missing until the next start or
+compaction.
+"""
 
 import os
 

@@ -22,20 +22,20 @@ _KEPT_SESSIONS = 100  # in the record of what was given
 _SHORTEST_ERROR = 6
 
 
-def refresh(shelf: Library, *, tell_of_losses: bool = True) -> None:
+def refresh(known: Library, *, tell_of_losses: bool = True) -> None:
     """The rules and fixes."""
-    key = shelf.key
-    places = filter(None, (shelf.own_place, shelf.place_in(shelf.vault)))
+    key = known.key
+    places = filter(None, (known.own_place, known.place_in(known.vault)))
     sources = [ledger.path(key), folders.config("config.toml")]
     sources += [str(p.vault / path) for p in places for path in (library.folder_of(p), p.page)]
-    stamp, lessons = cache.stamp(sources), shelf.current()
+    stamp, lessons = cache.stamp(sources), known.current()
     active = [found for found in lessons if found.status == "active"]
     fixes = [fix for fix in active if len(fix.error) >= _SHORTEST_ERROR] if _wants_hints() else []
     # Where several fit an output, the hook takes the first: the most exact, then the most recently needed.
     fixes.sort(key=lambda fix: (-len(fix.error), -len(fix.sessions), fix.age))
     rules = [_item(rule, f"- {inert(rule.text)}") for rule in active if rule.kind == "rule"]
     if tell_of_losses:
-        _tell_of_lost_rules(shelf, {rule["id"] for rule in rules})
+        _tell_of_lost_rules(known, {rule["id"] for rule in rules})
     fields = {
         "sources": sources,
         "stamp": stamp,
@@ -98,9 +98,9 @@ def _frequent(fixes: list[Lesson]) -> list[dict[str, str]]:
     ]
 
 
-def _tell_of_lost_rules(shelf: Library, kept: set[str]) -> None:
-    before = opening.rule_ids(shelf.key)
-    for lost in before - kept - {key[:12] for key in shelf.ledger.dismissed}:
+def _tell_of_lost_rules(known: Library, kept: set[str]) -> None:
+    before = opening.rule_ids(known.key)
+    for lost in before - kept - {key[:12] for key in known.ledger.dismissed}:
         problems.tell_once(
             f"Vaultline: rule {lost} is no longer given to Claude, as it was changed or removed. "
             "`vaultline lessons` shows what is left."
@@ -109,13 +109,13 @@ def _tell_of_lost_rules(shelf: Library, kept: set[str]) -> None:
 
 def refresh_reasons(key: str) -> None:
     """A line that says what they were made from, then one for each file, under its base name."""
-    shelf = Library(key)
-    project = shelf.place_in(shelf.vault)
+    known = Library(key)
+    project = known.place_in(known.vault)
     if not (project and _wants_hints() and (project.vault / project.notes).is_dir()):
         _write(key, cache.REASONS, "")
         return
     settings = user_settings.stamp()
-    stamp = f"{cache.VERSION} {briefs.stamp(shelf.vault, project.name)} {settings} {bool(shelf.team)}\n"
+    stamp = f"{cache.VERSION} {briefs.stamp(known.vault, project.name)} {settings} {bool(known.team)}\n"
     if files.read_text(cache.path(key, cache.REASONS), len(stamp)) == stamp:
         return
     notes, is_complete = catalog.query(
@@ -127,7 +127,7 @@ def refresh_reasons(key: str) -> None:
         start = f"{reason.label} about {inert(name)[:60]}, from {inert(note.date)[:10]} {cache.HISTORY}: "
         line = start + shorten(inert(reason.text), LONGEST_HINT - len(start))
         item = {"id": folders.name_for(reason.text)[-12:], "line": line, "file": reason.file}
-        item |= {"session_id": note.session_id, "readers": shelf.vault if shelf.team else ""}
+        item |= {"session_id": note.session_id, "readers": known.vault if known.team else ""}
         lines.append(f"{name}\t{json.dumps(item | _source(str(project.vault / note.path)))}\n")
     _write(key, cache.REASONS, "".join(lines))
 

@@ -34,7 +34,7 @@ def remember(scope: Scope, text: str, session_id: str = "", *, by_user: bool, te
     store.add(rule, again=by_user)
     if by_user:
         store.ledger.accepted.add(rule.hash)
-    _finish(store)
+    _save_and_refresh(store)
     if team:
         share(scope, rule)
     return next((found for found in Store(scope.key).all() if found.hash == rule.hash), rule)
@@ -57,7 +57,7 @@ def rule_typed(session: Session, words: list[str], was_off: bool) -> None:
 def accept(key: str, found: Lesson) -> None:
     store = Store(key)
     store.ledger.accepted.add(found.hash)
-    _finish(store)
+    _save_and_refresh(store)
 
 
 def dismiss(key: str, found: Lesson) -> None:
@@ -69,7 +69,7 @@ def dismiss(key: str, found: Lesson) -> None:
     for own in store.own():
         if own.hash == found.hash:
             files.remove(own.path)
-    _finish(store)
+    _save_and_refresh(store)
 
 
 def _require_fit_to_share(scope: Scope, found: Lesson) -> None:
@@ -81,7 +81,7 @@ def _require_fit_to_share(scope: Scope, found: Lesson) -> None:
     if masked(redact(words), folders.home()) != words:
         raise VaultlineError(
             "the lesson holds a secret, an e-mail address, a card number or your home folder",
-            "word it without that, and share it again",
+            "reword it without that, then share it again",
         )
 
 
@@ -127,6 +127,6 @@ def forget_all(project: Project, *, everyone: bool) -> None:
         caching.refresh(store, tell_of_losses=False)
 
 
-def _finish(store: Store) -> None:
+def _save_and_refresh(store: Store) -> None:
     store.save()
     caching.refresh(store)

@@ -65,8 +65,8 @@ def _give(listener: "Listener", kind: str, item: "Fields") -> str:
 
 def _has_room(given: "list[list[str]]", kind: str, hint_id: str) -> bool:
     kinds = [entry[0] for entry in given]
-    if any(entry[1] == hint_id for entry in given) or (
-        kind == "reason" and kinds.count(kind) >= MOST_REASONS
-    ):
+    if any(entry[1] == hint_id for entry in given):
+        return False
+    if kind == "reason" and kinds.count(kind) >= MOST_REASONS:
         return False
     return kinds.count("fix") + kinds.count("reason") < MOST_HINTS

@@ -37,7 +37,7 @@ class Library:
         self.key, self.ledger = key, ledger.load(key)
         self.entry = registry.load()["projects"][key]
         choice = self.entry["choice"]
-        self.vault = choice["vault"] if choice else folders.private_vault()
+        self.vault = registry.vault_of(self.entry)
         self.team = self.place_in(self.vault) if choice and choice["shared"] else None
         self.private_vault = folders.private_vault() if self.team else self.vault
 

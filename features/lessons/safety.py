@@ -1,4 +1,7 @@
-"""What is never learned, whoever proposes it."""
+"""What is never learned, whoever proposes it.
+
+These checks go by lists of words, so they cannot know what a project's own scripts do.
+"""
 
 import re
 

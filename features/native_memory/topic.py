@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from vault_core.base import files, folders
+from vault_core.base import files
 from vault_core.base.errors import VaultlineError
 from vault_core.brief import text
 from vault_core.notes import authors, catalog, drafted, markdown
@@ -15,8 +15,7 @@ from vault_core.redact import redact
 from vault_core.scope import checkout
 from vault_core.session import vaults
 from vault_core.state import registry, session_files
-from vault_features import config
-from vault_features import users_files as guest
+from vault_features import config, users_files
 from vault_features.native_memory import folder as memory
 
 NAME = "vaultline-decisions.md"
@@ -65,17 +64,17 @@ def _write(folder: str, content: str) -> None:
     def list_it(index: str, line_end: str) -> str:
         if _OUR_LINE.search(index):
             return index
-        return guest.with_last_line_ended(index, line_end) + _INDEX_LINE + line_end
+        return users_files.with_last_line_ended(index, line_end) + _INDEX_LINE + line_end
 
     files.write(os.path.join(folder, NAME), content.encode(errors="replace"))
-    guest.edit(os.path.join(folder, "MEMORY.md"), list_it)
+    users_files.edit(os.path.join(folder, "MEMORY.md"), list_it)
 
 
 def _remove(folder: str) -> None:
     index = os.path.join(folder, "MEMORY.md")
     files.remove(os.path.join(folder, NAME))
     if NAME in files.read_text(index):
-        guest.edit(index, lambda lines, _: _OUR_LINE.sub("", lines))
+        users_files.edit(index, lambda lines, _: _OUR_LINE.sub("", lines))
         if not files.size(index) and not os.path.islink(index):
             files.remove(index)
 
@@ -92,12 +91,9 @@ def _refresh(project: Project, launched: str, create: bool) -> None:
         if entry["names"].get(str(project.vault)) != project.name:
             continue
         # Memory reaches every session there, so only the vault that they now use may feed it.
-        choice = entry["choice"]
-        vault = choice["vault"] if choice else folders.private_vault()
+        vault, is_shared = registry.vault_of(entry), bool(entry["choice"] and entry["choice"]["shared"])
         current = Project(Path(vault), entry["names"].get(vault, ""))
-        content = (
-            _content(current, bool(choice and choice["shared"])) if current.name and _is_wanted() else ""
-        )
+        content = _content(current, is_shared) if current.name and _is_wanted() else ""
         roots = {root: path for path in entry["paths"] for root in memory.roots(path)}
         for main, path in roots.items():
             here = [launched] if launched and checkout.find(launched).main == path else []

@@ -1,4 +1,9 @@
-"""One counted call of the user's `claude -p`, with no tools, no hooks and no transcript of its own."""
+"""One counted call of the user's `claude -p`, with no tools, no hooks and no transcript of its own.
+
+Claude Code 2.1.358 makes some further requests that cannot be turned off, and that the ledger does not count:
+up to three after a 400, a 404 or an answer that was cut off, one after an empty answer, and on Bedrock a
+one-token request to each of three models.
+"""
 
 import json
 import os

@@ -1,4 +1,7 @@
-"""What the model is sent: a session as redacted, numbered lines."""
+"""What the model is sent: a session as redacted, numbered lines.
+
+A session that is too long loses detail from every turn, and not its middle. Redaction comes before any cut.
+"""
 
 import math
 import re

@@ -24,7 +24,7 @@ CHANGE = (
 
 def pending() -> str:
     """The line to show, or nothing. Call `mark_told` once it has been shown."""
-    if _is_told():
+    if os.path.exists(_path()):
         return ""
     import tomllib
 
@@ -52,10 +52,6 @@ def at_start() -> list[str]:
 
 def mark_told() -> None:
     files.write(_path(), b"")
-
-
-def _is_told() -> bool:
-    return os.path.exists(_path())
 
 
 def _path() -> str:

@@ -1,6 +1,9 @@
 """Which provider and account an environment leads to, and what of it the client may be given.
 
 Every worker imports this before it knows whether it is needed, so it uses neither `re`, `json` nor `hashlib`.
+
+Hooks are not given CLAUDE_CODE_OAUTH_TOKEN or `--settings`, so after a session that used either, the call
+uses the config folder's own login. A `/login` to another account since the session is not noticed.
 """
 
 import os

@@ -71,9 +71,8 @@ def send(core: Vaultline, request: Request, config: Config) -> bool:
     raw = note = None
     try:
         raw = client.ask(request.digest, config)
-        if not (
-            note := answer.check(raw, request.digest, request.draft, readings.hidden_by(session_id)).note
-        ):
+        note = answer.check(raw, request.digest, request.draft, readings.hidden_by(session_id)).note
+        if not note:
             ledger.record(failure="no sentence of the model's note passed the check")
     except client.UnusableError:
         pass  # the ledger has the reason

@@ -77,11 +77,8 @@ def api_error(story: Story) -> list[str]:
 
 def shipped(story: Story, told: str) -> str:
     """The latest pull request and commit. A hash or a count goes stale with a rebase, so neither is given."""
-    opened, merged, committed = (
-        last_time(story, "pull_request"),
-        last_time(story, "merge"),
-        last_commit(story),
-    )
+    opened, merged = last_time(story, "pull_request"), last_time(story, "merge")
+    committed = last_commit(story)
     numbers = [e.turn.pull_request.rpartition("/")[2] for e in story.exchanges if e.turn.pull_request]
     if merged and merged >= max(opened, committed):
         number = next((e.turn.merged for e in reversed(story.exchanges) if "merge" in e.turn.deeds), "")

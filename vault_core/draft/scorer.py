@@ -1,7 +1,7 @@
 """Gives each line its chance of being a good one under each heading, by logistic regression.
 
 The weights come from training/train.py. Features are hashed, so the file holds no text. A change to the
-features, or to the lines that a story offers, calls for training again.
+features, to the word lists that they use, or to the lines that a story offers, calls for training again.
 """
 
 import math

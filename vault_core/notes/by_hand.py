@@ -1,4 +1,8 @@
-"""What a note says when a person wrote it: with other headings, with labels, or with neither."""
+"""What a note says when a person wrote it: with other headings, with labels, or with neither.
+
+Notes are ordered by their dates and then by the numbers in their names, never by file times, which a clone or
+a sync changes.
+"""
 
 import os
 import re

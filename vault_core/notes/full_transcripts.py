@@ -1,4 +1,4 @@
-"""The seal on an imported transcript. Like a note, it records what we wrote, so that an edit shows."""
+"""An imported transcript. Like a note, it holds a fingerprint of what we wrote, so that an edit shows."""
 
 import hashlib
 from collections.abc import Mapping
@@ -14,8 +14,8 @@ def _fingerprint(body: str) -> str:
 
 
 def join(front: str, facts: Mapping[str, object], body: str, *, drafted: bool = True) -> str:
-    seal = {"drafted": [_fingerprint(body)]} if drafted else {}
-    return f"---\n{front_matter.update(front, {**facts, **seal})}---\n{body}"
+    recorded = {"drafted": [_fingerprint(body)]} if drafted else {}
+    return f"---\n{front_matter.update(front, {**facts, **recorded})}---\n{body}"
 
 
 def is_untouched(text: str) -> bool:

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from vault_core.base import copies, files, folders
 from vault_core.notes.layout import Project
-from vault_core.state import registry as registries
+from vault_core.state import registry
 
 
 def vaults() -> list[Path]:
     """The private vault, and each one that the user has accepted or that holds notes of theirs."""
-    entries = registries.load()["projects"].values()
+    entries = registry.load()["projects"].values()
     known = [folders.private_vault(), *(vault for entry in entries for vault in entry["names"])]
     return [Path(vault) for vault in dict.fromkeys(known) if Path(vault).is_dir()]
 
@@ -28,8 +28,8 @@ def projects() -> list[Project]:
 
 def folder_of(project: Project) -> str:
     """Where the project's code is, if this is the vault that its sessions now use."""
-    for entry in registries.load()["projects"].values():
-        current = entry["choice"]["vault"] if entry["choice"] else folders.private_vault()
+    for entry in registry.load()["projects"].values():
+        current = registry.vault_of(entry)
         if current == str(project.vault) and entry["names"].get(current) == project.name:
             return str(Path(entry["paths"][-1], entry["subfolder"]))
     return ""

@@ -1,4 +1,19 @@
-"""Takes secrets out of text. docs/redaction.md says what is caught and what is not."""
+"""Takes secrets out of text, by patterns and word lists. It never asks a vendor whether a token is live.
+
+It takes linear time, and a second run changes nothing. Redacted text also stays as it is after it is cut,
+joined or escaped for markdown, so `redact(note) != note` finds a secret that was typed into a note. The
+exceptions are a cut with no `…` inside a word after a label, and a join that puts a label beside a value.
+Redacting once more settles both.
+
+It misses:
+- a secret with no known prefix, label or place, or one that is encoded, split up or not in Latin script;
+- a password that reads as language or code ("the password is admin"), or that holds `&name=` or `</`;
+- all but the first word of a passphrase with spaces and no quotes;
+- names, postal addresses and other personal or business data.
+
+To catch something new, add a row in data/ and a case to tests/vault_core/redact/caught.txt, or a fake token
+to tests/support/secrets.py. benchmarks/redact.py measures start-up, speed and scaling on hostile input.
+"""
 
 from collections.abc import Iterable
 

@@ -2,6 +2,9 @@
 
 Texts are compared word by word, so letter case, markup and escapes make no difference. A run of up to four
 words is remembered if it is telling enough: one name, two everyday words, or any four words.
+
+A paraphrase stays. The word lists are mostly English, so more is removed in other languages. A password that
+is a very common word, such as `postgres`, is removed only where it stands in quotes or backticks.
 """
 
 import os

@@ -10,7 +10,9 @@ _KINDS = {
     kind: frozenset(word.replace("_", " ") for word in words)
     for kind, *words in map(str.split, rows("labels"))
 }
-_PASSWORD, _SHORT, _ABROAD, _EAST = (_KINDS[kind] for kind in ("password", "short", "abroad", "east"))
+_PASSWORD, _SHORT, _OTHER_LANGUAGES, _UNSPACED = (
+    _KINDS[kind] for kind in ("password", "short", "abroad", "east")
+)
 _TOKEN = _KINDS["token"] | _KINDS["token-abroad"]
 _ENGLISH = _PASSWORD | _SHORT | _KINDS["token"] | _KINDS["vague"]
 _ALL = frozenset().union(*_KINDS.values())
@@ -25,7 +27,7 @@ def labelled(text: str, folded: str, cues: set[str]) -> Iterator[Span]:
         label = _LABEL.regex.match(folded, at)
         if not label or at < done:
             continue
-        for start, bar, quoted_bar in _readings(text, folded, label):
+        for start, bar, quoted_bar in _possible_values(text, folded, label):
             span = secret_at(text, start, bar, quoted_bar=quoted_bar)
             if span and not (bar > Bar.WORD and _is_commit(text, label, span)):
                 done = span[1]
@@ -45,7 +47,7 @@ def _is_commit(text: str, label: re.Match[str], span: Span) -> bool:
     return "commit" in between or (is_beside and len(value) < 16)
 
 
-def _readings(text: str, folded: str, label: re.Match[str]) -> Iterator[tuple[int, Bar, Bar]]:
+def _possible_values(text: str, folded: str, label: re.Match[str]) -> Iterator[tuple[int, Bar, Bar]]:
     """Each place where this label's value may start, with the bar for a bare and a quoted value."""
     word, end = label[1], label.end()
     before = folded[max(0, label.start() - 40) : label.start()]
@@ -94,9 +96,9 @@ def _readings(text: str, folded: str, label: re.Match[str]) -> Iterator[tuple[in
 def _bar(text: str, label: re.Match[str], before: str) -> Bar | None:
     """What the label alone asks of a value. None when it is only the end of some other word."""
     word = label[1]
-    if word in _PASSWORD or word in _EAST:
+    if word in _PASSWORD or word in _UNSPACED:
         return Bar.MIXED if _LINKS.feature.search(before) else Bar.WORD
-    if word in _ABROAD:
+    if word in _OTHER_LANGUAGES:
         return Bar.MIXED
     if word in ("key", "token") and _LINKS.no_secret.search(before[-16:]):
         return None
@@ -112,11 +114,9 @@ def _bar(text: str, label: re.Match[str], before: str) -> Bar | None:
     if word in _SHORT:
         if is_tail:
             return Bar.MIXED if before.endswith("db") else None
-        return (
-            None
-            if word == "pass" and _LINKS.checks.search(before) and text[label.end() : label.end() + 1] != "="
-            else Bar.MIXED
-        )
+        is_assigned = text.startswith("=", label.end())
+        is_test_result = word == "pass" and _LINKS.checks.search(before) and not is_assigned
+        return None if is_test_result else Bar.MIXED
     return None if is_tail and word != "sessid" else Bar.RANDOM
 
 

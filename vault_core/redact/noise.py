@@ -16,7 +16,7 @@ def pieces_of(value: str) -> list[str]:
     return _PIECE.regex.findall(value)
 
 
-def scraps(value: str) -> int:
+def count_nonwords(value: str) -> int:
     """How many of its pieces are no words: a name has few, and random text has little else."""
     return sum(map(_weight, pieces_of(value)))
 
@@ -31,7 +31,7 @@ def _weight(piece: str) -> int:
 
 
 def is_noise(value: str) -> bool:
-    return len(value) >= 16 and scraps(value) >= 6
+    return len(value) >= 16 and count_nonwords(value) >= 6
 
 
 def is_generated(value: str) -> bool:
@@ -39,4 +39,4 @@ def is_generated(value: str) -> bool:
     if not _MIXED_CASE.regex.match(value):
         return False
     letters = sum(map(str.isalnum, value))
-    return scraps(value) >= max(6, letters / 3.6)
+    return count_nonwords(value) >= max(6, letters / 3.6)

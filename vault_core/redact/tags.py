@@ -1,4 +1,7 @@
-"""Finds the text in <private> tags, and tells a tag from a mention of one. When in doubt, it hides."""
+"""Finds the text in <private> tags, and tells a tag from a mention of one. When in doubt, it hides.
+
+Tags may nest. One that is never closed hides the rest of the text.
+"""
 
 from collections.abc import Iterator
 

@@ -8,7 +8,7 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
-from vault_core.redact.noise import is_generated, is_noise, pieces_of, scraps
+from vault_core.redact.noise import count_nonwords, is_generated, is_noise, pieces_of
 from vault_core.redact.pattern import Patterns, Span
 from vault_core.redact.words import is_ordinary
 
@@ -103,7 +103,7 @@ def _judge(value: str, bar: Bar, quoted: bool) -> bool:
         is_message = words[0].istitle() and is_ordinary(words[0])
         return bar <= Bar.WORD and not is_message and any(is_secret(word, bar) for word in words)
     if _SHAPES.path.match(value):
-        return value[0] == "/" and "." not in value and "-" not in value and scraps(value) >= 10
+        return value[0] == "/" and "." not in value and "-" not in value and count_nonwords(value) >= 10
     if bar is Bar.RANDOM and _SHAPES.uuid.match(value):
         return False
     if is_noise(value):
@@ -114,8 +114,12 @@ def _judge(value: str, bar: Bar, quoted: bool) -> bool:
         return False
     if bar is Bar.TOKEN:
         has_both = any(c.isdigit() for c in value) and any(c.isalpha() for c in value)
-        return (has_both and not _SHAPES.design_token.match(value)) or scraps(value) >= 4
-    return bool(_SHAPES.symbol.search(value)) or scraps(value) >= 4 or (bar <= Bar.WORD and value.isascii())
+        return (has_both and not _SHAPES.design_token.match(value)) or count_nonwords(value) >= 4
+    return (
+        bool(_SHAPES.symbol.search(value))
+        or count_nonwords(value) >= 4
+        or (bar <= Bar.WORD and value.isascii())
+    )
 
 
 def _is_name(value: str, quoted: bool) -> bool:
@@ -131,10 +135,10 @@ def _is_name(value: str, quoted: bool) -> bool:
     if _SHAPES.member.match(value):
         return True
     pieces = pieces_of(value)
-    is_variable = value.replace("_", "").isalpha() and len(pieces) > 1 and scraps(value) < 3
+    is_variable = value.replace("_", "").isalpha() and len(pieces) > 1 and count_nonwords(value) < 3
     return is_variable and (is_ordinary(pieces[0]) or len(pieces[0]) < 4 or value.isupper())
 
 
 def _is_camel_case(part: str) -> bool:
     words = re.findall("[A-Z]+(?![a-z])[0-9]*|[A-Z]?[a-z0-9]+|.", part)
-    return all(is_ordinary(word) for word in words) and scraps(part) < 4
+    return all(is_ordinary(word) for word in words) and count_nonwords(part) < 4

@@ -1,4 +1,8 @@
-"""Folds events into a reading. What is dropped depends on counts alone, so reads may be split anywhere."""
+"""Folds events into a reading. What is dropped depends on counts alone, so reads may be split anywhere.
+
+The first and the latest turns are kept. Of those between, only files, commits, pushes, checks, pull requests
+and the user's answers are. A text is redacted before it is cut, as a cut could hide a secret's label.
+"""
 
 from datetime import datetime
 from functools import lru_cache
@@ -72,7 +76,7 @@ def apply(reading: Reading, event: events.Event) -> None:
 
 
 def raw_words(reading: Reading) -> list[Words]:
-    """What has been added since the last `seal`."""
+    """What has been added since the last `redact_raw_words`."""
     everything: list[Words | None] = [*reading.titles.values()]
     for turn in (reading.earlier, *reading.turns):
         everything += turn.words
@@ -81,10 +85,9 @@ def raw_words(reading: Reading) -> list[Words]:
     return [words for words in everything if words and words.is_raw]
 
 
-def seal(reading: Reading) -> None:
-    """Redact all that is still raw."""
+def redact_raw_words(reading: Reading) -> None:
     for words in raw_words(reading):
-        _seal(words)
+        _redact_and_clip(words)
     reading.cursor.branch = _name(reading.cursor.branch)
 
 
@@ -107,7 +110,7 @@ def _ends_in_code(text: str) -> bool:
     return len(lines) in plaintext.fences(lines).values()
 
 
-def _seal(words: Words) -> None:
+def _redact_and_clip(words: Words) -> None:
     if len(words.text) > _LONGEST_REDACTED:
         # A secret that this cut splits lies at the very end, which is thrown away.
         text = redact(words.text[:_LONGEST_REDACTED])[:-_MARGIN]
@@ -122,7 +125,7 @@ def _seal(words: Words) -> None:
 def _words(kind: str, text: str) -> Words:
     words = Words(kind, text)
     if len(text) > (_LONGEST_RAW_PROMPT if kind == "prompt" else _LONGEST_RAW):
-        _seal(words)
+        _redact_and_clip(words)
     return words
 
 
@@ -154,10 +157,10 @@ def _start_turn(reading: Reading, prompt: events.Prompt) -> None:
         old = reading.turns[-_TURNS_WITH_REMARKS - 1]
         old.words = [words for words in old.words if words.kind not in ("text", "proposal")]
     if len(reading.turns) > FIRST_TURNS + LATEST_TURNS:
-        _retire(reading.turns.pop(FIRST_TURNS), reading.earlier)
+        _keep_what_lasts(reading.turns.pop(FIRST_TURNS), reading.earlier)
 
 
-def _retire(turn: Turn, earlier: Turn) -> None:
+def _keep_what_lasts(turn: Turn, earlier: Turn) -> None:
     for path, edits in turn.files.items():
         _count(earlier.files, path, edits)
     _add_commits(earlier, turn.commits)

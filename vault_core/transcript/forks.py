@@ -1,4 +1,8 @@
-"""Recognises the history that a fork copied from its parent."""
+"""Recognises the history that a fork copied from its parent.
+
+An older client does not mark the copies. With no hook to tell the time of the fork, they are recognised only
+if the parent's transcript is in the same folder.
+"""
 
 import os
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""A transcript's records, a line at a time, in bounded memory."""
+"""A transcript's records, a line at a time, in bounded memory. A damaged line spoils only itself."""
 
 import os
 import stat

@@ -114,7 +114,7 @@ def catch_up(
     for source in repeats.sources(transcript, reading.offset, [*kept, reply.text if reply else ""]):
         learner.add(plaintext.visible_lines(source))
     learner.finish()
-    fold.seal(reading)
+    fold.redact_raw_words(reading)
     if reply and reply.text.strip() and (turn := _turn_of(reply, reading, off)):
         turn.late_reply = fold.clip("reply", without_thinking(reply.text))
     return _without(hidden, reading) if hidden.hashes else reading

@@ -1,4 +1,8 @@
-"""Reads shell commands and their output for commits, checks and other deeds."""
+"""Reads shell commands and their output for what they did: commits, checks, pushes, edits.
+
+A commit is known by the hash that git printed, so one made in another terminal is not seen. Nor is a reset of
+more than the latest commit. A command that changes files counts as work, but its files are not listed.
+"""
 
 import os
 import re
@@ -26,7 +30,7 @@ class Effects(NamedTuple):
     """What one command did to the project."""
 
     commits: list[Made]
-    deeds: list[str]  # those that went through, and `failed push`
+    deeds: list[str]  # as shell.txt names them: those that went through, and `failed push`
     checks: list[str]
     checks_failed: bool
 
@@ -87,11 +91,9 @@ def deeds(command: str) -> list[str]:
 
 def _script_writes(whole: str, command: str) -> bool:
     """Of a script that is given in the command itself. `command` is `whole` less its here-documents."""
-    if not (
-        ("write" in whole or "open(" in whole) and _SHAPES.script.search(f"\n{command}")
-    ) or _is_experiment(whole):
+    if ("write" not in whole and "open(" not in whole) or _is_experiment(whole):
         return False
-    return bool(_SHAPES.writes_file.search(whole, 0, _LONGEST))
+    return bool(_SHAPES.script.search(f"\n{command}") and _SHAPES.writes_file.search(whole, 0, _LONGEST))
 
 
 def _is_experiment(command: str) -> bool:

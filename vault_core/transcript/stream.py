@@ -89,7 +89,7 @@ class _Reader:
         for start, end, record in lines.read(self.file, cursor.offset):
             self.start, cursor.offset = start, end
             if self.off:
-                self._mind_spans(start, end)
+                self._check_off_spans(start, end)
             if record is None:
                 continue
             if not cursor.cwd or not cursor.session_id:
@@ -104,14 +104,14 @@ class _Reader:
         cursor.off = within(self.off, cursor.offset)
         yield from self.subagents.catch_up()
 
-    def _mind_spans(self, start: int, end: int) -> None:
+    def _check_off_spans(self, start: int, end: int) -> None:
         self.is_off = False
         for first, last in self.off:
             if first < end and (last is None or last >= start):
                 self.cursor.is_hidden = True
                 self.is_off |= last is None or last > start
 
-    def _is_heard(self) -> bool:
+    def _is_on_record(self) -> bool:
         return not (self.cursor.is_hidden or self.cursor.is_ours)
 
     def _message(self, record: Record) -> Iterator[Event]:
@@ -125,7 +125,7 @@ class _Reader:
         if record.type == "assistant":
             yield from self._assistant(record)
         elif results := [block for block in record.blocks() if block.type == "tool_result"]:
-            if self._is_heard():
+            if self._is_on_record():
                 self.timestamp = record.timestamp or self.timestamp
                 yield from self._results(record, results)
         elif not record.is_sidechain:
@@ -216,7 +216,7 @@ class _Reader:
             cursor.is_ours = "vaultline" in said.text
             yield from self._turn(record)
             yield Withheld(said.text)
-        elif said.kind == "output" and self._is_heard():
+        elif said.kind == "output" and self._is_on_record():
             yield Withheld(said.text[:_LONGEST_OUTPUT])
             asked = lines.record_at(self.file, cursor.turn_start)
             if asked and (command := typed.shell_line(typed.joined(asked.blocks()))):
@@ -227,7 +227,7 @@ class _Reader:
             cursor.is_hidden |= any(start < cursor.offset for start, _ in self.off) and not is_known
             cursor.is_ours &= not is_known
             yield from self._turn(record)
-        elif said.kind == "interruption" and self._is_heard():
+        elif said.kind == "interruption" and self._is_on_record():
             yield Interrupted()
         elif said.kind == "summary" and not self.off and not cursor.is_hidden:
             yield Said("summary", said.text)
@@ -267,7 +267,7 @@ class _Reader:
             remember(cursor.seen, record.uuid, cursor.turn)
         if parent := _parent(record):
             remember(cursor.prompts, parent, cursor.turn)
-        if self._is_heard():
+        if self._is_on_record():
             self._note_activity(record)
             yield Prompt(cursor.turn, text, command, (record.prompt_id or "")[:128], record.time(), by_user)
         elif text:
@@ -302,7 +302,7 @@ class _Reader:
         """A schedule's work goes on the running turn, unless that is a command of ours or is hidden."""
         cursor = self.cursor
         cursor.schedule_fired = True
-        if self._is_heard() or self.is_off or cursor.expects_hidden_work or not cursor.has_begun:
+        if self._is_on_record() or self.is_off or cursor.expects_hidden_work or not cursor.has_begun:
             return None
         cursor.is_hidden = cursor.is_ours = False
         return next(self._turn(record), None)
@@ -319,12 +319,12 @@ class _Reader:
             return self._scheduled(record)
         elif record.pr_url:
             # The link is repeated for the rest of the session, so it may come from a turn that was off.
-            return PullRequest(record.pr_url) if self._is_heard() and not self.off else None
+            return PullRequest(record.pr_url) if self._is_on_record() and not self.off else None
         elif self.off:
             return None  # titles and recaps may repeat what was said off the record
         elif title := record.custom_title or record.ai_title:
             return Titled(title, bool(record.custom_title))
-        elif record.subtype == "away_summary" and self._is_heard():
+        elif record.subtype == "away_summary" and self._is_on_record():
             recap = text_of(record.content)
             return Said("recap", recap.removesuffix(_RECAP_HINTS[0]).removesuffix(_RECAP_HINTS[1]))
         return None

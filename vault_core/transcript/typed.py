@@ -29,7 +29,7 @@ _NOT_TYPED = (
     "[Image: ",
 )
 _SUMMARY = "This session is being continued from a previous conversation"
-# These act on the client and say nothing about the work. Older clients mark them in no other way.
+# A built-in command says nothing about the work. Older clients mark one only by putting this tag first.
 _BUILT_IN_FIRST = "<command-name>"
 _APPS = ("sdk-ts", "sdk-py")
 
@@ -101,10 +101,8 @@ def queued(record: Record) -> Typed:
     text = joined(attachment.prompt)
     if message := senders.message_in(record, text):
         return Typed("message", message.text, message.sender)
-    is_typed = attachment.command_mode in (None, "prompt") and string(attachment.origin, "kind") in (
-        "",
-        "human",
-    )
+    origin = string(attachment.origin, "kind")
+    is_typed = attachment.command_mode in (None, "prompt") and origin in ("", "human")
     return Typed("prompt", text) if is_typed and not text.startswith(_BACKGROUND) else Typed("other")
 
 
