@@ -130,7 +130,7 @@ def _sort_lines(body: str, usual: str, found: defaultdict[str, list[str]]) -> No
             item_key = ""
         label = _LABEL.regex.match(line)
         is_plain_item = label and label["bullet"] and usual != PROSE
-        if label and not is_plain_item and (named := _key_of_label(label["name"].strip(" _"))):
+        if label and not is_plain_item and (named := _key_of_label(label)):
             line = line[label.end() :]
             found[named].append("")
             if label["bullet"] or named in (DATE, _OTHER, "goal"):
@@ -143,12 +143,15 @@ def _sort_lines(body: str, usual: str, found: defaultdict[str, list[str]]) -> No
             line = "" if key == PROSE else f"- {line[2:]}"  # with no heading, a table is only data
         elif label and not label["bullet"]:
             found[key].append("")  # an unknown label still starts a new sentence
-        box = _BOX.regex.match(line) if (item_key or key) == PROSE else None
+        box = _BOX.regex.match(line) if (item_key or key) in (PROSE, "done") else None
         boxed = "" if not box else "next_steps" if box[1] == " " else "done"
         found[boxed or item_key or key].append(line)
     found[key].append("")
 
 
-def _key_of_label(name: str) -> str:
+def _key_of_label(label: re.Match[str]) -> str:
+    name = label["name"].strip(" _")
+    if name.lower() in ("when", "data"):  # the latter is Portuguese for a date, and English for much else
+        return DATE if dates.parse(label.string) else ""
     key = _meaning(name) or (document.key_of(name) if len(name.split()) <= 4 else "")
     return PROSE if key == "description" else key

@@ -8,13 +8,15 @@ from vault_core.redact.pattern import Pattern
 
 _LONGEST_LINE = 4000
 _HIDDEN = Pattern(
-    r"(?s)(?<!`)(?:<!--(?:(?!<!--).)*?-->|%%.{0,2000}?%%|:LOGBOOK:(?:(?!:LOGBOOK:).)*?:END:)"
+    r"(?s)(?<!`)(?:<!--(?:(?!<!--).)*?-->|(?<!\w)%%.{0,2000}?%%|</?details>)"
+    r"|:LOGBOOK:(?:(?!:LOGBOOK:).)*?:END:"
     r"| ?[📅✅⏳🛫➕] ?\d{4}-\d\d-\d\d"  # the dates of Obsidian's Tasks plugin
 )
 _TOML_FRONT = Pattern(r"(?s)\A\+\+\+\n(.*?)\n\+\+\+\n")
-# Tags, an image, links to other notes, a cancelled task, or a time that Logseq keeps for a task.
+# Tags, an image, links to the days before and after, a cancelled task, or a task's time in Logseq.
 _SAYS_NOTHING = Pattern(
-    r"\s*+(?:(?:#[^\s#]++\s*+)++|!\[.*[)\]]\s*|[<>|←→«»\s]*+(?:\[\[[^\]]*+\]\][<>|←→«»\s]*+)++"
+    r"\s*+(?:(?:#[^\s#]++\s*+)++|!\[.*[)\]]\s*"
+    r"|(?=.*[<←→«»]|.*\]\] *\|)[<>|←→«»\s]*+(?:\[\[[^\]]*+\]\][<>|←→«»\s]*+)++"
     r"|[-*+] (?:\[-\]|CANCELL?ED) .*|(?:SCHEDULED|DEADLINE): <.*)"
 )
 _PROPERTY = Pattern(r"\s*(?:- )?([\w-]++):: (.*)")
@@ -22,6 +24,7 @@ _LOGSEQ_PROPERTIES = ("id", "collapsed", "heading", "alias", "type", "icon", "pu
 _TASK = Pattern(r"^(\s*[-*+] )(?:(DONE)|TODO|DOING|NOW|LATER|WAITING) (?:\[#[ABC]\] )?")
 _OUTLINE_HEADING = Pattern(r"^\s*- (?=#{1,6} )")
 _CALLOUT = Pattern(r"> ?\[!(\w+)\][-+]? *(.*)")
+_OTHER_BOLD = Pattern(r"(?:__|<summary>)([^_<]{1,60})(?:__|</summary>)\s*")
 _TABLE_RULE = Pattern(r"\s*\|[:| ]*+-[-:| ]*+")
 _FINISHED = Pattern(r"(?i)[✅✔✓].*|done|completed?|fixed|merged")
 _UNFINISHED = Pattern(r"(?i)[⬜⏳🚧].*|\W*(?:to.?do|in progress|wip|pending|open|not started|blocked)")
@@ -51,6 +54,8 @@ def _plain_line(line: str) -> str | None:
         return None if found[1] in _LOGSEQ_PROPERTIES else f"{found[1]}: {found[2]}"
     if callout := _CALLOUT.regex.match(line):
         return f"\n{(callout[2] or callout[1]).rstrip(': ')}:"
+    if bold := _OTHER_BOLD.regex.fullmatch(line):
+        return f"**{bold[1]}**"
     if line.lstrip().startswith("|"):
         return _table_row([cell.strip() for cell in line.split("|") if cell.strip(" 0123456789#")])
     line = _OUTLINE_HEADING.regex.sub("", line.removeprefix("> "))

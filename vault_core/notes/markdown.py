@@ -17,7 +17,10 @@ _BLOCK_START = re.compile(r"^(\d{1,9}(?=[.)](?:\s|$))|(?=[-+>#|=•\[]))(.)")
 _ESCAPED = re.compile(rf"\\({_PUNCTUATION})")
 _BULLET = re.compile(r"\s*(?:[-*+•◦▪–—]|\d{1,3}[.)])(?:\s+|$)(?:\[([ xX])\]\s*)?|\s*[•・]")
 _BOLD = re.compile(r"(?<![\\*])\*\*(?=\S)([^*\n]{1,300})(?<!\\)\*\*")
-_LINK = re.compile(r"(?P<ticks>`+)[^\n]+?(?P=ticks)|\\.|\[\[(?:[^\]|\n]*\|)?(?P<shown>[^\]\n]*)\]\]")
+_LINK = re.compile(
+    r"(?P<ticks>`++)(?:[^\n]+?(?P=ticks))?|\\."
+    r"|\[\[(?:(?:(?!\[\[)[^\]|\n])*+\|)?(?P<shown>(?:(?!\[\[)[^\]\n])*+)\]\]"
+)
 _NOTHING = re.compile(
     r"[-_*(\s]*(?:(?:none|n/a|nothing)(?: for now| yet| so far)?)?[-_*).\s]*", re.IGNORECASE
 )

@@ -141,6 +141,9 @@ def test_any_text_can_be_summarised():
         f"# {GOAL}\n> [!summary] TL;DR\n> {STATE} %%no%%\n\n> [!todo]\n> - {STEP}\n<!-- Fill\nthis in -->",
         f"# {GOAL}\n| # | Task | Status |\n|--|--|--|\n| 1 | {STATE} | ✅ |\n| 2 | {STEP} | In progress |",
         f"| A | B |\n|--|--|\n| Goal | {GOAL} |\n| Status | {STATE} |\n## Next\n| What |\n|--|\n| {STEP} |",
+        f"# {GOAL}\n<details>\n<summary>Done</summary>\n\n- {STATE}\n</details>\n\n__Next__\n[[{STEP}]]",
+        f"## Task\n{GOAL}\n## Progress\n- [x] {STATE}\n- [ ] {STEP}",
+        f"# {GOAL}\n{STATE}\n## How to resume\n1. {STEP}",
         f"GOAL\n{GOAL}\n\nDONE\n- {STATE}\n\nNEXT\n- {STEP}",
         f'+++\ntitle = "{GOAL}"\ndate = 2026-03-05\n+++\n{STATE}\n\n- [ ] {STEP}',
         f"---\nformat: html\n---\n---\n# {GOAL}\n{STATE}\n\n---\nNext: {STEP}",
@@ -156,6 +159,11 @@ def test_outlines_callouts_tables_and_other_languages_are_understood(text):
 
 def test_a_line_that_only_ends_like_a_heading_is_text():
     assert read("a", "Login is done\n\nIt needs a review.").left_off == "Login is done; It needs a review."
+
+
+@pytest.mark.parametrize("text", ["Data: three files are in", "When: it is empty", "100%% pass, 50%% faster"])
+def test_text_that_only_looks_like_a_date_or_a_comment_stays(text):
+    assert read("a", text).left_off == text
 
 
 def test_steps_for_later_come_after_the_others():
