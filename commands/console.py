@@ -11,6 +11,7 @@ from vault_core.base.errors import VaultlineError
 from vault_core.state import problems
 
 T = TypeVar("T")
+NO_LIMIT = 1_000_000
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +25,13 @@ def add_yes(parser: argparse.ArgumentParser, effect: str = "go ahead without ask
 def add_unused_yes(parser: argparse.ArgumentParser) -> None:
     """So that a script can pass --yes to every command that changes something."""
     add_yes(parser, "has no effect, as this command asks nothing")
+
+
+def checked_limit(limit: int) -> int:
+    """The value of --limit, cut to what SQLite can take."""
+    if limit < 1:
+        raise VaultlineError("--limit must be 1 or more")
+    return min(limit, NO_LIMIT)
 
 
 def add_project(parser: argparse.ArgumentParser) -> None:
@@ -63,6 +71,10 @@ def print_some(lines: list[str], most: int = 20) -> None:
 def print_all(messages: Iterable[object]) -> None:
     for message in messages:
         print(message)
+
+
+def print_error(error: VaultlineError) -> None:
+    print(f"vaultline: {error}" + (error.hint and f"\nhint: {error.hint}"), file=sys.stderr)
 
 
 def print_notices() -> None:

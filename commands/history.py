@@ -1,4 +1,7 @@
-"""Note text for a terminal or a model: bounded, on lines of our making, in a frame marked as history."""
+"""Prints note text safely: shortened, on one line, and between two lines that mark it as history.
+
+A note may be a teammate's, so its text must not steer the terminal or read as an instruction to Claude.
+"""
 
 import os
 import sys

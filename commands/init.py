@@ -25,7 +25,7 @@ from pathlib import Path
 
 from vault_commands import console, history, place
 from vault_core.base import folders
-from vault_core.base.errors import VaultlineError
+from vault_core.base.errors import VaultlineError, explain
 from vault_core.notes import portfolio
 from vault_core.notes.layout import Project
 from vault_core.redact import plain, redact
@@ -74,7 +74,8 @@ def run(args: argparse.Namespace) -> int:
     try:
         with console.quiet_if(args.json):
             _show(scope, project, draft, faults)
-            if not (args.yes or console.has_terminal()) and args.graphify is graphify.answer(scope) is None:
+            is_unanswered = args.graphify is None and graphify.answer(scope) is None
+            if is_unanswered and not (args.yes or console.has_terminal()):
                 _ask_about_graphify(scope)  # so that both answers can be given at once
             console.confirm("Write it?", args.yes)
             _write_page(scope, project, detected, given)
@@ -104,7 +105,9 @@ def _show(scope: Scope, project: Project, draft: About, faults: list[str]) -> No
     where = "in the team vault, for everyone to read" if scope.shared else "in your private vault"
     print(f"The page {folders.with_tilde(str(project.vault / project.page))}, {where}:\n")
     for key, value in {**draft, "remote": redact(scope.remote)}.items():
-        lines = [value] if isinstance(value, str) else [", ".join(value)] if key == "stack" else value
+        if key == "stack":
+            value = ", ".join(value)
+        lines = [value] if isinstance(value, str) else value
         for number, line in enumerate(lines or [""]):
             print(f"  {'' if number else key.capitalize() + ':':13}{history.line(line) or '(none)'}")
     print()
@@ -137,7 +140,7 @@ def _add_to_claude_md(scope: Scope) -> None:
         if claude_md.put_section(claude_md.path_in(scope.folder), claude_md.PROJECT):
             print("Wrote the section in CLAUDE.md.")
     except (VaultlineError, OSError) as error:
-        print(f"CLAUDE.md is left as it is: {error}")
+        print(f"CLAUDE.md is left as it is: {explain(error)}")
 
 
 def _ask_about_graphify(scope: Scope) -> bool | None:

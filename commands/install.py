@@ -155,7 +155,7 @@ def _import_past_sessions() -> None:
     try:
         import_.import_privately(Options(), Shelf(core))
     except (VaultlineError, OSError) as error:
-        print(f"Past sessions were not all imported: {error}\n  hint: run `vaultline import`")
+        print(f"Past sessions were not all imported: {explain(error)}\n  hint: run `vaultline import`")
 
 
 def _describe_conversations() -> None:
@@ -197,18 +197,20 @@ def _describe_team_layout(args: argparse.Namespace) -> None:
         if agreed and claude_md.put_section(layout.path, layout.section):
             print(f"Described the vault and the repositories beside it in {path}.")
     except (VaultlineError, OSError) as error:
-        print(f"{path} is left as it is: {error}")
+        print(f"{path} is left as it is: {explain(error)}")
 
 
 def run(args: argparse.Namespace) -> int:
     _register()
     _show_rehearsal()
+    polish_error = None
     try:
         _offer_polish(args.polish)
     except (VaultlineError, OSError) as error:
-        if args.polish is not None:
-            raise
-        print(f"The polish setting is left as it is: {error}")
+        polish_error = explain(error)
+        print(f"The polish setting is left as it is: {polish_error}")
+        if isinstance(error, OSError):
+            print("  hint: put `polish = true` or `polish = false` in config.toml, wherever you manage it")
     if not args.no_backfill:
         _import_past_sessions()
     _describe_conversations()
@@ -220,4 +222,6 @@ def run(args: argparse.Namespace) -> int:
     else:
         vault = folders.with_tilde(folders.private_vault())
         print(f"Installed. Start Claude Code as usual; notes go to {vault}.")
+    if polish_error and args.polish is not None:
+        raise polish_error
     return 0

@@ -66,10 +66,10 @@ def run(args: argparse.Namespace) -> int:
     elif not rows:
         print("There are no notes yet. Work in Claude Code, or run `vaultline import`.")
     elif sys.stdout.isatty():
-        _print_fitted(rows)
+        _print_for_terminal(rows)
         for newer, older in project_names.likely_duplicates()[:3]:
             command = history.line(shlex.join(["vaultline", "merge", newer, older]))
-            print(f"These two have one remote or one history. If they are one project: {command}")
+            print(f"Two projects have the same remote or first commit. To join them: {command}")
     else:
         table = [_HEADINGS, *(row.cells() for row in rows)]
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]
@@ -80,18 +80,19 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _print_fitted(rows: list[Row]) -> None:
+def _print_for_terminal(rows: list[Row]) -> None:
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
     terminal = Console()
     # A narrow terminal loses whole columns, the least telling first.
-    shown = [0, 1, 3, 6]
     if terminal.width >= 100:
         shown = [0, 1, 2, 3, 4, 5, 6]
     elif terminal.width >= 70:
         shown = [0, 1, 2, 3, 6]
+    else:
+        shown = [0, 1, 3, 6]
     table = Table(box=None, pad_edge=False, expand=True)
     for column in shown:
         is_last = column == shown[-1]

@@ -8,6 +8,7 @@ import os
 import sys
 from contextlib import suppress
 
+from vault_commands import console
 from vault_core import __version__
 from vault_core.base.errors import VaultlineError, explain
 from vault_core.notes import database
@@ -76,11 +77,6 @@ def _run(argv: list[str]) -> int:
     return code
 
 
-def _refuse(error: VaultlineError) -> int:
-    print(f"vaultline: {error}" + (error.hint and f"\nhint: {error.hint}"), file=sys.stderr)
-    return 1
-
-
 def execute(argv: list[str]) -> int:
     try:
         return _run(argv)
@@ -88,11 +84,13 @@ def execute(argv: list[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (VaultlineError, OSError) as error:
-        return _refuse(explain(error))
+        console.print_error(explain(error))
+        return 1
     except Exception as error:
         from vault_core.session import reports
 
-        return _refuse(reports.cause_of(error))
+        console.print_error(reports.cause_of(error))
+        return 1
     except KeyboardInterrupt:
         return 130
 

@@ -25,7 +25,7 @@ import sys
 from vault_commands import console, history, place
 from vault_core import locks
 from vault_core.base import folders
-from vault_core.base.errors import VaultlineError
+from vault_core.base.errors import VaultlineError, explain
 from vault_core.redact import redact
 from vault_features.migration import ck, migration
 from vault_features.migration.migration import Outcome
@@ -81,7 +81,7 @@ def _migrate(sources: list[ck.Source], damaged: dict[str, str], *, dry_run: bool
         except locks.BusyError:
             raise
         except (VaultlineError, OSError) as error:
-            damaged[source.key] = str(error)
+            damaged[source.key] = str(explain(error))
         else:
             _report(outcomes[-1], "would write" if dry_run else "wrote")
     return outcomes
@@ -90,7 +90,8 @@ def _migrate(sources: list[ck.Source], damaged: dict[str, str], *, dry_run: bool
 def _report(outcome: Outcome, verb: str) -> None:
     source, project = outcome.source, outcome.project
     facts = [f"v{source.context.version}", console.count(len(source.context.sessions), "session")]
-    facts += [] if os.path.isdir(source.folder) else ["its folder is gone"]
+    if not os.path.isdir(source.folder):
+        facts.append("its folder is gone")
     files = console.count(len(outcome.written), "file")
     result = f"{verb} {files} for {project.name} in {_shown(str(project.vault))}" if outcome.written else ""
     kept = f"; left {len(outcome.kept)} that you have edited, deleted or shared" if outcome.kept else ""

@@ -72,7 +72,7 @@ def team_project() -> Project | None:
 
 
 def showing_private() -> None:
-    """Call before printing. A shared session that is shown what its team cannot see is held back."""
+    """Call before printing anything private. If the session is shared, its note is then held back."""
     if not team_project():
         return
     if os.environ.get("VAULTLINE_RECALL"):  # set by the script that Claude may run unasked
@@ -109,13 +109,14 @@ def showing(vaults: Iterable[Path]) -> None:
 
 
 def naming(texts: Collection[object]) -> None:
-    """Call before printing paths or messages. Those of this project's own notes give nothing away."""
+    """Call before printing paths or messages, as a path in another vault may name a private project."""
     if not (team := team_project()) or registry.is_lost():
         return
     others = [vault for vault in map(str, portfolio.vaults()) if vault != str(team.vault)]
     own = scope()
     for vault in {*others, *audience.private_vaults()}:
         root = "|".join(map(re.escape, {vault, folders.with_tilde(vault)}))
+        # This project's own notes are named by date and session id, which gives nothing away.
         dated = rf"chats/{re.escape(own.name_in(vault))}/(unpublished/)?[\d-]{{17}}|inbox/withdrawn-"
         if any(re.search(rf"(?:{root})/(?!{dated})\w", str(text)) for text in texts):
             showing_private()

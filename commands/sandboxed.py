@@ -71,7 +71,7 @@ def _for_terminal(argv: list[str], args: argparse.Namespace) -> str:
 
 
 def _may_run_unasked(name: str) -> bool:
-    """Claude's rule is only a proposal. A save publishes a shared note, and starts a deleted one again."""
+    """Claude may propose a rule. It may save too, unless that would publish or bring back a deleted note."""
     if name == "save":
         return not (place.team_project() or session_files.peek(session_files.current()).get("deleted"))
     return name == "remember"

@@ -43,7 +43,7 @@ from vault_features.search.filters import Filters
 from vault_features.search.hits import Found, Hit
 from vault_features.search.sections import Passage
 
-_LIMIT, _MAX_LIMIT = 5, 1_000_000
+_LIMIT = 5
 _ROOM = 3200  # characters of output for the default number of hits
 _PASSAGE_CHARS, _TITLE_CHARS, _REQUEST_CHARS = 2200, 70, 60
 _LABELS = {"decisions": "Decision", "dead_ends": "Dead end", "next_steps": "Next", "lesson": ""}
@@ -93,14 +93,13 @@ def run(args: argparse.Namespace) -> int:
     text, filters = " ".join(args.query).strip(), _filters(args)
     if not text and filters == Filters():
         raise VaultlineError("there is nothing to search for", "give some words, or a filter such as --since")
-    if args.limit is not None and args.limit < 1:
-        raise VaultlineError("--limit must be 1 or more")
     args.all |= place.scope().is_no_project()
     project, vaults = _where_to_search(args, filters)
     query = queries.parse(text, date.today()) if text else None
     is_period = query.only_period if query else bool(filters.since or filters.until)
     lists_all = is_period and not filters.section
-    limit = min(args.limit or (_MAX_LIMIT if lists_all else _LIMIT), _MAX_LIMIT)
+    default_limit = console.NO_LIMIT if lists_all else _LIMIT
+    limit = default_limit if args.limit is None else console.checked_limit(args.limit)
     found = searching.search(vaults, query, limit, _with_progress)
     if any(hit.is_private for hit in found.hits):
         place.showing_private()
@@ -202,12 +201,11 @@ def _text(opening: str, found: Found, limit: int | None, with_project: bool) -> 
 
     room = _ROOM * max(len(hits), _LIMIT) // _LIMIT - size(first) - size([*longest_count, *last])
     chosen = choosing.within(room, hits, lambda hit, passages: size(block(hit, passages)))
-    blocks = [
-        [_highlighted(line, hit) for line in lines[:-1]] + lines[-1:]
-        for number, hit in enumerate(hits)
-        if limit or number in chosen
-        for lines in [block(hit, chosen.get(number, []))]
-    ]
+    blocks = []
+    for number, hit in enumerate(hits):
+        if limit or number in chosen:
+            *lines, path = block(hit, chosen.get(number, []))
+            blocks.append([*(_highlighted(line, hit) for line in lines), path])
     return "\n\n".join(map("\n".join, [first, *blocks, [*_more(found, len(hits) - len(blocks)), *last]]))
 
 

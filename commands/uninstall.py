@@ -10,10 +10,13 @@ examples:
 
 import argparse
 import os
+from collections.abc import Callable
+from typing import Literal
 
 from vault_commands import console
 from vault_core import locks
 from vault_core.base import folders
+from vault_core.base.errors import VaultlineError, explain
 from vault_features import daily_import
 from vault_features.conversations import keeping, store
 from vault_installer import cron, hook_plugin, launchers, settings, slash_commands
@@ -29,16 +32,33 @@ def _own_paths() -> list[str]:
     return [path for path in (folders.data(), link if linked else "") if os.path.lexists(path)]
 
 
+def _remove(what: str, where: str, remove: Callable[[], bool]) -> Literal["removed", "absent", "failed"]:
+    """One part that is read-only or broken must not keep the others in place."""
+    try:
+        if not remove():
+            return "absent"
+    except (VaultlineError, OSError) as error:
+        cause = explain(error)
+        console.print_error(VaultlineError(f"the {what} were not removed: {cause}", cause.hint))
+        return "failed"
+    print(f"Removed the {what} from {where}.")
+    return "removed"
+
+
 def run(args: argparse.Namespace) -> int:
+    claude = folders.with_tilde(folders.claude())
     with locks.held("install", 30):
-        removed = [hook_plugin.remove(), slash_commands.remove(), settings.unregister()]
-    if any(removed):
-        print(f"Removed the hooks and slash commands from {folders.with_tilde(folders.claude())}.")
-    else:
-        print(f"Vaultline is not registered in {folders.with_tilde(folders.claude())}.")
-    if cron.migrate():
-        print("Removed the daily import from your crontab.")
+        outcomes = [
+            _remove("hooks", folders.with_tilde(settings.path()), settings.unregister),
+            _remove("hooks", folders.with_tilde(hook_plugin.folder()), hook_plugin.remove),
+            _remove("slash commands", claude, slash_commands.remove),
+            _remove("lines for the daily import", "your crontab", cron.migrate),
+        ]
     daily_import.forget_answer()
+    if "failed" in outcomes:
+        return 1
+    if "removed" not in outcomes:
+        print(f"Vaultline is not registered in {claude}.")
     print("Your notes are untouched.")
     if store.everything():
         print(f"So are the conversations that were kept for search: {keeping.room_taken()}.")

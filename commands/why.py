@@ -30,7 +30,7 @@ from vault_core.scope.checkout import Checkout
 from vault_features.search import file_history
 from vault_features.search.file_history import Blamed
 
-_LIMIT, _MAX_LIMIT = 5, 1_000_000
+_LIMIT = 5
 _ROOM = 1900  # characters for the default number of sessions: about 500 tokens
 _ABOUT_CHARS = 300
 _COMMITTED_WITHIN = 3 * 86_400  # seconds after a session, for a commit to be taken as its work
@@ -49,9 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.limit < 1:
-        raise VaultlineError("--limit must be 1 or more")
-    project, limit = place.project(), min(args.limit, _MAX_LIMIT)
+    limit, project = console.checked_limit(args.limit), place.project()
     file, line = (args.file, 0) if os.path.lexists(args.file) else place.with_line(args.file)
     checkout, path = _locate(file)
     names = [name.encode(errors="replace").decode() for name in file_history.names(checkout, path)]

@@ -5,7 +5,7 @@ import os
 import re
 
 from vault_core.base import files
-from vault_features import users_files as guest
+from vault_features import users_files
 
 _BEGIN = "<!-- vaultline:begin"
 _SECTION = re.compile(rf"{_BEGIN} (\w+) -->(.*?)<!-- vaultline:end -->", re.DOTALL)
@@ -42,12 +42,13 @@ def put_section(path: str, body: str) -> bool:
 
     def change(text: str, line_end: str) -> str:
         if _BEGIN not in text:
-            text = guest.with_last_line_ended("@AGENTS.md" if hides_agents else text, line_end)
+            text = users_files.with_last_line_ended("@AGENTS.md" if hides_agents else text, line_end)
             # The heading stands outside the marks: tools that rewrite a section stop at the next heading.
-            return text + line_end * bool(text) + f"## Vaultline\n\n{marked}\n".replace("\n", line_end)
+            blank_line = line_end if text else ""
+            return text + blank_line + f"## Vaultline\n\n{marked}\n".replace("\n", line_end)
         found = _SECTION.search(text)
         if not found or found[1] != _fingerprint(found[2]) or found[1] == _fingerprint(body):
             return text
         return text[: found.start()] + marked.replace("\n", line_end) + text[found.end() :]
 
-    return guest.edit(path, change)
+    return users_files.edit(path, change)

@@ -22,7 +22,7 @@ def _crontab(argument: str, table: bytes = b"") -> bytes:
 
 
 def migrate() -> bool:
-    """Whether a line was replaced. One that the user has deleted or commented out counts as a no."""
+    """Whether a line was removed. If the user had deleted or commented it out, the daily import stays off."""
     answer_path = folders.state("cron", daily_import.name())
     if (answer := files.read(answer_path)) is None:
         return False

@@ -97,7 +97,9 @@ _MANIFESTS: dict[str, tuple[str, Callable[[str], _Manifest]]] = {
 
 
 def _read(path: str, faults: list[str]) -> str:
-    data = files.read(path, _MAX_BYTES) or b"" if os.path.isfile(path) else b""
+    if not os.path.isfile(path):
+        return ""
+    data = files.read(path, _MAX_BYTES) or b""
     if b"\0" in data:
         faults.append(f"{folders.with_tilde(path)} is not UTF-8")
         return ""

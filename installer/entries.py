@@ -24,7 +24,7 @@ EVENTS = {
     "SubagentStart": "subagent_start",
 }
 MATCHERS = {"PostToolUse": "Bash|Read|Edit|MultiEdit|Write|NotebookEdit", "PostToolUseFailure": "Bash"}
-# An event that the client does not know stops its start at a warning.
+# An older Claude Code does not know this event, and would open with a warning about its settings.
 STOP_FAILURE_SINCE = (2, 1, 78)
 # Lets Claude load the recall command by itself. What that may then run is in its own file.
 RECALL_RULE = "Skill(vault:recall)"
@@ -67,18 +67,22 @@ def registered(settings: Settings) -> dict[str, str]:
     return dict(ours(settings))
 
 
-def read_leniently(path: str) -> Settings:
-    """Empty for a file that is missing or broken, as Claude Code passes over it too."""
+def read_if_valid(path: str) -> Settings | None:
     try:
-        settings: Settings = json.loads(files.read_text(path))
+        settings: Settings = json.loads(files.read_text(path).strip() or "{}")
         ours(settings)  # which fails on the wrong shape
     except (OSError, ValueError, AttributeError, TypeError, RecursionError):
-        return {}
+        return None
     return settings
 
 
-def _drop(parent: Settings, key: str, kept: list[Any] | Settings) -> None:
-    """Keep only `kept` under the key, and remove the key when it was we who filled it."""
+def read_leniently(path: str) -> Settings:
+    """Empty for a file that is missing or broken, as Claude Code passes over it too."""
+    return read_if_valid(path) or {}
+
+
+def _keep_only(parent: Settings, key: str, kept: list[Any] | Settings) -> None:
+    """A key that held only our entries is removed. One that the user left empty stays."""
     if kept:
         parent[key] = kept
     elif parent.get(key):
@@ -99,10 +103,10 @@ def removed(settings: Settings) -> Settings:
     result = copy.deepcopy(settings)
     hooks, permissions = dict(result.get("hooks", {})), dict(result.get("permissions", {}))
     for event in list(hooks):
-        _drop(hooks, event, list(_without_our_hooks(hooks[event])))
-    _drop(permissions, "allow", [rule for rule in permissions.get("allow", []) if rule != RECALL_RULE])
-    _drop(result, "hooks", hooks)
-    _drop(result, "permissions", permissions)
+        _keep_only(hooks, event, list(_without_our_hooks(hooks[event])))
+    _keep_only(permissions, "allow", [rule for rule in permissions.get("allow", []) if rule != RECALL_RULE])
+    _keep_only(result, "hooks", hooks)
+    _keep_only(result, "permissions", permissions)
     return result
 
 

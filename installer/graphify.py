@@ -90,7 +90,11 @@ def install() -> str:
 
 
 def set_up(graphify: str, scope: Scope) -> None:
-    """Build the graph, then register the hooks that use it and keep it current."""
+    """Build the graph, then register the hooks that use it and keep it current.
+
+    They name the program by its path on this machine, in .claude/settings.json, which is often committed.
+    `graphify claude uninstall` and `graphify hook uninstall` remove them; our --no-graphify does not.
+    """
     _run([graphify, "update", "."], scope.folder)
     _run([graphify, "claude", "install"], scope.folder)
     if scope.checkout.git_dir:

@@ -83,6 +83,8 @@ def _turned_off(own: Levels, managed: Levels) -> Iterator[Problem]:
     value, file = _in_force(own | managed, "env", "VAULTLINE_DISABLE")
     if value:
         yield Problem(f"The hooks do nothing here, as {file} sets VAULTLINE_DISABLE", "remove that setting")
+    elif value is None and os.environ.get("VAULTLINE_DISABLE"):
+        yield Problem("The hooks do nothing here, as your environment sets VAULTLINE_DISABLE", "unset it")
 
 
 def _registration(levels: Levels) -> Iterator[Problem]:
@@ -96,7 +98,12 @@ def _registration(levels: Levels) -> Iterator[Problem]:
     current = {event for event, line in [*found, *in_plugin.items()] if line == entries.command(event)}
     where = folders.with_tilde(folders.claude("settings.json"))
     if not found and not in_plugin:
-        yield Problem(f"No session is recorded, as the hooks are missing from {where}", INSTALL)
+        if entries.read_if_valid(folders.claude("settings.json")) is None:
+            yield Problem(
+                f"No session is recorded, as {where} is not valid", "run `vaultline doctor` to see why"
+            )
+        else:
+            yield Problem(f"No session is recorded, as the hooks are missing from {where}", INSTALL)
         return
     if missing := [event for event in entries.EVENTS if event not in current]:
         yield Problem(f"Hooks are missing or outdated in {where}: {', '.join(missing)}", INSTALL)

@@ -11,7 +11,7 @@ from vault_installer import entries
 NAME = "vaultline-hooks"
 ID = f"{NAME}@skills-dir"  # as `enabledPlugins` names it
 _SETTINGS = '"${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json"'
-_THEN = " && exit; "
+_EXIT_IF_FOUND = " && exit; "
 
 
 def folder() -> str:
@@ -38,7 +38,10 @@ def needed(lines: dict[str, str]) -> dict[str, str]:
 
 def write(lines: dict[str, str]) -> None:
     """Claude Code would run a hook twice if the settings gained it later, so each line looks there first."""
-    guarded = {event: f"grep -qsF {_script(event)} {_SETTINGS}{_THEN}{line}" for event, line in lines.items()}
+    guarded = {
+        event: f"grep -qsF {_script(event)} {_SETTINGS}{_EXIT_IF_FOUND}{line}"
+        for event, line in lines.items()
+    }
     hooks = {"hooks": entries.added({}, guarded)["hooks"]}
     manifest = {"name": NAME, "description": "Vaultline's hooks. `vaultline uninstall` removes them."}
     for path, content in ((_hooks_path(), hooks), (_manifest_path(), manifest)):
@@ -50,7 +53,7 @@ def lines() -> dict[str, str]:
     if not os.path.exists(_manifest_path()):
         return {}
     commands = entries.every_command(entries.read_leniently(_hooks_path()))
-    return needed({event: line.partition(_THEN)[2] for event, line in commands})
+    return needed({event: line.partition(_EXIT_IF_FOUND)[2] for event, line in commands})
 
 
 def remove() -> bool:

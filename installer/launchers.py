@@ -17,7 +17,7 @@ from vault_core.base import files, folders, posix
 HOOKS = ("session_start", "prompt", "stop", "pre_compact", "session_end", "tool", "subagent_start")
 PACKAGES = ("vault_core", "vault_features", "vault_hooks", "vault_installer", "vault_commands")
 
-# Claude runs this one unasked, so it cannot be a way into private notes. argparse accepts abbreviations.
+# Claude runs `recall` without asking, so it must not reach private notes. argparse also accepts --pri.
 _NO_PRIVATE = """\
 for word do
   case $word in --p | --pr | --pri*)

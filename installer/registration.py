@@ -1,6 +1,7 @@
 """Puts our hooks into Claude Code's settings, or into a plugin folder when those are read-only."""
 
 import json
+from contextlib import suppress
 
 from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError, explain
@@ -15,10 +16,8 @@ def lines() -> dict[str, str]:
 def add(wanted: dict[str, str]) -> str:
     """Returns where the hooks now are, for the user."""
     where = folders.with_tilde(settings.path())
-    try:
+    with suppress(settings.ReadOnlyError):  # the plugin then gets whatever the settings lack
         settings.register(wanted)
-    except settings.ReadOnlyError:
-        pass
     try:
         if needed := hook_plugin.needed(wanted):
             hook_plugin.write(needed)

@@ -143,7 +143,7 @@ def _is_backup_of(current: Settings, backup: bytes) -> bool:
 
 
 def unregister() -> bool:
-    """Remove our entries, and say whether there were any."""
+    """Remove our entries, and say whether there were any. If nothing else changed, the old bytes return."""
     data, backup = files.read(path()) or b"", files.read(backup_path())
     current = _parse(data)
     rest = entries.removed(current)

@@ -1,4 +1,11 @@
-"""Writes the /vault: commands from the templates in slash/."""
+"""Writes the /vault: commands from the templates in slash/.
+
+A template's `allowed-tools` last for its own turn. They cover only what reads, previews or saves: a flag that
+answers a question, such as --yes or --share, is left to Claude Code's permission prompt.
+
+Claude Code cannot match a rule with parentheses in its path, so with such an XDG_DATA_HOME every command
+prompts. With Claude Code 2.1.77 /vault:save prompts too, and with 2.0.30 they all do.
+"""
 
 import contextlib
 import json

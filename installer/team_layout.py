@@ -32,7 +32,7 @@ def find(folder: str) -> Layout | None:
     if not beside:
         return None
     listed = ", ".join(f"`{naming.clean(name)}/`" for name in beside[:_MAX_LISTED])
-    more = f" and {len(beside) - _MAX_LISTED} more" * (len(beside) > _MAX_LISTED)
+    more = f" and {len(beside) - _MAX_LISTED} more" if len(beside) > _MAX_LISTED else ""
     section = f"""\
 This folder holds separate repositories side by side. Run git inside one of them, not here.
 

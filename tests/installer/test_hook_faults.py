@@ -107,3 +107,13 @@ def test_a_lost_interpreter_or_script_is_named(machine, shop, monkeypatch):
     assert faults(shop) == ["The hooks cannot start, as ~/Zoë's python is gone"]
     result = machine.run(launchers.program(), "status", check=False)
     assert (result.returncode, "Install it again" in result.stderr) == (1, True)
+
+
+def test_the_variable_that_turns_the_hooks_off_is_noticed_in_the_environment(shop, monkeypatch):
+    monkeypatch.setenv("VAULTLINE_DISABLE", "1")
+    assert faults(shop) == ["The hooks do nothing here, as your environment sets VAULTLINE_DISABLE"]
+
+
+def test_broken_settings_are_not_called_missing_hooks(machine, shop):
+    (file := machine.home / USER).write_text(file.read_text() + ",")
+    assert faults(shop) == ["No session is recorded, as ~/.claude/settings.json is not valid"]

@@ -1,11 +1,19 @@
+import errno
+import re
+import runpy
 import shutil
 import subprocess
 import sys
 import time
 import zipfile
+from pathlib import Path
+
+import pytest
 
 from support.machine import SYSTEM_PATH, Machine
 from vault_core.base import posix
+
+SCRIPT = str(Path(__file__).resolve().parents[2] / "install")
 
 
 def environments(machine):
@@ -51,3 +59,21 @@ def test_install_survives_a_kill_upgrades_and_needs_no_checkout(tmp_path, checko
     assert second.name in script
     assert list(second.glob("lib/*/site-packages/vaultline-99.0.dist-info"))
     assert list(second.glob("lib/*/site-packages/vault_hooks/__pycache__/stop.*.pyc"))
+
+
+def test_in_the_sandbox_the_script_says_what_to_run_in_a_terminal(machine, monkeypatch):
+    def read_only(path, *_, **__):
+        raise OSError(errno.EROFS, "Read-only file system", str(path))
+
+    monkeypatch.setenv("CLAUDECODE", "1")
+    monkeypatch.setattr(Path, "mkdir", read_only)
+    monkeypatch.setattr("sys.argv", [SCRIPT, "--no-polish"])
+    with pytest.raises(SystemExit, match=f"in a terminal: python3 {re.escape(SCRIPT)} --no-polish"):
+        runpy.run_path(SCRIPT, run_name="__main__")
+
+
+def test_a_link_that_cannot_be_made_does_not_fail_the_install(machine, capsys):
+    (machine.home / ".local").mkdir(exist_ok=True)
+    (machine.home / ".local/bin").touch()
+    runpy.run_path(SCRIPT)["link_program"](machine.home / "vaultline")
+    assert f"The command is {machine.home}/vaultline" in capsys.readouterr().out

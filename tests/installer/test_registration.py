@@ -7,8 +7,20 @@ from pathlib import Path
 
 import pytest
 
+from support.sessions import Session
+from vault_commands import install
+from vault_core.base import files
 from vault_core.base.errors import VaultlineError
-from vault_installer import entries, hook_faults, hook_plugin, launchers, registration, settings
+from vault_features import daily_import
+from vault_installer import (
+    entries,
+    hook_faults,
+    hook_plugin,
+    launchers,
+    registration,
+    settings,
+    slash_commands,
+)
 
 ORIGINAL = '{"model": "opus"}'
 
@@ -76,3 +88,32 @@ def test_with_nowhere_to_write_the_entries_are_handed_over(machine, file, monkey
     assert registration.add(entries.commands(())) == "~/.claude/settings.json"
     with pytest.raises(VaultlineError, match="read-only"):
         settings.unregister()
+
+
+@pytest.mark.parametrize("stuck", ["settings.json", "commands/vault"])
+def test_uninstall_removes_all_that_it_can_and_names_the_rest(machine, here, file, monkeypatch, stuck):
+    registration.add(entries.commands(()))
+    slash_commands.write()
+    daily_import.set_answer(True)
+    refuse_renames(monkeypatch, machine.claude / stuck, errno.EROFS)
+    remove = files.remove
+
+    def refusing(path):
+        if str(path).startswith(f"{machine.claude / stuck}/"):
+            raise OSError(errno.EROFS, "Read-only file system", path)
+        remove(path)
+
+    monkeypatch.setattr(files, "remove", refusing)
+    told = here.cli("uninstall", cwd=machine.home)
+    assert (here.code, f"~/.claude/{stuck}" in told, daily_import.answer()) == (1, True, None)
+    assert bool(registration.lines()) == (stuck == "settings.json") == ("hooks were not removed" in told)
+    assert os.path.exists(slash_commands.folder()) == (stuck == "commands/vault")
+
+
+def test_a_read_only_config_file_does_not_cut_the_install_short(machine, here, file, shop, monkeypatch):
+    Session(machine, shop).transcript.prompt("Fix the cart.").edit("app.py").reply("The cart is fixed.")
+    refuse_renames(monkeypatch, machine.config, errno.EROFS)
+    monkeypatch.setattr(install, "_show_rehearsal", lambda: None)
+    told = here.cli("install", "--no-polish", cwd=shop)
+    assert (here.code, len(machine.notes())) == (1, 1)
+    assert "polish = false" in told
