@@ -5,7 +5,7 @@ from pathlib import Path
 from vault_core.api import Vaultline
 from vault_core.base import folders
 from vault_core.base.errors import VaultlineError
-from vault_core.scope import audience, checkout
+from vault_core.scope import aliases, audience, checkout
 from vault_core.session import scaffold, vaults
 from vault_core.state import registry as registries
 from vault_core.state import todo
@@ -20,9 +20,10 @@ def declare(core: Vaultline, vault: str) -> None:
 def push_to(core: Vaultline, url: str) -> None:
     """Push the private vault there from now on, or with no `url`, stop."""
     vault = Path(folders.private_vault())
-    if audience.is_team_remote(checkout.normalise_remote(url)):
-        raise VaultlineError("that remote is a team vault's", "use a repository that only you can read")
     if url:
+        remote = checkout.normalise_remote(url)
+        if audience.is_team_remote(remote) or aliases.leads_to(url, audience.team_vaults()):
+            raise VaultlineError("that remote is a team vault's", "use a repository that only you can read")
         with core.changing():
             vaults.require_present(vault)
             scaffold.make(vault)

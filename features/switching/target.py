@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
-from vault_core.scope import checkout, naming
+from vault_core.scope import aliases, checkout, naming
 from vault_core.scope.resolve import Scope
 from vault_core.state import registry
 
@@ -45,7 +45,8 @@ def shared(scope: Scope, given: str) -> Target | None:
             f"{folders.with_tilde(target.vault)} is or holds your private notes, which are never shared",
             "name another folder or a URL: `vaultline scope shared PATH`",
         )
-    if checkout.normalise_remote(target.url) in scope.registry["personal"].values():
+    url = target.url or (checkout.vault_remote(target.vault) and checkout.find(target.vault).remote_url())
+    if url and aliases.leads_to(url, scope.registry["personal"]):
         raise VaultlineError("that remote holds your private notes", "give the team a repository of its own")
     return Target(_as_known(target.vault, scope, shared=True), target.url)
 

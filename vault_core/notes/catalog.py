@@ -228,10 +228,14 @@ class Catalog:
             items=json.dumps(list(changes)),
         )
 
-    def changing_under(self, prefix: str) -> dict[str, str]:
-        """The stamps of the notes that list a file in this folder, by their paths."""
+    def changing_under(self, prefix: str, commits: list[str]) -> dict[str, str]:
+        """The stamps of the notes that list a file in this folder or one of these commits, by their paths."""
         rows = self._select(
-            "path FROM changes WHERE item >= :prefix AND item < :end", prefix=prefix, end=f"{prefix[:-1]}0"
+            "path FROM changes WHERE (item >= :prefix AND item < :end)"
+            " OR item IN (SELECT value FROM json_each(:commits))",
+            prefix=prefix,
+            end=f"{prefix[:-1]}0",
+            commits=json.dumps(commits),
         )  # "0" sorts right after "/"
         return {path: self.stamps[path] for (path,) in rows if path in self.stamps}
 

@@ -11,6 +11,7 @@ from vault_core.notes.catalog import Catalog
 from vault_core.notes.layout import Project
 from vault_core.notes.parent_folders import Parent
 from vault_core.notes.summary import Summary
+from vault_core.scope import checkout
 
 T = TypeVar("T")
 
@@ -27,7 +28,7 @@ class WideCatalog(Catalog):
         self._columns = [row[1] for row in connection.execute("PRAGMA table_info(notes)")]
         for parent in parents:
             theirs = Catalog(connection, parent.project, most)
-            found = self.by_parent[parent] = theirs.changing_under(parent.prefix)
+            found = self.by_parent[parent] = _changing(theirs, parent)
             self.complete &= theirs.complete
             self.stamps |= found
             self._parent_of |= dict.fromkeys(found, parent)
@@ -79,4 +80,10 @@ def query(
 
 def notes_from(parent: Parent) -> dict[str, str]:
     """The path and the stamp of each of its notes that changed the repository."""
-    return catalog.query(parent.project, lambda notes: notes.changing_under(parent.prefix))
+    return catalog.query(parent.project, lambda notes: _changing(notes, parent))
+
+
+def _changing(notes: Catalog, parent: Parent) -> dict[str, str]:
+    """A session that only committed there, or edited through the shell, lists no file."""
+    commits = [commit[:7] for commit in checkout.find(parent.folder).recent_commits()]
+    return notes.changing_under(parent.prefix, commits)

@@ -1,7 +1,7 @@
 """Who can read a vault, and what the user has allowed to be sent from it."""
 
 from vault_core.base import folders
-from vault_core.scope import checkout
+from vault_core.scope import checkout, remotes
 from vault_core.state import registry as registries
 
 
@@ -40,8 +40,7 @@ def unaccepted_projects(vault: str) -> list[str]:
 
 
 def is_team_remote(remote: str) -> bool:
-    known = {url for accepted in team_vaults().values() for urls in accepted for url in urls.split()}
-    return not known.isdisjoint(remote.split())
+    return any(remotes.overlap(remote, known) for accepted in team_vaults().values() for known in accepted)
 
 
 def is_said_to_be_own(vault: str) -> bool:

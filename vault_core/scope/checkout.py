@@ -42,7 +42,10 @@ class Checkout:
         return next((line[2] for line in self._settings() if line[:2] == (section, key)), "")
 
     def remote_url(self) -> str:
-        """That of `origin`, else of a remote that a branch follows, else of the first remote."""
+        """That of `origin`, else of the remote that the main branch follows.
+
+        Any other remote may be a repository that code is only taken from.
+        """
         urls: dict[str, str] = {}
         followed = []
         for section, key, value in self._settings():
@@ -50,19 +53,23 @@ class Checkout:
                 return value
             if key == "url" and section.startswith("remote "):
                 urls.setdefault(section.removeprefix("remote ").strip('"'), value)
-            elif key == "remote" and section.startswith("branch "):
+            elif key == "remote" and section.removeprefix("branch ").strip('"') in TRUNKS:
                 followed.append(value.lower())
-        return next((urls[name] for name in (*followed, *urls) if name in urls), "")
+        return next((urls[name] for name in followed if name in urls), "")
 
     def origin(self) -> str:
         return normalise_remote(self.remote_url(), self.main)
 
     def stamp(self) -> str:
-        """Tells this clone from another at the same path. Git writes `description` once, when it is made."""
+        """Tells this clone from another at the same path, which may be given the same inode numbers.
+
+        Git writes `description` once, from its template. With no template, `objects/info` seldom changes.
+        """
         if not self.git_dir:
             return ""
         inodes = (os.stat(path).st_ino if os.path.exists(path) else 0 for path in (self.main, self.common))
-        return ":".join(map(str, (*inodes, files.modified(f"{self.common}/description"))))
+        made = files.modified(f"{self.common}/description") or files.modified(f"{self.common}/objects/info")
+        return ":".join(map(str, (*inodes, made)))
 
     def head(self) -> tuple[str, str]:
         """The branch and the commit; either may be empty."""
@@ -84,6 +91,11 @@ class Checkout:
             return self.git("rev-parse", "--verify", "--quiet", ref) or ""
         before, is_listed, _ = files.read_text(packed).partition(f" {ref}\n")
         return is_listed and before.rpartition("\n")[2]
+
+    def recent_commits(self) -> "list[str]":
+        """Those that were made in this work tree, as far back as its reflog goes."""
+        lines = (line.partition("\t") for line in files.read_text(f"{self.git_dir}/logs/HEAD").splitlines())
+        return [ids.split()[1] for ids, _, action in lines if self.git_dir and action.startswith("commit")]
 
     def has_commit(self, commit: str) -> bool:
         return self.git("cat-file", "-e", commit) is not None

@@ -47,9 +47,10 @@ def _note_history(entry: Entry, checkout: checkouts.Checkout) -> None:
     head = checkout.git("rev-list", "-1", "--all") if checkout.is_jj else checkout.head()[1]
     if not head:
         return
-    is_shared, last = entry["choice"] and entry["choice"]["shared"], entry["commit"]
-    if is_shared and not entry["origin"] and last not in ("", head) and not checkout.has_commit(last):
-        entry["choice"] = None  # with no remote to go by, this may be another repository in its place
+    is_known_by_history = not (entry["origin"] or checkout.main in entry.get("merged", ()))
+    is_unsure = registries.is_shared(entry) and is_known_by_history and entry["commit"] not in ("", head)
+    if is_unsure and not checkout.has_commit(entry["commit"]):
+        entry["choice"] = None  # this may be another repository in its place
     entry["commit"] = head
     entry.pop("clues", None)
     if "root" not in entry:
@@ -78,9 +79,10 @@ def claim_name(scope: Scope, vault: str) -> str:
 
 
 def choose(scope: Scope, vault: str, name: str, *, shared: bool) -> None:
+    """The choice holds for this project, vault and remote, and beats the marker on every branch."""
     entry = _entry(scope)
     entry["names"][vault] = name
-    if shared and not scope.shared:
+    if shared and not registries.is_shared(entry):
         _drop_likely_copies(entry, scope)
     entry["choice"] = {
         "shared": shared,
@@ -97,7 +99,7 @@ def _drop_likely_copies(entry: Entry, scope: Scope) -> None:
     from vault_core.scope import recognise
 
     for path, (stamp, remote) in entry.get("clones", {}).items():
-        if stamp and not remote and path != scope.main:
+        if stamp and not remote and path not in (scope.main, *entry.get("merged", ())):
             recognise.remove_clone(entry, path)
 
 

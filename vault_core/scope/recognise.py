@@ -78,11 +78,7 @@ def _look_up_addresses(scope: Scope) -> None:
                     addresses[entry["origin"]] = aliases.real_address(checkout)
 
 
-def _is_shared(entry: Entry) -> bool:
-    return bool(entry["choice"] and entry["choice"]["shared"])
-
-
-def _is_blank(entry: Entry) -> bool:
+def _is_unused(entry: Entry) -> bool:
     return not (entry["names"] or entry["choice"] or entry["off"])
 
 
@@ -90,7 +86,7 @@ def _settings(entry: Entry) -> tuple[str, bool]:
     return registries.vault_of(entry), registries.is_off(entry)
 
 
-def _telling_commits(entry: Entry) -> list[str]:
+def _identifying_commits(entry: Entry) -> list[str]:
     named = entry["clues"]["commits"] if "clues" in entry else []
     return [commit for commit in (entry["commit"], entry.get("root", ""), *named) if commit]
 
@@ -113,7 +109,7 @@ class _Clone:
             registries.strictest(same_remote)
             or next(filter(self._has_gained_this_remote, entries), None)
             or self._cloned_from(subfolder)
-            or registries.strictest([entry for entry in entries if self._is_copy_of(entry)])
+            or self._original(entries)
             or self._imported_before(entries)
             or self._still_off(entries)
         )
@@ -122,7 +118,7 @@ class _Clone:
     def _commits(self) -> set[str]:
         """Those of all projects that this repository has, as short hashes."""
         entries = self.scope.registry["projects"].values()
-        asked = [commit for entry in entries for commit in _telling_commits(entry)]
+        asked = [commit for entry in entries for commit in _identifying_commits(entry)]
         return {commit[: clues.SHORT_HASH] for commit in self.scope.checkout.known_commits(asked)}
 
     def _has(self, commit: str) -> bool:
@@ -160,18 +156,25 @@ class _Clone:
         if any(entry is own for entry in same_remote) or scope.origin in (own["origin"], *earlier):
             return own
         other = registries.strictest(same_remote)
-        if other and (_is_blank(own) or _settings(own) == _settings(other)):
+        if other and (_is_unused(own) or _settings(own) == _settings(other)):
             remove_clone(own, scope.main)
             return other
         if not own["origin"]:
             return own
         if self._other_clones(own):  # they stay as they were
             remove_clone(own, scope.main)
-            return self._new_but_as_off_as(own)
-        own["origin"], own["remotes"] = scope.origin, []
-        if _is_shared(own):
-            own["choice"] = None
-        return own
+            return self._new_as_strict_as(own)
+        return self._with_new_remote(own)
+
+    def _with_new_remote(self, entry: Entry) -> Entry:
+        """The notes follow. The old remote may live on as a repository of its own, so that stays off."""
+        if registries.is_off(entry):
+            old = self._new_as_strict_as(entry)
+            old["origin"], old["remotes"] = entry["origin"], entry.get("remotes", [])
+        entry["origin"], entry["remotes"] = self.scope.origin, []
+        if registries.is_shared(entry):
+            entry["choice"] = None
+        return entry
 
     def _has_gained_this_remote(self, entry: Entry) -> bool:
         if entry["origin"] or not self.scope.origin:
@@ -188,10 +191,15 @@ class _Clone:
             source if source and source["subfolder"] == subfolder and self._shares_history(source) else None
         )
 
+    def _original(self, entries: list[Entry]) -> Entry | None:
+        """The project that it is a copy of."""
+        found = registries.strictest([entry for entry in entries if self._is_copy_of(entry)])
+        return self._with_new_remote(found) if found and found["origin"] and self.scope.origin else found
+
     def _is_copy_of(self, entry: Entry) -> bool:
         """Forks and templates share history too, so the name must agree and nothing may be published."""
         scope = self.scope
-        if _is_shared(entry) or not self._shares_history(entry):
+        if registries.is_shared(entry) or not self._shares_history(entry):
             return False
         if scope.origin and entry["origin"]:  # it was transferred, and cloned again
             is_named = os.path.basename(scope.origin) == os.path.basename(entry["origin"])
@@ -203,7 +211,7 @@ class _Clone:
         """The project that an import made for sessions in a container or a removed worktree."""
 
         def fit(entry: Entry) -> int:
-            is_waiting = not (entry["commit"] or entry["origin"] or _is_shared(entry))
+            is_waiting = not (entry["commit"] or entry["origin"] or registries.is_shared(entry))
             return clues.fit(entry["clues"], self.scope, self._commits) if is_waiting else 0
 
         best = max((entry for entry in entries if "clues" in entry), key=fit, default=None)
@@ -216,10 +224,12 @@ class _Clone:
             stamp = registries.stamp_at(entry, scope.main) or scope.stamp
             has_new_git_folder = stamp.split(":")[0] == scope.stamp.split(":")[0] and not scope.origin
             if has_new_git_folder or self._shares_history(entry):
-                return self._new_but_as_off_as(entry)
+                return self._new_as_strict_as(entry)
         return None
 
-    def _new_but_as_off_as(self, other: Entry) -> Entry:
+    def _new_as_strict_as(self, other: Entry) -> Entry:
+        """A new project that has the other's `off` and its private vault, but no consent to share."""
         entry = new_entry(self.scope, other["subfolder"])
+        entry["choice"] = None if registries.is_shared(other) else other["choice"]
         entry["off"] = [list(period) for period in other["off"]]
         return entry

@@ -86,13 +86,13 @@ def _refresh_repositories_in(project: Project) -> None:
     from vault_core.notes import wide_catalog
 
     vault = str(project.vault)
-    for key, prefix in parent_folders.children(project):
-        found = wide_catalog.notes_from(parent_folders.Parent(project, prefix))
+    for key, parent in parent_folders.children(project):
+        found = wide_catalog.notes_from(parent)
         name = registry.load()["projects"][key]["names"].get(vault)
         if found and not name:
             name = vaults.prepare(scope_of_project(key), vault, shared=vault in audience.team_vaults()).name
         shown = cache.load(vault, name, "")[0].get("parents", {}) if name else {}
-        if name and shown.get(f"{project.name} {prefix}", "") != _digest(found):
+        if name and shown.get(f"{project.name} {parent.prefix}", "") != _digest(found):
             _rebuild(Project(project.vault, name), hurry=False)
 
 

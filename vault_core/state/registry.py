@@ -37,6 +37,7 @@ if TYPE_CHECKING:
         root: NotRequired[str]  # its first commit
         remotes: NotRequired[list[str]]  # its other spellings of `origin`, and those of merged projects
         clones: NotRequired[dict[str, list[str]]]  # by path: the `Checkout.stamp` and the remote seen there
+        merged: NotRequired[list[str]]  # the paths that the user has joined with `merge`
         clues: NotRequired[Clues]
 
     class Registry(TypedDict):
@@ -49,7 +50,7 @@ if TYPE_CHECKING:
 
 
 _ENTRY = {"origin": str, "paths": list, "subfolder": str, "commit": str, "names": dict, "off": list}
-_ADDED_SINCE = {"root": str, "remotes": list, "clones": dict}
+_ADDED_SINCE = {"root": str, "remotes": list, "clones": dict, "merged": list}
 _CHOICE = {"shared": bool, "vault": str, "remote": str, "markers": list}
 
 
@@ -69,7 +70,7 @@ def _fits(value: object, shape: "Mapping[str, type]") -> bool:
 def _is_entry(entry: "Entry") -> bool:
     if not _fits(entry, _ENTRY) or "choice" not in entry:
         return False
-    if not _fits({"root": "", "remotes": [], "clones": {}, **entry}, _ADDED_SINCE):
+    if not _fits(entry, {key: kind for key, kind in _ADDED_SINCE.items() if key in entry}):
         return False
     return entry["choice"] is None or _fits(entry["choice"], _CHOICE)
 
@@ -144,9 +145,11 @@ def stamp_at(entry: "Entry", path: str) -> str:
 
 def strictest(entries: "list[Entry]") -> "Entry | None":
     """Off comes before private, and private before shared."""
-    return min(
-        entries, key=lambda e: (not is_off(e), bool(e["choice"] and e["choice"]["shared"])), default=None
-    )
+    return min(entries, key=lambda entry: (not is_off(entry), is_shared(entry)), default=None)
+
+
+def is_shared(entry: "Entry") -> bool:
+    return bool(entry["choice"] and entry["choice"]["shared"])
 
 
 def is_off(entry: "Entry | None") -> bool:

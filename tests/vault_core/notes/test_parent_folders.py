@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from vault_core.brief.opening import Opening
+from vault_core.state import jobs
 
 
 @pytest.fixture
@@ -50,6 +51,21 @@ def test_the_brief_has_the_latest_work_from_either_folder(here, acme):
     session = here.turn(here.begin(acme), "Add a web page.", "The page is there.", "web/page.py")
     here.turn(session, "Add the okapi exporter.", "The okapi exporter is written.", "api/okapi.py")
     assert "okapi" in brief(acme / "api")
+
+
+def test_a_session_that_only_committed_there_is_found(here, acme):
+    for name in ("api", "web"):
+        here.end(here.begin(acme / name))
+    commit = here.machine.commit(acme / "api", "export.py", "Add the quokka exporter")
+    session = here.begin(acme)
+    session.transcript.prompt("Commit the quokka exporter.").bash(
+        'git -C api commit -am "Add the quokka exporter"',
+        f"[main {commit[:7]}] Add the quokka exporter\n 1 file changed, 1 insertion(+)",
+    )
+    session.transcript.reply("The quokka exporter is committed.")
+    here.end(here.hook(session, jobs.STOP))
+    assert all("quokka" in text for text in [brief(acme / "api"), *answers(here, acme / "api")])
+    assert "quokka" not in brief(acme / "web") + "".join(answers(here, acme / "web"))
 
 
 def test_a_forgotten_note_leaves_the_repositorys_brief(here, acme):

@@ -34,6 +34,14 @@ FORMS = [
     ],
     ["https://review.example.com/a/shop", "ssh://ada@review.example.com:29418/shop"],
     [
+        "https://gerrit.example.com/r/web/shop",
+        "https://gerrit.example.com/r/a/web/shop",
+        "ssh://ada@gerrit.example.com:29418/web/shop",
+    ],
+    ["git@git.sr.ht:~ada/shop", "https://git.sr.ht/~ada/shop"],
+    ["git@gitlab.example.com:scm/acme/shop"],
+    ["git@gitlab.example.com:acme/shop"],
+    [
         "https://git-codecommit.eu-west-1.amazonaws.com/v1/repos/shop",
         "ssh://KEYID@git-codecommit.eu-west-1.amazonaws.com/v1/repos/shop",
     ],
@@ -121,9 +129,22 @@ def test_a_host_that_ssh_reaches_by_another_name_keeps_its_own_too(machine, alia
     assert "example.org/acme/shop" in scope.remotes
 
 
-def test_codecommits_helper_names_the_same_repository(machine):
-    first = unrelated(machine, "one", FORMS[-1][0])
-    assert key(first) == key(unrelated(machine, "two", "codecommit::eu-west-1://work@shop"))
+@pytest.mark.parametrize(
+    ("usual", "other"),
+    [
+        (FORMS[-1][0], "codecommit::eu-west-1://work@shop"),
+        ("https://dev.azure.com/acme/web/_git/shop", "ssh://acme@vs-ssh.visualstudio.com:22/web/_ssh/shop"),
+    ],
+)
+def test_an_address_with_part_of_the_name_before_the_host_is_the_same_repository(machine, usual, other):
+    assert key(unrelated(machine, "one", usual)) == key(unrelated(machine, "two", other))
+
+
+@pytest.mark.parametrize("rule", ["Host w*", "Match host work user git", "Match originalhost work"])
+def test_ssh_is_asked_as_git_would_ask_it(machine, shop, rule):
+    (machine.home / ".ssh").mkdir()
+    (machine.home / ".ssh/config").write_text(f"{rule}\n HostName example.com\n")
+    assert key(shop) == key(unrelated(machine, "second", "git@work:acme/shop"))
 
 
 def test_a_teammates_page_is_found_under_another_form(machine):
@@ -135,9 +156,74 @@ def test_a_teammates_page_is_found_under_another_form(machine):
 
 
 def test_a_remote_need_not_be_called_origin(machine, shop):
-    second = unrelated(machine, "second")
-    machine.git(second, "remote", "add", "github", ORIGIN)
+    second = clone(machine, shop, "second", ORIGIN)
+    machine.git(second, "remote", "rename", "origin", "github")
     assert key(shop) == key(second)
+
+
+def test_a_remote_that_code_is_only_taken_from_brings_no_consent(machine, shop):
+    share(machine, shop)
+    diary = unrelated(machine, "diary")
+    machine.git(diary, "remote", "add", "shop", ORIGIN)
+    machine.git(diary, "config", "branch.vendor.remote", "shop")
+    assert not enrol.enrol(str(diary)).shared
+
+
+def test_without_gits_template_a_new_repository_in_the_same_folders_brings_no_consent(machine):
+    """A disk may give new folders the numbers of those that were just removed. Here they simply stay."""
+    machine.git(machine.home, "config", "--global", "init.templateDir", "")
+    mount = unrelated(machine, "workspace")
+    share(machine, mount)
+    for entry in (mount / ".git").iterdir():
+        shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+    assert not enrol.enrol(str(unrelated(machine, "workspace", "git@example.com:ada/diary"))).shared
+
+
+@pytest.mark.parametrize("how", ["in place", "cloned again"])
+def test_a_repository_stays_off_after_its_project_has_gone_to_a_fork(machine, shop, how):
+    enrol.set_off(enrol.enrol(str(shop)), True, 1)
+    fork = clone(machine, shop, "fork", "git@example.com:ada/shop")
+    if how == "in place":
+        machine.git(fork := shop, "remote", "set-url", "origin", "git@example.com:ada/shop")
+    else:
+        shutil.rmtree(shop)
+    assert enrol.enrol(str(fork)).off
+    assert enrol.enrol(str(clone(machine, fork, "again", ORIGIN))).off
+
+
+def test_sharing_a_fork_does_not_share_the_repository_that_it_was_taken_for(machine, shop):
+    key(shop)
+    fork = clone(machine, shop, "fork", "git@example.com:ada/shop")
+    shutil.rmtree(shop)
+    share(machine, fork)
+    assert not enrol.enrol(str(clone(machine, fork, "again", ORIGIN))).shared
+
+
+def test_a_clone_that_becomes_a_fork_keeps_its_private_vault(machine, shop):
+    enrol.choose(enrol.enrol(str(shop)), vault := str(machine.home / "client"), "shop", shared=False)
+    key(second := clone(machine, shop, "second", ORIGIN))
+    machine.git(second, "remote", "set-url", "origin", "git@example.com:ada/shop")
+    assert enrol.enrol(str(second)).vault == vault
+
+
+def test_a_marker_that_needs_no_answer_does_not_share_a_likely_copy(machine, shop):
+    key(shop)
+    key(copy := clone(machine, shop, "copies/shop", None))
+    share(machine, unrelated(machine, "other"))
+    (machine.home / "team/projects").mkdir()
+    (machine.home / "team/projects/web.md").write_text("---\nremotes: [example.com/acme/shop]\n---\n")
+    (shop / ".claude").mkdir()
+    (shop / ".claude/vault-scope.json").write_text('{"scope": "shared", "vault": "../team"}')
+    assert enrol.enrol(str(shop)).shared
+    assert not enrol.enrol(str(copy)).shared
+
+
+@pytest.mark.parametrize("spelling", ["ex:acme/notes", "ssh://git@ssh.example.com:443/acme/notes"])
+def test_a_teams_remote_is_never_a_personal_one_however_it_is_spelled(here, machine, shop, aliases, spelling):
+    machine.git(machine.home, "config", "--global", "core.sshCommand", "false")  # nothing may connect
+    unrelated(machine, "team", "git@example.com:acme/notes")
+    share(machine, shop)
+    assert "a team vault's" in here.cli("sync", "--personal-remote", spelling, "--yes", cwd=shop)
 
 
 def test_a_new_spelling_in_place_keeps_consent_and_a_new_name_keeps_only_the_notes(machine, shop, aliases):
