@@ -74,9 +74,8 @@ def _apply_settings(plan: Plan, keys: list[str]) -> None:
     registry.save(known)
 
 
-def _joint_choice(plan: Plan, choices: list[Choice]) -> Choice | None:
-    if not choices and plan.vault == folders.private_vault():
-        return None
+def _joint_choice(plan: Plan, choices: list[Choice]) -> Choice:
+    """Even the default is stored, or a marker in one of the folders could later share all of them unasked."""
     markers = sorted({marker for choice in choices for marker in choice["markers"]})
     if plan.shared and choices:
         return {**max(choices, key=lambda choice: choice["since"]), "markers": markers}
@@ -152,6 +151,7 @@ def _take_in(kept: Entry, other: Entry) -> None:
     remotes = list(dict.fromkeys([*registry.remotes_of(kept), *registry.remotes_of(other)]))
     kept["origin"], kept["remotes"] = "".join(remotes[:1]), remotes[1:]
     kept["paths"] = [*(path for path in other["paths"] if path not in kept["paths"]), *kept["paths"]]
+    kept["merged"] = list(kept["paths"])
     kept["clones"] = other.get("clones", {}) | kept.get("clones", {})
     kept["commit"] = kept["commit"] or other["commit"]
 

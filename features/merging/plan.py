@@ -11,7 +11,7 @@ from msgspec import Struct
 from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError
 from vault_core.notes.layout import Project
-from vault_core.scope import audience
+from vault_core.scope import audience, checkout
 from vault_core.scope.resolve import scope_of_project
 from vault_core.session import sending, vaults
 from vault_core.state import registry
@@ -45,14 +45,21 @@ class Plan(Struct):
         return Project(Path(self.vault), self.names[self.vault])
 
     def moves(self) -> list[tuple[Project, Project]]:
-        """A team's vault is changed only if both projects publish to it."""
-        teams = {side.vault for side in (self.source, self.into) if side.shared} | {*audience.team_vaults()}
         return [
             (Project(Path(vault), name), Project(Path(vault), self.names[vault]))
             for vault, name in self.source.names.items()
-            if name != self.names[vault] and os.path.isdir(vault)
-            if vault not in teams or (self.shared and vault == self.vault)
+            if name != self.names[vault] and os.path.isdir(vault) and self._may_change(vault)
         ]
+
+    def _may_change(self, vault: str) -> bool:
+        """A team's vault is changed only if both projects publish to it now."""
+        if vault == self.vault:
+            return True
+        for side in (self.source, self.into):
+            if side.vault == vault:
+                return not side.shared
+        may_be_a_teams = vault in audience.team_vaults() or checkout.vault_remote(vault)
+        return vault in audience.private_vaults() or not may_be_a_teams
 
     def left_behind(self) -> list[Project]:
         """The vaults that either project stops using. Their notes are copied to the one that it now uses."""
@@ -67,9 +74,8 @@ def side(project: Project, key: str = "") -> Side:
         return Side(project.name, "", {vault: project.name}, vault, vault in audience.team_vaults())
     scope, entry = scope_of_project(key), entries[key]
     vault = registry.vault_of(entry)
-    shared = bool(entry["choice"] and entry["choice"]["shared"])
     names = entry["names"] | {vault: scope.name_in(vault)}
-    return Side(project.name, key, names, vault, shared, registry.is_off(entry))
+    return Side(project.name, key, names, vault, registry.is_shared(entry), registry.is_off(entry))
 
 
 def make(source: Side, into: Side) -> Plan:
@@ -84,6 +90,7 @@ def make(source: Side, into: Side) -> Plan:
         )
     shared = source.shared and into.shared and source.vault == into.vault and _same_remote(both)
     private = [one.vault for one in (into, source) if not one.shared] or [folders.private_vault()]
+    # Of two private vaults, one that is pushed nowhere is the stricter.
     vault = into.vault if shared else min(private, key=audience.is_for_pushing)
     names = source.names | into.names
     if vault not in into.names and into.key:

@@ -6,9 +6,12 @@ import pytest
 
 from support.sessions import work, write_note
 from vault_core.base import files
+from vault_core.notes import layout
+from vault_core.notes.layout import Project
 from vault_core.scope.resolve import Scope
-from vault_core.state import registry
+from vault_core.state import jobs, registry
 from vault_features import project_names
+from vault_features.merging import moving
 from vault_features.wiring import core
 
 OLD = "git@example.com:acme/old.git"
@@ -152,6 +155,15 @@ def test_private_wins_and_nothing_is_shared(here, machine, shop, old, team, name
     assert [note.parent.name for note in machine.notes()] == [names[1]] * 5
 
 
+def test_a_running_shared_session_goes_to_the_private_vault_that_was_chosen(here, machine, shop, old, team):
+    share(here, team, shop)
+    here.cli("scope", "private", client := machine.home / "client", "--yes", cwd=old)
+    running = here.turn(here.begin(shop), "Add the okapi importer.", "The okapi importer is written.")
+    merge(here, old, shop)
+    assert "okapi" in here.end(running).note(client).read_text()
+    assert machine.notes() == []
+
+
 def test_in_one_team_vault_the_notes_move_for_everyone(here, machine, shop, old, team):
     share(here, team, shop, old)
     bo = team.member("Bo", checkout="old", origin=OLD)
@@ -165,6 +177,84 @@ def test_in_one_team_vault_the_notes_move_for_everyone(here, machine, shop, old,
     bo.cli("sync")
     work(bo, bo.shop, "the tax")
     assert [path.split("/")[1] for path in team.notes()] == ["shop"] * 4
+
+
+def test_a_vault_that_was_once_a_teams_is_left_as_it_is(here, machine, shop, old, team):
+    share(here, team, shop, old)
+    for folder in (shop, old):
+        add(here, folder, folder.name)
+    for folder in (shop, old):
+        here.cli("scope", "private", "--yes", "--copy", cwd=folder)
+    before = machine.notes(machine.home / "code/team")
+    merge(here)
+    assert machine.notes(machine.home / "code/team") == before != []
+
+
+def test_a_marker_that_needs_no_answer_does_not_share_what_was_merged(here, machine, shop, old, team):
+    add(here, shop, "wombat")
+    add(here, old, "quokka")
+    merge(here)
+    bo = team.member("Bo")
+    work(bo, bo.shop)
+    share(here, team, machine.repository("code/other", "git@example.com:acme/other.git"))
+    shutil.copytree(bo.shop / ".claude", shop / ".claude")
+    add(here, shop, "okapi")
+    add(here, old, "salary")
+    assert not team.got("salary")
+
+
+def test_a_merged_repository_with_no_remote_stays_when_the_project_is_shared(here, machine, shop, team):
+    machine.commit(tools := machine.repository("code/tools"), "tool.py", "Add a tool")
+    add(here, shop, "wombat")
+    add(here, tools, "quokka")
+    merge(here, "tools", "shop")
+    share(here, team, shop)
+    add(here, tools, "okapi")
+    assert team.got("okapi")
+
+
+def test_what_finder_left_does_not_keep_the_old_folder(here, machine, shop, old):
+    add(here, shop, "wombat")
+    (add(here, old, "quokka").note().parent / ".DS_Store").touch()
+    merge(here)
+    assert not (machine.vault / "chats/old").exists()
+
+
+def test_two_spellings_of_one_folder_lose_nothing(here, machine, shop, monkeypatch):
+    """As on a disk that ignores letter case. Links stand in for that, so they are let through."""
+    note = add(here, shop, "wombat").note()
+    (sketch := note.with_name("sketch.png")).write_bytes(b"\x89PNG\0")
+    (machine.vault / "chats/Shop").symlink_to("shop")
+    monkeypatch.setattr(layout, "inside", lambda vault, path: vault / path)
+    with core.locked() as sessions:
+        moving.move(sessions, Project(machine.vault, "shop"), Project(machine.vault, "Shop"))
+    assert sorted(note.parent.iterdir()) == [note, sketch]
+
+
+def test_other_sessions_are_served_while_a_long_merge_runs(here, machine, shop, old, monkeypatch):
+    add(here, shop, "wombat")
+    first, _, last = (add(here, old, word) for word in ("quokka", "okapi", "tapir"))
+    running = here.begin(old)
+    move_files, seen = moving._move_files, []
+
+    def with_jobs(*args):
+        seen.append(any("ibis" in note.read_text() for note in machine.notes()))
+        move_files(*args)
+        if len(seen) == 1:
+            running.transcript.prompt("Add the ibis exporter.").edit("app.py").reply("It is written.")
+            payload = {"session_id": running.id, "transcript_path": str(running.transcript.path)}
+            jobs.add(jobs.STOP, json.dumps(payload | {"cwd": str(old)}).encode())
+            for session in (first, last):  # one note has moved, and one has yet to
+                jobs.request(jobs.OFF, session.id, str(old))
+
+    monkeypatch.setattr(moving, "_FILES_AT_ONCE", 1)
+    monkeypatch.setattr(moving, "_move_files", with_jobs)
+    merge(here)
+    here.end(running)
+    assert seen[:2] == [False, True]
+    assert [note.parent.name for note in machine.notes()] == ["shop"] * 3
+    assert "quokka" not in machine.objects(machine.vault) and "tapir" not in machine.objects(machine.vault)
+    assert machine.git(machine.vault, "status", "--porcelain") == ""
 
 
 class Killed(BaseException):

@@ -45,8 +45,9 @@ def places_of(session: Session) -> list[Place]:
 
 
 def private_place(session: Session) -> Place:
-    vault = folders.private_vault()
-    return Place(vault, notefile.scope_of(session).name_in(vault))
+    scope = notefile.scope_of(session)
+    vault = folders.private_vault() if scope.shared else scope.vault
+    return Place(vault, scope.name_in(vault))
 
 
 def is_project_off(session: Session) -> bool:

@@ -157,6 +157,8 @@ def why_hidden(vault: Path, path: str) -> str:
     folder = git_folder(vault)
     if folder and (reason := in_use(vault, folder, own_branch(vault, folder))):
         return str(reason)
+    if folder == vault / ".git" and not (folder / "logs/refs/stash").exists():
+        return ""  # git is not started, as a merge of projects asks about each file that it has moved
 
     def holds(commit: str) -> bool:
         return bool(git.ask(vault, "rev-parse", "--verify", f"{commit}:./{path}"))
