@@ -146,7 +146,7 @@ def _add_to_claude_md(scope: Scope) -> None:
 def _ask_about_graphify(scope: Scope) -> bool | None:
     """None if the question has been answered before, or cannot be now."""
     if (recorded := graphify.answer(scope)) is None:
-        agreed = console.ask(_GRAPHIFY_QUESTION, "--graphify or --no-graphify")
+        agreed = console.ask(_GRAPHIFY_QUESTION, "--graphify, or --no-graphify to say no")
         return agreed if console.has_terminal() else None
     if recorded and not graphify.is_set_up(scope):
         print("The marker says that this project uses Graphify. `vaultline init --graphify` sets it up here.")

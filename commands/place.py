@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import sys
 from collections.abc import Collection, Iterable
 from contextlib import suppress
@@ -52,12 +53,12 @@ def with_line(argument: str) -> tuple[str, int]:
     return (found[1], max(int(found[2]), 1)) if found else (argument, 0)
 
 
-def require_human(*command: str) -> None:
+def require_human(command: str, *arguments: str) -> None:
     """Call before widening consent: Claude may do that only as part of the user's own /vault: command."""
     from vault_features import who_asked
 
     if session_id := session_files.current():
-        who_asked.require_human(session_id, " ".join(command))
+        who_asked.require_human(session_id, " ".join([command, *map(shlex.quote, filter(None, arguments))]))
 
 
 def team_project() -> Project | None:

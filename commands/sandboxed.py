@@ -82,7 +82,7 @@ def _was_typed(parser: argparse.ArgumentParser, name: str, args: argparse.Namesp
         return False
     if name == "save":
         return True  # its arguments are wishes for Claude
-    if not (typed := _parse_typed(parser, name, request.arguments)):
+    if not (typed := _parse_typed(parser, name, request.words())):
         return False
     if _needs_confirmation(name, args) and not (typed.yes or request.is_confirmed):
         return False
@@ -101,11 +101,7 @@ def _needs_confirmation(name: str, args: argparse.Namespace) -> bool:
     return name == "import" and args.yes and args.polish
 
 
-def _parse_typed(parser: argparse.ArgumentParser, name: str, arguments: str) -> argparse.Namespace | None:
-    try:
-        words = shlex.split(arguments)
-    except ValueError:  # an apostrophe
-        words = arguments.split()
+def _parse_typed(parser: argparse.ArgumentParser, name: str, words: list[str]) -> argparse.Namespace | None:
     try:
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
             return parser.parse_known_args([name, *words])[0]

@@ -127,9 +127,9 @@ def _switch(args: argparse.Namespace, *, shared: bool) -> None:
     _preview(before, chosen, sources, shared)
     console.confirm(f"Switch to {args.scope}?", args.yes)
     if shared:
-        place.require_human("scope shared --copy" if args.copy else "scope shared")
+        place.require_human("scope shared", args.vault, "--copy" if args.copy else "")
     elif args.own_remote:
-        place.require_human("scope private --own-remote")
+        place.require_human("scope private", args.vault, "--own-remote")
     if not shared:
         _require_private(chosen.vault, args.own_remote)
     project = core.switch(folder, chosen.vault, chosen.url, shared=shared)

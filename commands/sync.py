@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
     if args.release is not None:
         place.require_human("sync --release")
     if (args.personal_remote or "off").lower() != "off":
-        place.require_human("sync --personal-remote")
+        place.require_human("sync --personal-remote", args.personal_remote)
     if args.personal_remote:
         _set_personal_remote(args.personal_remote, args.yes)
     with console.quiet_if(args.json):

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,9 +29,22 @@ class Request:
     arguments: str  # as typed after the slash command
     is_confirmed: bool  # it was typed in an earlier turn, and the user has just said yes
 
-    def includes(self, words: list[str]) -> bool:
-        typed = {word.partition("=")[0] for word in self.arguments.lower().split()}
-        return set(words) <= (typed | _ANSWER_FLAGS if self.is_confirmed else typed)
+    def words(self) -> list[str]:
+        try:
+            return shlex.split(self.arguments)
+        except ValueError:  # an apostrophe
+            return self.arguments.split()
+
+    def includes(self, wanted: list[str]) -> bool:
+        allowed = set(_ANSWER_FLAGS if self.is_confirmed else ())
+        for word in self.words():
+            allowed.update(word.split("=", 1) if word.startswith("--") else [word])
+        return set(map(_comparable, wanted)) <= set(map(_comparable, allowed))
+
+
+def _comparable(word: str) -> str:
+    """Claude's shell may have expanded `~`, and `scope` takes "Shared" for "shared"."""
+    return os.path.expanduser(word).lower()
 
 
 def transcript(session_id: str) -> Path:
@@ -39,7 +53,7 @@ def transcript(session_id: str) -> Path:
 
 def require_human(session_id: str, command: str) -> None:
     """Refuse unless the user asked for `command`, such as "import --share", or ran it with `!`."""
-    name, *words = command.split()
+    name, *words = shlex.split(command)
     path = transcript(session_id)
     turns = _turns(path)
     request = _request_in(turns, path, name)

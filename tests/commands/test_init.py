@@ -39,7 +39,7 @@ def test_the_page_is_written_and_committed_and_its_goal_is_in_the_brief(machine)
 def test_without_an_answer_it_shows_both_questions_and_changes_nothing(machine, shop):
     result = machine.cli("init", cwd=shop, check=False)
     assert result.returncode == 1
-    assert "--graphify or --no-graphify" in result.stdout
+    assert "--graphify, or --no-graphify to say no" in result.stdout
     assert "pass --yes" in result.stderr
     assert json.loads(machine.cli("init", "--json", cwd=shop, check=False).stdout)["written"] is False
     assert not machine.vault.exists()

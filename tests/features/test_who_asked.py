@@ -40,6 +40,8 @@ def may_run(command):
         ("import", ["Yes"], "import --polish", False),
         ("import --polish", ["Yes"], "import --polish", True),
         ("migrate", ["Not now"], "migrate --share", False),
+        ("sync --personal-remote=a:b", [], "sync --personal-remote a:b", True),
+        ("scope shared '../my team'", [], "scope shared '../my team'", True),
         ("sync", ["Yes"], "sync --release", False),
         ("sync --release=cart", [], "sync --release", True),
     ],
@@ -82,3 +84,11 @@ def test_a_command_with_no_slash_command_is_left_to_a_terminal(t):
     with pytest.raises(VaultlineError) as refusal:
         who_asked.require_human("session", "merge")
     assert refusal.value.hint == "tell the user to run it in a terminal"
+
+
+@pytest.mark.parametrize("command", ["scope shared", "sync --personal-remote"])
+def test_claude_cannot_choose_another_remote_than_the_user_typed(here, shop, team, command):
+    session = here.begin(shop)
+    name, word = command.split()
+    session.transcript.slash(f"vault:{name}", f"{word} ~/mine.git")
+    assert "only the user" in here.cli(name, word, team.remote, "--yes", cwd=shop, session=session)
