@@ -2,7 +2,7 @@
 
 The notes, imported transcripts and lessons of PROJECT move to INTO, and its folders and remotes lead there
 from now on. No text is overwritten, and nothing is shared. If either project is private or off the record,
-so is the joined one.
+so is the joined one. A merge cannot be undone.
 
 examples:
   vaultline merge shop-old shop
@@ -60,7 +60,9 @@ def run(args: argparse.Namespace) -> int:
         place.require_human("merge")
         with core.changing() as sessions:
             if plans.make(_side(args.project), _side(args.into)) != plan:
-                raise VaultlineError("one of the projects has changed meanwhile", "run this again")
+                raise VaultlineError(
+                    "one of the projects changed while you were being asked", "run this again"
+                )
             joining.start(sessions, plan)
         print(f"{plan.source.name} is now part of {plan.project.name}.")
         console.print_notices()
@@ -84,4 +86,4 @@ def _preview(plan: Plan, moved: list[Path], copied: list[Path]) -> None:
     if not plan.shared and (plan.source.shared or plan.into.shared):
         print("What the team already has stays with them. To share again, run `vaultline scope shared`.")
     if plan.off:
-        print("It is off the record, as one of the two is. `vaultline on --project` changes that.")
+        print("It is off the record, because one of the two is. To record it, run `vaultline on --project`.")

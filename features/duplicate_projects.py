@@ -11,7 +11,7 @@ from vault_core.state import registry
 
 
 def _new_names(vault: Path) -> dict[str, str]:
-    """By key. Two of the user's machines each named it before they met, or a teammate has merged it."""
+    """By project key. Two of the user's machines named it differently, or a teammate has merged it."""
     known, found = registry.load(), {}
     for key, entry in known["projects"].items():
         if not (name := entry["names"].get(str(vault))) or entry["subfolder"]:

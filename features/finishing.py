@@ -18,10 +18,10 @@ from vault_features.polish import provider
 if TYPE_CHECKING:
     from vault_features.config import Config
 
-LOCK = "afterwards"  # the name that 0.1.0 uses, so that no worker of it pays for the same session
+LOCK = "afterwards"  # the name that 0.1.0 uses, so that its workers and ours never polish one session twice
 TEAM_WAIT_SECONDS = 120
 _RETRY_AFTER = (4, 20)  # seconds, so three calls at most
-_KEPT_SECONDS = 24 * 3600  # for a worker that has the session's own provider to come by
+_KEPT_SECONDS = 24 * 3600  # how long a session waits for a worker that has its provider
 
 
 class Finishing(NamedTuple):

@@ -1,4 +1,4 @@
-"""Choosing what `forget` removes."""
+"""Choosing what `forget` removes. What was published stays in the remote's history and in other clones."""
 
 import os
 from dataclasses import dataclass, field
@@ -30,9 +30,8 @@ class Selection:
     with_page: bool = False
     everyone: bool = False
     teammates_files: int = 0  # that are left
-    copies: dict[str, list[tuple[Place, list[str]]]] = field(
-        default_factory=dict
-    )  # in other vaults, by session
+    # In other vaults, by session.
+    copies: dict[str, list[tuple[Place, list[str]]]] = field(default_factory=dict)
 
     def paths(self) -> list[str]:
         """For the user to look over. Those in other vaults are given in full."""

@@ -22,7 +22,8 @@ def edit(path: str, change: Callable[[str, str], str]) -> bool:
     before = whole.removeprefix(_BOM)
     after = change(before, "\r\n" if "\r\n" in before else "\n")
     if after != before:
-        files.write(target, (_BOM * whole.startswith(_BOM) + after).encode(errors="surrogateescape"), 0o666)
+        bom = _BOM if whole.startswith(_BOM) else ""
+        files.write(target, (bom + after).encode(errors="surrogateescape"), 0o666)
     return after != before
 
 

@@ -1,4 +1,7 @@
-"""A session's conversation, redacted, without what was off the record or copied from another session."""
+"""A session's conversation, redacted, without what was off the record or copied from another session.
+
+Tool output, thinking and subagents' conversations are left out.
+"""
 
 import re
 from collections.abc import Iterator

@@ -44,7 +44,7 @@ def read(transcript: Path) -> Evidence:
         for event in stream.advance(transcript, cursor):
             if cursor.offset > _MOST_BYTES:
                 break
-            if isinstance(event, events.Ran | events.UserRan) and _asks_own_git(event.command, cursor.cwd):
+            if isinstance(event, events.Ran | events.UserRan) and _runs_git_in(event.command, cursor.cwd):
                 room = max(0, _MOST_COMMITS - len(found.commits))
                 found.commits.update(commit[:SHORT_HASH] for commit in _COMMIT.findall(event.output)[:room])
                 urls = _REMOTE.findall(event.output)
@@ -52,7 +52,7 @@ def read(transcript: Path) -> Evidence:
     return found
 
 
-def _asks_own_git(command: str, cwd: str) -> bool:
+def _runs_git_in(command: str, cwd: str) -> bool:
     targets = {target.strip("\"'").rstrip("/") for target in _ELSEWHERE.findall(command)}
     return bool(_GIT.search(command)) and targets <= {cwd}
 

@@ -11,6 +11,7 @@ MOST_TAGS = 6
 _MIN_MENTIONS = 2
 _TAGGED_CHARS = 500_000
 
+# English only.
 _KEYWORDS = {
     "python": "python pytest pip django flask fastapi", "javascript": "javascript npm nodejs",
     "typescript": "typescript tsx tsc", "react": "react jsx nextjs", "rust": "rust cargo",

@@ -32,7 +32,7 @@ def update(past: Past, shelf: Shelf, *, vault: str = "", dry_run: bool = False, 
     with shelf.step() as sessions:
         own = sessions.get_or_add(new)
         if not own.session.ended:
-            return False  # it has been resumed meanwhile, and is its hooks' affair
+            return False  # it has been resumed meanwhile, so its hooks write the note
         own.record(*found, machine.noted(attempts=own.session.attempts + 1, dirty=True))
         seen = writing.read(own, import_to=vault)
         if past.clues:

@@ -1,4 +1,8 @@
-"""The projects of sessions whose folders are gone: removed worktrees, containers and deleted clones."""
+"""The projects of sessions whose folders are gone: removed worktrees, containers and deleted clones.
+
+A session whose folder exists goes to the repository that is there now. Otherwise git's list of worktrees
+decides, then remotes, commits and branches. With no sign at all, the project is named after the folder.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vault_core.base import files, folders
-from vault_core.scope import checkout, clues, recognise
+from vault_core.scope import checkout, clues, recognise, remotes
 from vault_core.scope.resolve import Scope
 from vault_core.session.writing import NESTED_WORKTREE
 from vault_core.state import registry
@@ -23,7 +27,7 @@ if TYPE_CHECKING:
     from vault_core.state.registry import Clues
 
 _RARE_BRANCH_CHARS = 16
-_MOST_KEPT = 200  # commits for each project, in a file that every start reads
+_MOST_COMMITS = 200  # commits for each project, in a file that every start reads
 
 
 @dataclass(eq=False)
@@ -48,7 +52,7 @@ class _Gone:
         return {
             "name": self.name.lower(),
             "name_is_enough": self.is_worktree or is_copy,
-            "commits": sorted(said.commits)[:_MOST_KEPT],
+            "commits": sorted(said.commits)[:_MOST_COMMITS],
             "remotes": sorted(said.remotes),
         }
 
@@ -131,7 +135,7 @@ class Origins:
 
     def _place(self, gone: list[_Gone]) -> None:
         commits = {commit for one in gone for said in one.sessions.values() for commit in said.commits}
-        self._has = {
+        self._commits_in = {
             scope.main: {found[: clues.SHORT_HASH] for found in scope.checkout.known_commits(sorted(commits))}
             for scope in self._scopes
         }
@@ -141,9 +145,10 @@ class Origins:
                 self.folders[path] = self._best_fit(one.clues(said) | {"name_is_enough": False})
                 one.evidence.add(said)
         for group in _grouped([*self._imported_before(), *gone]):
-            found = self._best_fit(group.clues(group.evidence)) or self._with_branch(group)
+            known = group.clues(group.evidence)
+            found = self._best_fit(known) or self._with_branch(group) or self._deleted_clone(group)
             if not found:
-                self.clues[group.folder] = group.clues(group.evidence)
+                self.clues[group.folder] = known
             for path in group.sessions:
                 self.folders[path] = self.folders[path] or found or group.folder
 
@@ -161,9 +166,20 @@ class Origins:
         ]
 
     def _best_fit(self, known: Clues) -> str:
-        fits = {scope: clues.fit(known, scope, self._has[scope.main]) for scope in self._scopes}
+        fits = {scope: clues.fit(known, scope, self._commits_in[scope.main]) for scope in self._scopes}
         best = max(fits.values(), default=0)
-        return _only([scope for scope, fit in fits.items() if fit and fit == best])
+        return _folder_if_one_project([scope for scope, fit in fits.items() if fit and fit == best])
+
+    def _deleted_clone(self, gone: _Gone) -> str:
+        """Where a project with that remote was. Its notes and its `off` outlast its last clone."""
+        entries = [
+            entry
+            for entry in self._registry["projects"].values()
+            if entry["paths"] and not (entry["subfolder"] or os.path.isdir(entry["paths"][-1]))
+            if gone.evidence.remotes.intersection(map(remotes.key, registry.remotes_of(entry)))
+        ]
+        found = registry.strictest(entries)
+        return found["paths"][-1] if found else ""
 
     def _with_branch(self, gone: _Gone) -> str:
         """Many repositories have a `fix` or a `staging`, so a branch counts only with a second sign."""
@@ -176,20 +192,20 @@ class Origins:
                 name.startswith(os.path.basename(scope.main).removesuffix(".git")) for name in names
             )
             is_rare = len(branch) >= _RARE_BRANCH_CHARS or os.path.basename(branch) in names
-            return (is_named or (could_be_worktree and is_rare)) and _has_had(scope.checkout, branch)
+            return (is_named or (could_be_worktree and is_rare)) and _has_had_branch(scope.checkout, branch)
 
-        return _only([scope for scope in self._scopes if any(fits(scope, b) for b in gone.topic_branches)])
+        found = [scope for scope in self._scopes if any(fits(scope, name) for name in gone.topic_branches)]
+        return _folder_if_one_project(found)
 
 
-def _has_had(repository: checkout.Checkout, branch: str) -> bool:
+def _has_had_branch(repository: checkout.Checkout, branch: str) -> bool:
     """Here, on its remote, or merged and deleted since."""
     if any(repository.commit_of(f"refs/{kind}/{branch}") for kind in ("heads", "remotes/origin")):
         return True
     return f"\tmerge {branch}: " in files.read_text(f"{repository.common}/logs/HEAD", 1 << 20)
 
 
-def _only(scopes: list[Scope]) -> str:
-    """The folder of the one project that these are clones of."""
+def _folder_if_one_project(scopes: list[Scope]) -> str:
     projects = {scope.key or scope.remote or scope.main for scope in scopes}
     return scopes[0].checkout.root if len(projects) == 1 else ""
 

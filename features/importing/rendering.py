@@ -9,7 +9,8 @@ from vault_core.base import plaintext
 from vault_core.notes import markdown
 
 _CALL_CHARS = 160
-_LANGUAGE = re.compile(r"(?!dataview|datacore|query$|base$|tasks$|mermaid$)[a-z0-9+]{1,12}")  # these run
+# Obsidian and its plugins run the code blocks that are excluded here.
+_LANGUAGE = re.compile(r"(?!dataview|datacore|query$|base$|tasks$|mermaid$)[a-z0-9+]{1,12}")
 _LIST_MARK = re.compile(r"[ \t]*(?:(?:[-*+]|\d{1,3}[.)]) +(?=\S))?")
 _HEADING = re.compile(r" {0,3}#{1,6} +(?=\S)")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ \t|:-]+")

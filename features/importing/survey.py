@@ -1,4 +1,7 @@
-"""Finds the sessions that have ended, reading only the start of those that have no record yet."""
+"""Finds the sessions that have ended, reading only the start of those that have no record yet.
+
+Claude Code deletes a transcript after 30 days by default, so older sessions cannot be found.
+"""
 
 import os
 from dataclasses import dataclass
@@ -56,10 +59,8 @@ def sessions() -> list[Past]:
             scope = scopes[folder] = scopes.get(folder) or recognise.scope_of(folder, known)
             past, entry = Past(session_id, path, folder, scope.name, origins.clues.get(folder)), scope.entry
         else:
-            past, entry = (
-                Past(session_id, path, record.folder, record.name),
-                known["projects"].get(record.project),
-            )
+            past = Past(session_id, path, record.folder, record.name)
+            entry = known["projects"].get(record.project)
         if not (record.deleted or record.is_off or registry.is_off(entry)):
             found.append(past)
     return sorted(found, key=lambda past: not os.path.isdir(past.folder))

@@ -1,4 +1,7 @@
-"""Writes a session's full transcript. It always goes to a private vault; `sharing` copies it from there."""
+"""Writes a session's full transcript. It always goes to a private vault; `sharing` copies it from there.
+
+A whole conversation tells far more than a note, so the user is asked again each time that one has grown.
+"""
 
 import re
 from datetime import datetime

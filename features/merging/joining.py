@@ -66,11 +66,12 @@ def _apply_settings(plan: Plan, keys: list[str]) -> None:
     known = registry.load()
     entries = [known["projects"][key] for key in keys]
     choice = _joint_choice(plan, [entry["choice"] for entry in entries if entry["choice"]])
-    periods = {tuple(period) for entry in entries for period in entry["off"]}
-    still_off = sorted(period for period in periods if len(period) == 1)[:1]
+    periods = sorted({tuple(period) for entry in entries for period in entry["off"]})
+    ended = [list(period) for period in periods if len(period) == 2]
+    still_open = [list(period) for period in periods if len(period) == 1]
     for entry in entries:
         entry["choice"], entry["names"] = choice, plan.names | entry["names"]
-        entry["off"] = [list(period) for period in (*sorted(p for p in periods if len(p) > 1), *still_off)]
+        entry["off"] = ended + still_open[:1]
     registry.save(known)
 
 
@@ -98,9 +99,8 @@ def rename(sessions: Sessions, keys: list[str], old: Project, new: Project) -> N
     before, after = (f"{project.vault}/lessons/{project.name}/" for project in (old, new))
     for key in keys:
         if (known := ledger.load(key)).shared:
-            known.shared = {
-                one: [p.replace(before, after) for p in paths] for one, paths in known.shared.items()
-            }
+            for lesson, paths in known.shared.items():
+                known.shared[lesson] = [path.replace(before, after) for path in paths]
             ledger.save(key, known)
     for session in owner.everyone():
         if session.place.project == old and (own := sessions.get(session.id)):

@@ -82,7 +82,9 @@ def make(source: Side, into: Side) -> Plan:
     entries = registry.load()["projects"]
     both = [entries[one.key] for one in (source, into) if one.key]
     if (source.key, source.names) == (into.key, into.names):
-        raise VaultlineError(f"both names mean {into.name}", "`vaultline list` shows the projects")
+        raise VaultlineError(
+            f"both names mean the same project, {into.name}", "`vaultline list` shows the projects"
+        )
     if len({entry["subfolder"] for entry in both}) > 1:
         raise VaultlineError(
             "these projects are different folders of their repositories, so they cannot be joined",

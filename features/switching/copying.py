@@ -77,5 +77,7 @@ def copy(sessions: Sessions, notes: list[Missing], scope: Scope) -> None:
 def copy_agreed(core: Vaultline, notes: list[Missing], folder: str, destination: Project) -> None:
     with core.changing() as sessions:
         if (scope := Scope(folder)).vault != str(destination.vault):
-            raise VaultlineError(f"{destination.name} has changed its scope meanwhile", "run this again")
+            raise VaultlineError(
+                f"{destination.name} changed its scope while you were being asked", "run this again"
+            )
         copy(sessions, notes, scope)

@@ -14,7 +14,9 @@ from vault_core.state import todo
 def declare(core: Vaultline, vault: str) -> None:
     """The user says that only they can read this private vault's remote."""
     with core.locked():
-        _set_own_remote(vault)
+        registry = registries.load()
+        registry["own_remotes"][vault] = checkout.vault_remote(vault)
+        registries.save(registry)
 
 
 def push_to(core: Vaultline, url: str) -> None:
@@ -30,20 +32,9 @@ def push_to(core: Vaultline, url: str) -> None:
             todo.commit(vault, [])
         core.connect(vault, url)
     with core.locked():
-        _set_personal_remote(str(vault), bool(url))
-
-
-def _set_own_remote(vault: str) -> None:
-    registry = registries.load()
-    registry["own_remotes"][vault] = checkout.vault_remote(vault)
-    registries.save(registry)
-
-
-def _set_personal_remote(vault: str, on: bool) -> None:
-    """Let a private vault be pushed to the remote that it has now, or stop that."""
-    _set_own_remote(vault)
-    registry = registries.load()
-    registry["personal"].pop(vault, None)
-    if on:
-        registry["personal"][vault] = checkout.vault_remote(vault)
-    registries.save(registry)
+        declare(core, str(vault))
+        registry = registries.load()
+        registry["personal"].pop(str(vault), None)
+        if url:
+            registry["personal"][str(vault)] = checkout.vault_remote(str(vault))
+        registries.save(registry)

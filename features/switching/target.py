@@ -78,6 +78,7 @@ def _overlaps(vault: str, scope: Scope, *, shared: bool) -> bool:
 
 
 def _nearby(scope: Scope) -> str:
+    """The vault in use, else the marker's, the last one chosen, or a repository called `vault` above."""
     marker, choice = scope.marker, scope.entry and scope.entry["choice"]
     if scope.shared:
         return scope.vault

@@ -127,7 +127,7 @@ def composed(name: str) -> str:
 
 
 def is_empty(folder: StrPath) -> bool:
-    """But for what Finder leaves in any folder that it has shown."""
+    """What Finder leaves in any folder that it has shown does not count."""
     return all(name == ".DS_Store" or name.startswith("._") for name in os.listdir(folder))
 
 

@@ -1,7 +1,8 @@
 """Work on a repository that was done from a folder above it.
 
 Such a note stays in that folder's project. The repository only reads it, and only if both use one vault, so
-no note reaches anyone who could not read it before.
+no note reaches anyone who could not read it before. A note counts if it lists a file there, or a commit
+that the repository's reflog still has.
 """
 
 from typing import NamedTuple

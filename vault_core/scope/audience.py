@@ -21,7 +21,7 @@ def is_for_pushing(vault: str) -> bool:
 
 
 def may_push(vault: str) -> bool:
-    """Whether the user accepted this vault with the remote that it has now."""
+    """Whether the user accepted this vault with the remote that it has now. Having a remote is not enough."""
     remote = checkout.vault_remote(vault)
     if (accepted := team_vaults().get(vault)) is None:
         return bool(remote) and remote == registries.load()["personal"].get(vault)

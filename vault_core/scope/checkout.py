@@ -148,7 +148,10 @@ def _jj_workspace(root: str) -> Checkout:
 
 
 def normalise_remote(url: str, base: str = "/") -> str:
-    """`host/owner/repo`, the same for ssh and https and without credentials; a local remote is its path."""
+    """`host/owner/repo`, the same for ssh and https and without credentials; a local remote is its path.
+
+    The port is dropped too, as ssh and https use different ones.
+    """
     scheme, has_scheme, rest = url.partition("://")
     if has_scheme and scheme != "file":
         host, _, path = rest.rpartition("@")[2].partition("/")

@@ -10,7 +10,10 @@ MAX_BYTES = 64 * 1024
 
 
 class Marker:
-    """`fault` says why a broken marker cannot be used. `vault` is `vault_text`, resolved."""
+    """`fault` says why a broken marker cannot be used. `project` pins the name, so that forks can meet.
+
+    `vault` is `vault_text`, resolved. In a worktree, a relative path starts from the main checkout.
+    """
 
     def __init__(self, folder: str, checkout: Checkout) -> None:
         self.folder = folder

@@ -48,7 +48,7 @@ def listed_name(vault: str, *addresses: str) -> str:
 
 
 def free_name(vault: str, folder: str, remote: str, taken: list[str]) -> str:
-    """The folder's name, with a suffix only when another project has it."""
+    """The folder's name, with a suffix only when another project has it. Notes with no page are adopted."""
     plain = "home" if folder == os.path.realpath(folders.home()) else os.path.basename(folder)
     base = clean(plain.removesuffix(".git"))
     owner = os.path.basename(os.path.dirname(remote or folder))

@@ -66,7 +66,7 @@ def remove_clone(entry: Entry, path: str) -> None:
 
 
 def _look_up_addresses(scope: Scope) -> None:
-    """Of this clone, and of projects from before addresses were kept that may be the same."""
+    """Of this clone, and of the first release's projects of the same name, which have none stored."""
     if not scope.origin:
         return
     addresses, name = scope.registry["addresses"], os.path.basename(scope.origin)
@@ -92,7 +92,7 @@ def _identifying_commits(entry: Entry) -> list[str]:
 
 
 class _Clone:
-    """The rules, in the order in which they are tried."""
+    """A clone that is new, or that has moved or changed its remote. `project` tries the rules in order."""
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
@@ -159,7 +159,7 @@ class _Clone:
         if other and (_is_unused(own) or _settings(own) == _settings(other)):
             remove_clone(own, scope.main)
             return other
-        if not own["origin"]:
+        if not (own["origin"] or any(earlier)):  # its first remote
             return own
         if self._other_clones(own):  # they stay as they were
             remove_clone(own, scope.main)
@@ -187,9 +187,9 @@ class _Clone:
         if not (scope.origin.startswith("/") and os.path.isdir(scope.origin)):
             return None
         source = Scope(os.path.join(scope.origin, subfolder), scope.registry).entry
-        return (
-            source if source and source["subfolder"] == subfolder and self._shares_history(source) else None
-        )
+        if source and source["subfolder"] == subfolder and self._shares_history(source):
+            return source
+        return None
 
     def _original(self, entries: list[Entry]) -> Entry | None:
         """The project that it is a copy of."""
@@ -222,7 +222,8 @@ class _Clone:
         scope = self.scope
         for entry in filter(scope.is_at, filter(registries.is_off, entries)):
             stamp = registries.stamp_at(entry, scope.main) or scope.stamp
-            has_new_git_folder = stamp.split(":")[0] == scope.stamp.split(":")[0] and not scope.origin
+            is_same_folder = stamp.split(":")[0] == scope.stamp.split(":")[0]  # by its inode
+            has_new_git_folder = is_same_folder and not scope.origin
             if has_new_git_folder or self._shares_history(entry):
                 return self._new_as_strict_as(entry)
         return None

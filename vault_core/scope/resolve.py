@@ -39,11 +39,12 @@ class Scope:
     def _was_plain_project(self, folder: str) -> bool:
         """The first release took a jj workspace for a plain folder. Such a project keeps its settings."""
         above = set(folders.upwards(folder, self.checkout.root)) - {self.checkout.main}
-        plain = (e for e in self.registry["projects"].values() if not (e["commit"] or e["origin"]))
+        entries = self.registry["projects"].values()
+        plain = (entry for entry in entries if not (entry["commit"] or entry["origin"]))
         return any(above.intersection(entry["paths"]) for entry in plain)
 
     def _addresses(self, written: list[str]) -> list[str]:
-        """Those that the remotes stand for. A full host name counts too, as its alias may be a mirror."""
+        """The real addresses. One with a full host name also counts as written: ssh may use a mirror."""
         known = self.registry["addresses"]
         real = [known.get(remote, remote) for remote in written if remote]
         return list(dict.fromkeys(real + [remote for remote in written if "." in remote.partition("/")[0]]))
@@ -57,31 +58,33 @@ class Scope:
         self.name = self.name_in(self.vault)
 
     def _find_project(self, folder: str, as_marked: bool) -> None:
-        """The nearest folder that was made a project of its own, else the checkout."""
+        """The nearest folder that was made a project of its own, else the checkout. A submodule is one."""
         in_git = bool(self.checkout.git_dir)
         marker = self.marker
         marked = marker.folder if marker and (as_marked or self._needs_no_answer(marker)) else ""
         for parent in folders.upwards(folder, self.checkout.root if in_git else "/"):
             if parent != folder and _is_no_project(parent):
                 break
-            self._take(parent)
+            self._use_folder(parent)
             if parent == marked or (self.entry and self.entry["choice"]):
                 return
-        self._take(self.checkout.root)
+        self._use_folder(self.checkout.root)
 
-    def _take(self, folder: str) -> None:
+    def _use_folder(self, folder: str) -> None:
         in_git = bool(self.checkout.git_dir)
         self.folder = folder
         self.subfolder = folder[len(self.checkout.root) :].strip("/") if in_git else ""
         self.main = self.checkout.main if in_git else folder
         self.remotes = self._remotes_of(folder)
         projects = self.registry["projects"]
-        self.entry = self._own([entry for entry in projects.values() if entry["subfolder"] == self.subfolder])
+        self.entry = self._own_entry(
+            [entry for entry in projects.values() if entry["subfolder"] == self.subfolder]
+        )
         self.key = next((key for key, entry in projects.items() if entry is self.entry), "")
         if self.entry and self.origin.startswith("/"):  # a clone of a clone
             self.remotes = self._listed_remotes(self.entry)
 
-    def _own(self, entries: "list[Entry]") -> "Entry | None":
+    def _own_entry(self, entries: "list[Entry]") -> "Entry | None":
         """A folder stays in the project that it was in, even if another one has its remote."""
         if known := next(filter(self.is_known_clone, entries), None):
             return known
@@ -132,8 +135,8 @@ class Scope:
             return True
         if not folders.is_within(f"/{self.subfolder}", f"/{entry['subfolder']}"):
             return False
-        is_rival = self.entry and self.subfolder == entry["subfolder"]
-        return not is_rival and self._own([entry]) is entry
+        has_own_project = self.entry and self.subfolder == entry["subfolder"]
+        return not has_own_project and self._own_entry([entry]) is entry
 
     def _lies_in(self, entry: "Entry") -> bool:
         """A repository inside that one, or that one itself under a remote that is still new to us."""
@@ -189,6 +192,7 @@ class Scope:
             self.vault, self.shared = vault, True
 
     def _follow_marker(self, marker: markers.Marker) -> None:
+        """Anyone who can commit can write a marker, so it is ignored whole until the user accepts it."""
         if marker.fault:
             self._refuse(f"{markers.NAME} {marker.fault}", "scope")
         elif self._needs_no_answer(marker):

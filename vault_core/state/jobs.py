@@ -1,4 +1,7 @@
-"""The queue: a hook's input goes into a file, and a worker is started. Hooks import this."""
+"""The queue: a hook's input goes into a file, and a worker is started. Hooks import this.
+
+A job holds the last reply unredacted. So it has mode 0600, is never logged, and is removed once read.
+"""
 
 import os
 import time

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from support.past import past
@@ -103,3 +105,13 @@ def test_a_removed_worktree_of_a_project_that_is_off_is_not_imported(here, shop)
     past(here.machine, here.machine.home / "conductor/workspaces/shop/oslo")
     projects(here)
     assert here.machine.notes() == []
+
+
+def test_a_project_that_is_off_is_known_by_its_remote_when_no_clone_is_left(here, machine):
+    secret = machine.repository("code/secret", "git@example.com:acme/secret.git")
+    here.cli("off", "--project", cwd=secret)
+    shutil.rmtree(secret)
+    pushed(past(machine, machine.home / "box/workspaces/app"), "acme/secret")
+    control = pushed(past(machine, machine.home / "box/workspaces/web"), "acme/web")
+    projects(here)
+    assert machine.notes() == [control.note()]

@@ -271,6 +271,14 @@ def test_a_clone_of_a_clone_is_the_same_project_and_lists_no_path(machine, shop)
     assert (scope.key, scope.remotes) == (before, ["example.com/acme/shop"])
 
 
+def test_a_clone_of_a_clone_that_gets_a_remote_of_its_own_takes_no_consent_along(machine):
+    share(machine, source := unrelated(machine, "source"))
+    second = clone(machine, source, "second", str(source))
+    assert key(second) == key(source)
+    machine.git(second, "remote", "set-url", "origin", ORIGIN)
+    assert [enrol.enrol(str(folder)).shared for folder in (second, source)] == [False, True]
+
+
 @pytest.mark.parametrize("has_commits", [True, False])
 def test_two_repositories_in_turn_at_one_path_are_two(machine, has_commits):
     mount, seen = machine.home / "workspace", []
