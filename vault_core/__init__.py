@@ -1,3 +1,3 @@
 """The library: transcript, redact, draft, note, vault, sync, brief. It prints nothing."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
