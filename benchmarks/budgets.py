@@ -22,7 +22,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 import vaults
 from bench import Bench, processor_time
-from worker import transcripts, turns
+from worker import real_turns, transcripts, turns
 
 from support.sessions import Session, begin, work
 from vault_commands.main import COMMANDS
@@ -190,15 +190,15 @@ def cycles(folder, _):
 
 
 def main():
-    parts = {
-        part.__name__: part for part in (hooks, lessons, commands, turns, transcripts, repository, cycles)
-    }
+    every_part = (hooks, lessons, commands, turns, real_turns, transcripts, repository, cycles)
+    parts = {part.__name__: part for part in every_part}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("parts", nargs="*", metavar="PART", default=list(parts), help=", ".join(parts))
     parser.add_argument("--notes", type=int, nargs="+", default=[10, 1000, 10_000], help="sizes of the vault")
     parser.add_argument("--megabytes", type=float, nargs="+", default=[0.2, 2, 20, 200], help="of transcript")
+    parser.add_argument("--sessions", type=Path, help="for real_turns: transcripts, as FOLDER/*/*.jsonl")
     parser.add_argument("--only", default="", metavar="TEXT", help="time only the rows that hold this text")
     parser.add_argument("--rounds", type=int, default=15)
     parser.add_argument("--processor", action="store_true", help="count processor time, on a busy machine")

@@ -5,11 +5,13 @@ import random
 import shutil
 import statistics
 import time
+from itertools import pairwise
 
 import backfill
 from bench import BARE, Bench, processor_time, show
 from filelock import FileLock
 
+from support.sessions import begin
 from vault_core.base import files, posix
 
 WORKER = posix.python_command("vault_hooks.worker", libraries=True)
@@ -94,3 +96,39 @@ def transcripts(folder, options):
         print(f"  first read, whole worker: {seconds:.2f} s, {speed:.0f} MB/s, {peak:.0f} MB")
         bench.hook("Stop", 1.4, "Stop")
         _time_turns(bench, chance)
+
+
+def _as_this_session(path, session):
+    """A transcript's records, as if that session had made them, and the places of the user's prompts."""
+    records = [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()]
+    for record in records:
+        record |= {"sessionId": session.id, "cwd": str(session.folder)}
+    prompts = [
+        number
+        for number, record in enumerate(records)
+        if record.get("type") == "user" and "toolUseResult" not in record and not record.get("isMeta")
+    ]
+    return [json.dumps(record, separators=(",", ":")) + "\n" for record in records], prompts
+
+
+def real_turns(folder, options):
+    """One turn, picked at random, of each of 60 transcripts."""
+    if not options.sessions:
+        return
+    bench, chance, ratios = Bench(folder, 1, 10), random.Random(1), []
+    paths = sorted(options.sessions.glob("*/*.jsonl"))
+    for path in chance.sample(paths, min(60, len(paths))):
+        session = bench.session = begin(bench.machine, bench.shop)
+        lines, prompts = _as_this_session(path, session)
+        start, end = chance.choice(list(pairwise([0, *prompts[1:], len(lines)])))
+        session.transcript.path.write_text("".join(lines[:start]))
+        session.hook("Stop")
+        session.transcript.path.write_text("".join(lines[:end]))
+        hook = _queue(bench, bench.payload(session))
+        worker = bench.time(WORKER, env=session.env, clock=processor_time)[0]
+        bare = statistics.median(bench.time(BARE, clock=processor_time)[0] for _ in range(5))
+        if any(session.id[:8] in note.name for note in bench.machine.notes()):
+            ratios.append((hook + worker) / bare)
+        session.end()
+    median, high = statistics.median(ratios), statistics.quantiles(ratios, n=10)[-1]
+    print(f"A turn of {len(ratios)} real sessions: median {median:.1f}x, 90% under {high:.1f}x  budget 15x")

@@ -10,7 +10,7 @@ def _any(choices: str) -> str:
 
 
 def _words(english: str, unspaced: str = "(?!)") -> re.Pattern[str]:
-    return re.compile(rf"\b{_any(english)}\b|{_any(unspaced)}", re.IGNORECASE)
+    return re.compile(rf"\b(?=\w){_any(english)}\b|{_any(unspaced)}", re.IGNORECASE)
 
 
 # A whole prompt that asks for nothing.
@@ -97,7 +97,7 @@ WAS_MERGED = _words("merged", "マージ, 合[併并]")
 PUSHED = _words("(?<!not )(?<!n't )(?<!yet )(?<!nothing )pushed", "已推送, プッシュしま")
 PASSING = _words("pass(?:es|ed|ing)?, green", "通過, 通过")
 GIT = _words(
-    r"commit(?:ted|s)?, uncommitted, push(?:ed)?, merged, (?=[a-f]*\d)[0-9a-f]{7,10}, pull/\d+, ^PR",
+    r"commit(?:ted|s)?, uncommitted, push(?:ed)?, merged, (?=[a-f]*\d)[0-9a-f]{7,10}, pull/\d+, ^pr",
     "コミット, プッシュ, 提交, 推送",
 )
 PROCEDURE = _words(

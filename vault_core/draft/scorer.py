@@ -38,7 +38,11 @@ _MASKED = re.compile(r"(`[^`]*+`)|(https?://\S++)|(\b(?=[a-f]*\d)[0-9a-f]{7,40}\
 _MASKS = ("", " CODE ", " LINK ", " HASH ", " 0 ")
 _WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|[^\W\u3040-\u9fff\uac00-\ud7af]++(?:'\w++)?|[?:;—→(=？：]")
 # Ways of saying one thing share a weight, as each alone is too rare in the labels to be learned.
-_CUES = (phrases.OPEN, phrases.CAUSE, phrases.FAULT, phrases.CHOICE, phrases.GIT)
+# They are matched against lower-case text, which is twice as fast as ignoring case.
+_CUES = [
+    re.compile(cue.pattern)
+    for cue in (phrases.OPEN, phrases.CAUSE, phrases.FAULT, phrases.CHOICE, phrases.GIT)
+]
 
 
 @cache
@@ -50,9 +54,10 @@ def shipped_weights() -> Weights:
 def score(story: Story, weights: Weights) -> None:
     for line, (facts, words) in zip(story.lines, features(story), strict=True):
         of_facts, of_words = itemgetter(*facts), itemgetter(*words)
-        for kind in (kind for kind in KINDS if line.source in SOURCES[kind]):
-            total = sum(of_facts(weights[kind])) + sum(of_words(weights[kind])) * word_value(words)
-            line.scores[kind] = 1 / (1 + math.exp(-total * UNIT))
+        for kind in KINDS:
+            if line.source in SOURCES[kind]:
+                total = sum(of_facts(weights[kind])) + sum(of_words(weights[kind])) * word_value(words)
+                line.scores[kind] = 1 / (1 + math.exp(-total * UNIT))
 
 
 def word_value(words: list[int]) -> float:
@@ -62,19 +67,22 @@ def word_value(words: list[int]) -> float:
 def features(story: Story) -> list[tuple[list[int], list[int]]]:
     """For each line, the hashes of the facts about it, and of its words."""
     names = story.of("title", "subject", "pull_request")
-    named = frozenset().union(*(line.terms for line in names))
-    turns = [_about_turn(story, turn) for turn in range(len(story.exchanges))]
+    terms_of_names = {name.terms for name in names}
+    named = frozenset().union(*terms_of_names)
     types = {line.turn: line.sentence.heading for line in story.of("subject")}
     counts = Counter(term for line in story.lines for term in line.terms)
     common = frozenset(term for term, count in counts.items() if count > 2)
     asked = {line.turn for line in story.of("prompt", "plan") if len(line.terms) >= 3}
+    about_turn = cache(lambda turn: _about_turn(story, turn, asked))
+    # Many lines share a turn or a heading, so those are hashed once.
+    of_turn = cache(lambda source, turn: _hashed([f"{source} {fact}" for fact in about_turn(turn)]))
+    of_heading = cache(_about_heading)
     firsts: dict[tuple[str, int], Line] = {}
     found = []
     for line in story.lines:
         # How a request was put, as in "can you", tells that it is one.
         words = _words(line.sentence.text[:400] if line.source == "prompt" else line.text)
-        above = _words(line.sentence.heading)
-        facts = _about_line(line, named) + [f"{line.source} {fact}" for fact in turns[line.turn]]
+        facts = _about_line(line, named) + _cues(line.text)
         first = firsts.setdefault((line.source, line.turn), line) if len(line.terms) >= 3 else None
         very_first = firsts.setdefault((line.source, -1), line) if first else None
         facts.append(f"{line.source} first {first is line} {very_first is line}")
@@ -82,21 +90,24 @@ def features(story: Story) -> list[tuple[list[int], list[int]]]:
         if line in names:
             facts.append(f"chore {bool(phrases.CHORE.search(line.sentence.text))}")
         else:
-            closest = max((prose.share(name.terms, line.terms) for name in names), default=-1)
+            closest = max([prose.share(terms, line.terms) for terms in terms_of_names], default=-1)
             facts.append(f"{line.source} restates {int(closest * 4)}")
-        facts += _cues(line.text) + [f"under {cue}" for cue in _cues(line.sentence.heading)]
         facts.append(f"{line.source} of work {int(prose.share(line.terms, story.terms_of_work) * 4)}")
-        facts.append(
-            f"{line.source} after {_rough(sum(t < line.turn for t in asked))} of {_rough(len(asked))}"
-        )
         if line.source == "subject":
             facts.append(f"body {_rough(len(story.body(line)))}")
         facts.append(f"{line.source} common {int(prose.share(line.terms, common) * 4)}")
-        found.append((_hashed(facts), _hashed(words + [f"under {word}" for word in above[:8]])))
+        cues_above, words_above = of_heading(line.sentence.heading)
+        hashed_facts = _hashed(facts) | of_turn(line.source, line.turn) | cues_above
+        found.append((list(hashed_facts), list(_hashed(words) | words_above)))
     return found
 
 
-def _about_turn(story: Story, turn: int) -> list[str]:
+def _about_heading(heading: str) -> tuple[set[int], set[int]]:
+    cues, words = _cues(heading), _words(heading)[:8]
+    return _hashed([f"under {cue}" for cue in cues]), _hashed([f"under {word}" for word in words])
+
+
+def _about_turn(story: Story, turn: int, asked: set[int]) -> list[str]:
     exchange, later = story.exchanges[turn], story.exchanges[turn + 1 :]
     return [
         f"turn {_rough(turn)}",
@@ -111,6 +122,7 @@ def _about_turn(story: Story, turn: int) -> list[str]:
         f"commits before {_rough(sum(made < turn for made, _ in story.commits))}",
         f"commits {_rough(len(story.commits))}",
         f"lines {_rough(len(story.lines) // 16)}",
+        f"after {_rough(sum(other < turn for other in asked))} of {_rough(len(asked))}",
     ]
 
 
@@ -139,7 +151,8 @@ def _about_line(line: Line, named: frozenset[str]) -> list[str]:
 
 
 def _cues(text: str) -> list[str]:
-    return [f"cue {kind}" for kind, cue in enumerate(_CUES) if text and cue.search(text)]
+    lower_case = text.lower()
+    return [f"cue {kind}" for kind, cue in enumerate(_CUES) if cue.search(lower_case)]
 
 
 def _words(text: str) -> list[str]:
@@ -153,5 +166,5 @@ def _rough(count: int) -> int:
     return min(count.bit_length(), 5)
 
 
-def _hashed(names: list[str]) -> list[int]:
-    return list({crc32(name.encode()) % BUCKETS for name in names})
+def _hashed(names: list[str]) -> set[int]:
+    return {number % BUCKETS for number in map(crc32, map(str.encode, names))}
