@@ -4,28 +4,33 @@ Notes are ordered by their dates and then by the numbers in their names, never b
 a sync changes.
 """
 
-import os
 import re
 from collections import defaultdict
-from dataclasses import replace
-from functools import cache
 
-from vault_core.notes import dates, document
-from vault_core.notes.document import Document
-from vault_core.redact.pattern import Pattern, Patterns
+from vault_core.notes import dates, document, outline
+from vault_core.notes.outline import DATE, OTHER, PROSE, Block
+from vault_core.redact.pattern import Pattern
 
-PROSE, DATE, _OTHER = "prose", "date", "other"
+LATER_PROSE = "later prose"  # under an unknown heading, below the state or the steps
+_SPARE = "spare "  # before a key: text that is used only if that part has no other
 
+_LONGEST_STEP = 2000
 _LABEL = Pattern(
-    r"(?P<bullet>\s*[-*+] +|\| )?[*_]{0,2}(?P<name>[^\W\d_][\w '’/;-]{1,30})[*_]{0,2}"
+    r"(?P<bullet>\s*[-*+] +|\| )?(?:[☀-➿🌀-🫿]\ufe0f? )?"
+    r"[*_]{0,2}(?P<name>[^\W\d_][\w '’/;-]{1,30})[*_]{0,2}"
     r"(?::[*_]{0,2}(?:\s+|$)|：[*_]{0,2}\s*)"
 )
-_HEADING = Pattern(r"(#{1,6} |\*\*(?=[^*]+\*\*:?\s*$))(.{1,80})")
+_ITEM = Pattern(r"( *+)(?:[-*+]|\d{1,3}[.)]) +(.*)")
+_FINISHED = Pattern(r"~~.*~~.*|[✅✔✓].*|.*(?:[✅✔✓]\W*|[-—–(\[] ?(?i:done)\W*)")
+_NUMBERED_OR_TICKED = Pattern(r"(?:\d{1,2}[.)] |(?=[✅✔✓]))(.+)")
+# A quotation or a line in italics is most often a template's advice, or a footer.
+_ASIDE = Pattern(r">.*|\*[^*\s][^*]*\*\s*|_[^_]+_\s*")
+_NO_STEP = Pattern(r"(?i)[*_]*+(?:none|nothing|n/a)(?: (?!but|except)\w+){0,2}[*_]*+ ?(?:[-—–.(]|$)(?!\w)")
 _BOX = Pattern(r"\s*[-*+] \[([ xX])\]")
 # What a title may hold and still not say what the work was.
 _FILLER = (
     r"(?=[a-f]*\d)[0-9a-f]{4,40}|\d+(?:st|nd|rd|th|[a-z])?"
-    r"|(?:session|note|day|part|log|week)s?\d*|daily|dev(?:log)?|work(?:log)?|journal"
+    r"|(?:session|sesi[oó]n|sess[aã]o|note|day|part|log|week)s?\d*|daily|dev(?:log)?|work(?:log)?|journal"
     r"|scratch(?:pad)?|wip|stand-?up|active|current|w\d\d"
     r"|hand(?:off|over)|summary|context|status|progress|update|to-?dos?|untitled|readme|index|[ap]m"
     r"|morning|afternoon|evening|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
@@ -39,11 +44,17 @@ def subject(titles: list[str], name: str = "") -> str:
     """What a title says of the work, else what the file's name does. "Session 3" says nothing."""
     from_name = re.sub(r"^(?:\d+ )+", "", re.sub(r"[-_\s]+", " ", dates.without(name)).lstrip())
     for text in (*(dates.without(title[:200]).replace("( )", "") for title in titles), from_name):
-        text = re.sub(r"(?i)^session\s*[:|—–-]", "", text)
-        words = " ".join(_NUMBERING.regex.sub("", text).rstrip(" :|—–-,").split())
-        if sum(map(str.isalpha, _FILLERS.regex.sub("", words, count=1))) > 1:
+        text = re.sub(r"(?: [|—–-]){2,}", " -", " ".join(text.split()))  # where a date stood
+        opening, *rest = re.split(r": | [|—–-] ", text, maxsplit=1)
+        text = rest[0] if rest and not _names_work(opening) else text
+        if _names_work(words := _NUMBERING.regex.sub("", text).rstrip(" :|—–-,")):
             return words
     return ""
+
+
+def _names_work(words: str) -> bool:
+    words = re.sub(r"(?<=[^\W\d]) \(.*\)$", "", words)  # "Work log (newest first)" is about the file
+    return sum(map(str.isalpha, _FILLERS.regex.sub("", words, count=1))) > 1
 
 
 def rank(path: str, title: str) -> str:
@@ -51,107 +62,124 @@ def rank(path: str, title: str) -> str:
     name = path[: -len(".md")].lower()
     for word, hour in _TIMES_OF_DAY.items():
         name = name.replace(word, hour)
-    undated = dates.without(name) if dates.parse(name) else name
+    undated = dates.without(name) if dates.parse(name) else dates.with_month_as_number(name)
     numbers = re.findall(r"[0-9]+", undated) or re.findall(
         r"(?i)(?:session|day|part) #?([0-9]+)\b(?!-)", title
     )
     return "".join(f"{number[:12]:0>12}" for number in numbers[:6]) + f" {name}"
 
 
-def tidied(note: Document) -> Document:
-    """The note in plain markdown, with a heading or label wherever its writer meant one."""
-    from vault_core.notes import dialects  # a turn reads only our own notes, and has no need of it
-
-    lines = dialects.plain_markdown(document.render(replace(note, front=""))).split("\n")
-    marked = map(_with_heading_marked, lines, [*lines[1:], ""])
-    return document.parse(
-        "\n".join(["---", "---", *marked])
-    )  # so that a rule at the top opens no front matter
-
-
-def _with_heading_marked(line: str, below: str) -> str:
-    """A heading gets our wording. A bare "NEXT", or an outline's "- Next" above its items, gets a colon."""
-    if heading := _HEADING.regex.fullmatch(line):
-        key = _meaning(heading[2])
-        if key in document.HEADINGS and not line.startswith("# "):
-            return f"{heading[1].replace('**', '## ')}{document.HEADINGS[key]}"
-        return "" if line == "### Later" else line  # which in our own notes marks newer text
-    words = line.strip().removeprefix("- ")
-    has_items = len(below) - len(below.lstrip()) > len(line) - len(line.lstrip())
-    may_be_heading = has_items if line.lstrip().startswith("- ") else line[:1].isalpha()
-    is_bare = len(words) < 30 and words[-1:].isalpha() and not below.startswith(("--", "=="))
-    if may_be_heading and is_bare and (_meaning(words) or document.key_of(words, whole=True)):
-        return f"{line.rstrip()}:"
-    return line
-
-
-@cache
-def _wordings() -> Patterns:
-    return Patterns("headings", os.path.dirname(__file__), verbose=False)
-
-
-def _meaning(heading: str) -> str:
-    """The name of the row of headings.txt that it matches, or nothing."""
-    wordings, words = _wordings(), document.words_of(heading)
-    return next((key for key in wordings.sources if getattr(wordings, key).fullmatch(words)), "")
-
-
-def latest_entry(note: Document) -> Document:
-    """A diary in one file has a dated heading for each day, in either order. Any other note is one entry."""
-    starts = {n: date for n, section in enumerate(note.sections) if (date := dates.parse(section.heading))}
-    starts = {n: date for n, date in starts.items() if not note.sections[n].key}
-    if len(starts) < 2:
-        return note
-    start = max(starts, key=lambda n: (starts[n], n))
-    end = min((n for n in starts if n > start), default=len(note.sections))
-    first, *rest = note.sections[start:end]
-    return Document(note.front, first.heading.strip("#* "), first.body, rest)
-
-
-def parts(note: Document) -> dict[str, str]:
-    """A tidied note's text by section key. Text that no heading or label explains is PROSE."""
+def parts(blocks: list[Block]) -> dict[str, str]:
+    """A note's text by section key. Text that no heading or label explains is PROSE, or else LATER_PROSE."""
     found: defaultdict[str, list[str]] = defaultdict(list)
-    # In a file headed "# TODO" the title is a section's heading.
-    opening = document.key_of(note.title) if len(note.title.split()) == 1 else ""
-    _sort_lines(note.above_title, PROSE, found)
-    _sort_lines(note.preamble, opening or PROSE, found)
-    for section in note.sections:
-        key = section.key or _meaning(section.heading)
-        if key != _OTHER:
-            _sort_lines(section.body, PROSE if key in ("", "description") else key, found)
-    return {key: "\n".join(lines).strip() for key, lines in found.items()}
+    for block in blocks:
+        if block.key == OTHER or not any(lines := _lines_of(block)):
+            continue
+        is_later = not block.key and any(key in found for key in ("left_off", "done", "next_steps"))
+        _sort_lines(lines, block.key or (LATER_PROSE if is_later else PROSE), found)
+    for key in ("next_steps", _SPARE + "next_steps"):
+        found[key] = _steps(found[key])
+    texts = {key: "\n".join(lines).strip() for key, lines in found.items()}
+    for key in document.HEADINGS:
+        texts[key] = texts.get(key) or texts.get(_SPARE + key, "")
+    if not any(texts.get(key) for key in ("left_off", "done", PROSE, LATER_PROSE)):
+        texts[PROSE] = texts.get(_SPARE + PROSE) or texts.get(_SPARE + LATER_PROSE, "")
+    return texts
 
 
-def _sort_lines(body: str, usual: str, found: defaultdict[str, list[str]]) -> None:
+def _lines_of(block: Block) -> list[str]:
+    """A numbered or ticked subheading is an item of the list above it. Any other only groups items."""
+    is_listed = block.is_subheading and block.key in ("next_steps", "done")
+    if is_listed and (item := _NUMBERED_OR_TICKED.regex.fullmatch(block.heading)):
+        details = [line for line in block.lines if line.strip() and not _ASIDE.regex.fullmatch(line)]
+        return [
+            f"- {item[1]}",
+            *(f"  {line}" if _ITEM.regex.match(line) else f"  - {line}" for line in details),
+        ]
+    return block.lines
+
+
+def _sort_lines(lines: list[str], usual: str, found: defaultdict[str, list[str]]) -> None:
     """A label such as "**Next:**" starts a part. One in a list item or a table's row covers only that."""
+    is_loose = usual in (PROSE, LATER_PROSE)
+    # A checklist that follows the next steps, under a heading of its own, is a routine or a reference.
+    has_tasks = usual != LATER_PROSE or not any(found.get("next_steps", ()))
+    plain = [line.removeprefix(">").removeprefix(" ") if line[:1] == ">" else line for line in lines]
+    plain = list(map(_with_label_marked, plain, [*plain[1:], ""]))
+    labels = list(map(_LABEL.regex.match, plain))
+    names = [_key_of_label(label) if label and (is_loose or not label["bullet"]) else "" for label in labels]
+    has_fields = any(names) or sum(_is_field(label) for label in labels if label and not label["bullet"]) > 1
     key, item_key = usual, ""
-    for line in body.split("\n"):
+    for written, line, label, named in zip(lines, plain, labels, names, strict=True):
         if not line.startswith((" ", "\t")):
             item_key = ""
-        label = _LABEL.regex.match(line)
-        is_plain_item = label and label["bullet"] and usual != PROSE
-        if label and not is_plain_item and (named := _key_of_label(label)):
+        if label and named:
             line = line[label.end() :]
             found[named].append("")
-            if label["bullet"] or named in (DATE, _OTHER, "goal"):
+            if label["bullet"] or named in (DATE, OTHER, "goal"):
                 item_key = named
             if not label["bullet"]:
                 key = usual if item_key and line else named
-        elif line.startswith("#") and document.key_of(line, whole=True) == "next_steps":
-            key = "next_steps"  # a subheading, often of what was done
         elif line.startswith("| "):
-            line = "" if key == PROSE else f"- {line[2:]}"  # with no heading, a table is only data
+            # With no heading, a table is only data.
+            line = "" if key in (PROSE, LATER_PROSE) else f"- {line[2:]}"
+        elif label and is_loose and key == usual and not item_key and has_fields and _is_field(label):
+            line = ""
         elif label and not label["bullet"]:
             found[key].append("")  # an unknown label still starts a new sentence
-        box = _BOX.regex.match(line) if (item_key or key) in (PROSE, "done") else None
-        boxed = "" if not box else "next_steps" if box[1] == " " else "done"
-        found[boxed or item_key or key].append(line)
+        part = item_key or key
+        if has_tasks and part in (PROSE, LATER_PROSE, "done") and (box := _BOX.regex.match(line)):
+            part = "next_steps" if box[1] == " " else "done"
+        elif part == "goal" and _BOX.regex.match(line):
+            found[_SPARE + "next_steps"].append(line)
+        elif key == usual and not (named or item_key) and _ASIDE.regex.fullmatch(written):
+            part = _SPARE + part
+        found[part].append(line if any(map(str.isalnum, line)) else "")
     found[key].append("")
+
+
+def _with_label_marked(line: str, below: str) -> str:
+    """A bare "NEXT", or an outline's "- Next" above its items, gets a colon."""
+    words = line.strip().removeprefix("- ")
+    if len(words) >= 30 or not words[-1:].isalpha():
+        return line
+    has_items = len(below) - len(below.lstrip()) > len(line) - len(line.lstrip())
+    may_be_label = has_items if line.lstrip().startswith("- ") else line[:1].isalpha()
+    if may_be_label and outline.meaning(words, whole=True):
+        return f"{line.rstrip()}:"
+    return line
 
 
 def _key_of_label(label: re.Match[str]) -> str:
     name = label["name"].strip(" _")
     if name.lower() in ("when", "data"):  # the latter is Portuguese for a date, and English for much else
         return DATE if dates.parse(label.string) else ""
-    key = _meaning(name) or (document.key_of(name) if len(name.split()) <= 4 else "")
-    return PROSE if key == "description" else key
+    return outline.meaning(name, whole=len(name.split()) > 4)
+
+
+def _is_field(label: re.Match[str]) -> bool:
+    """Among other labels, an unknown one with a short value is a field such as "Editor: vim"."""
+    return 0 < len(label.string[label.end() :].split()) <= 3
+
+
+def _steps(lines: list[str]) -> list[str]:
+    """An item below a step is a detail of it, unless it has its own box. "Nothing left" is no step."""
+    steps: list[str] = []
+    indent, separator = None, ""
+    lead_in = None  # such as "In order of priority:"
+    for line in lines:
+        item = _ITEM.regex.match(line.expandtabs(4))
+        if item and _FINISHED.regex.fullmatch(item[2]) and not _BOX.regex.match(line):
+            line = f"{item[1]}- [x] {item[2].replace('~~', '')}"
+        if item and " " in item[2] and lead_in is not None:
+            steps[lead_in] = ""
+        if line.strip():
+            lead_in = len(steps) if not item and line.rstrip("* ").endswith(":") else None
+        if item and indent is not None and len(item[1]) > indent + 1 and not _BOX.regex.match(line):
+            steps[-1] = steps[-1][:_LONGEST_STEP].rstrip(" :.") + separator + item[2]
+            separator = "; "
+        else:
+            steps.append("" if _NO_STEP.regex.match(item[2] if item else line) else line)
+            item = item if steps[-1] else None
+            indent, separator = len(item[1]) if item else None, ": "
+    return steps

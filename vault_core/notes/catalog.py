@@ -18,7 +18,7 @@ from vault_core.notes.summary import Summary
 
 T = TypeVar("T")
 
-_VERSION = 8
+_VERSION = 9
 # The summaries stand apart, so that listing and sorting 10,000 notes reads only small rows.
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS notes (
@@ -77,17 +77,25 @@ class Catalog:
         self._leave_out_copies()
 
     def _place_undated(self) -> None:
-        """An undated session-10 follows a dated session-9. Any other undated note counts as the oldest."""
+        """An undated session-10 follows a dated session-9, and 02-17-2027 shows how to read 03-02-2027.
+
+        Any other undated note counts as the oldest.
+        """
         by_hand = "FROM notes WHERE project = :project AND rank != ''"
         if not self._select(f"1 {by_hand} AND NOT started LIMIT 1").fetchone():
             return
         rows = self._select(f"path, started, updated {by_hand} ORDER BY rank").fetchall()
+        orders = {dates.shows_day_first(row[0]) for row in rows} - {None}
+        day_first = orders.pop() if len(orders) == 1 else None
         latest: dict[str, float] = {}
         for path, started, updated in rows:
-            series = re.split("[0-9]", dates.without(path.split("/", 2)[-1]))[0]
+            name = path.split("/", 2)[-1]
+            series = re.split("[0-9]", dates.without(name))[0]
             if started:
                 latest[series] = updated
-            elif (moment := latest.get(series, 0)) != updated:
+                continue
+            date = None if day_first is None else dates.parse(name, day_first=day_first)
+            if (moment := date.timestamp() if date else latest.get(series, 0)) != updated:
                 self._connection.execute(
                     "UPDATE notes SET updated = ? WHERE project = ? AND path = ?",
                     (moment, self.project.name, path),

@@ -13,17 +13,24 @@ _HIDDEN = Pattern(
     r"| ?[📅✅⏳🛫➕] ?\d{4}-\d\d-\d\d"  # the dates of Obsidian's Tasks plugin
 )
 _TOML_FRONT = Pattern(r"(?s)\A\+\+\+\n(.*?)\n\+\+\+\n")
-# Tags, an image, links to the days before and after, a cancelled task, or a task's time in Logseq.
+# Tags, an image, links to the days before and after or to a heading, a cancelled task, or a time in Logseq.
 _SAYS_NOTHING = Pattern(
     r"\s*+(?:(?:#[^\s#]++\s*+)++|!\[.*[)\]]\s*"
     r"|(?=.*[<←→«»]|.*\]\] *\|)[<>|←→«»\s]*+(?:\[\[[^\]]*+\]\][<>|←→«»\s]*+)++"
+    r"|(?:[-*+]|\d+\.) \[[^\]]*+\]\(#[^)]*+\)\s*"
     r"|[-*+] (?:\[-\]|CANCELL?ED) .*|(?:SCHEDULED|DEADLINE): <.*)"
+)
+# A template's blank that nobody filled in, alone or after a short label.
+_BLANK = Pattern(
+    r"[-*+>\d.\s]*+(?:\[[ x]\] )?[*_]*+(?:\w++(?: \w++)?[*_]*+:[*_]*+ )?"
+    r"(?:\[[^\W\d][^][]++\]|\{++[^{}\"]++\}++|<(?!http)[^<>]++>)[*_\s]*+"
 )
 _PROPERTY = Pattern(r"\s*(?:- )?([\w-]++):: (.*)")
 _LOGSEQ_PROPERTIES = ("id", "collapsed", "heading", "alias", "type", "icon", "public", "background-color")
 _TASK = Pattern(r"^(\s*[-*+] )(?:(DONE)|TODO|DOING|NOW|LATER|WAITING) (?:\[#[ABC]\] )?")
 _OUTLINE_HEADING = Pattern(r"^\s*- (?=#{1,6} )")
 _CALLOUT = Pattern(r"> ?\[!(\w+)\][-+]? *(.*)")
+_WHOLE_CALLOUT = Pattern(r"(?m)^> ?\[!.*(?:\n>.*)*")
 _OTHER_BOLD = Pattern(r"(?:__|<summary>)([^_<]{1,60})(?:__|</summary>)\s*")
 _TABLE_RULE = Pattern(r"\s*\|[:| ]*+-[-:| ]*+")
 _FINISHED = Pattern(r"(?i)[✅✔✓].*|done|completed?|fixed|merged")
@@ -36,11 +43,13 @@ def plain_markdown(text: str) -> str:
     lines = text.split("\n")
     code = plaintext.fenced(lines)
     prose = "\n".join(line[:_LONGEST_LINE] for number, line in enumerate(lines) if number not in code)
+    prose = _WHOLE_CALLOUT.regex.sub(lambda callout: re.sub(r"\n> ?(?!\[!| \[!)", "\n", callout[0]), prose)
     lines = _HIDDEN.regex.sub("", prose).split("\n")
     kept = [
         _plain_line(line)
         for line, below in zip(lines, [*lines[1:], ""], strict=True)
-        if not _SAYS_NOTHING.regex.fullmatch(line) and not _is_table_head(line, below)
+        if not (_SAYS_NOTHING.regex.fullmatch(line) or _BLANK.regex.fullmatch(line))
+        and not _is_table_head(line, below)
     ]
     return markdown.without_links("\n".join(line for line in kept if line is not None))
 
@@ -58,7 +67,7 @@ def _plain_line(line: str) -> str | None:
         return f"**{bold[1]}**"
     if line.lstrip().startswith("|"):
         return _table_row([cell.strip() for cell in line.split("|") if cell.strip(" 0123456789#")])
-    line = _OUTLINE_HEADING.regex.sub("", line.removeprefix("> "))
+    line = _OUTLINE_HEADING.regex.sub("", line)
     return _TASK.regex.sub(lambda task: f"{task[1]}[{'x' if task[2] else ' '}] ", line)
 
 

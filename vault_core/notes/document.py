@@ -30,7 +30,7 @@ _WORDINGS = {
     "decisions": r"decisions?",
     "blockers": r"blockers?|^blocked",
     "goal": r"^(current |session |project )?(goals?|objectives?)$",
-    "done": r"\bdone$|what (we|i) did|accomplish|completed?$|^(session )?summary( of changes)?$"
+    "done": r"\bdone$|what (we|i) did|accomplish|\bcompleted?$|^(session )?summary( of changes)?$"
     r"|^(key )?changes( made)?$|^what (happened|changed)$|^progress( so far| made)?$"
     r"|^what (we|i) (worked on|built|changed)$|^summary of (the )?(work|session)$",
     "files": r"^(changed |modified )?files( changed| modified| touched)?$",
@@ -43,6 +43,7 @@ _KEYS = {heading: key for key, heading in HEADINGS.items()}
 _FRONT = re.compile(r"\s*---[ \t]*\n(|.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t\xa0\u3000]+(.*))?|\*\*([^*]{1,60})\*\*:?\s*")
 _UNDERLINE = re.compile(r"(={3,}|-{3,})\s*")
+_FEW_WORDS = re.compile(r"\w+(?: \w+)?")
 _BOLD_LEVEL = 7
 
 
@@ -96,8 +97,11 @@ def key_of(heading: str, *, whole: bool = False) -> str:
     return next((key for key, wording in _WORDING if matches(wording, words)), "")
 
 
-def _headings(lines: list[str]) -> Iterator[tuple[str, int, str]]:
-    """Each line, with its depth and words if it is a heading. An underlined one comes with its underline."""
+def headings(lines: list[str], *, any_underlined: bool = False) -> Iterator[tuple[str, int, str]]:
+    """Each line, with its depth and words if it is a heading. An underlined one comes with its underline.
+
+    Dashes below unknown words may be only a rule. With `any_underlined`, a few such words are a heading too.
+    """
     fenced, number = plaintext.fenced(lines), 0
     while number < len(lines):
         line, depth, words = lines[number], 0, ""
@@ -106,7 +110,11 @@ def _headings(lines: list[str]) -> Iterator[tuple[str, int, str]]:
             pass
         elif heading := _HEADING.fullmatch(line):
             depth, words = len(heading[1] or "") or _BOLD_LEVEL, heading[2] or heading[3] or ""
-        elif line[:1].isalpha() and _UNDERLINE.fullmatch(below) and (below[0] == "=" or key_of(line)):
+        elif (
+            line[:1].isalpha()
+            and _UNDERLINE.fullmatch(below)
+            and (below[0] == "=" or key_of(line) or (any_underlined and _FEW_WORDS.fullmatch(line)))
+        ):
             line, depth, words, number = f"{line}\n{below}", 1 if below[0] == "=" else 2, line, number + 1
         yield line, depth, words.strip()
         number += 1
@@ -123,7 +131,7 @@ def parse(text: str) -> Document:
     document = Document(front)
     bodies: list[list[str]] = [[]]
     level = _BOLD_LEVEL
-    for line, depth, words in _headings(body.split("\n")):
+    for line, depth, words in headings(body.split("\n")):
         if not depth:
             bodies[-1].append(line)
             continue

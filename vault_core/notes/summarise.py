@@ -4,7 +4,7 @@ import os
 import re
 from datetime import datetime
 
-from vault_core.notes import by_hand, dates, drafted, markdown, properties
+from vault_core.notes import by_hand, dates, drafted, markdown, outline, properties
 from vault_core.notes.document import Document
 from vault_core.notes.properties import Properties
 from vault_core.notes.summary import Summary
@@ -36,7 +36,7 @@ def date_and_title(note: Document, front: Properties, path: str) -> tuple[dateti
         or dates.parse(_name(path))
         or dates.parse(note.title)
         or dates.parse(path.split("/", 2)[-1])
-        or dates.parse(by_hand.parts(by_hand.tidied(note)).get(by_hand.DATE, ""))
+        or dates.parse(by_hand.parts(outline.read(note)[1]).get(outline.DATE, ""))
     )
     return moment, (markdown.unescape(note.title) or front.title or _name(path))[:200]
 
@@ -50,12 +50,17 @@ def _our_parts(note: Document) -> dict[str, str]:
     return parts
 
 
-def _parts_by_hand(note: Document, titles: list[str], path: str) -> dict[str, str]:
+def _parts_by_hand(day: list[outline.Block], titles: list[str], path: str) -> dict[str, str]:
     """The title and the loose text stand in for a goal and a state that have no heading."""
-    parts = dict.fromkeys(drafted.SECTIONS, "") | by_hand.parts(note)
-    loose = parts.get(by_hand.PROSE, "")
+    parts = by_hand.parts(day)
+    if (last := outline.latest_entry(day, outline.by_time)) is not day:
+        # The day's last entry says what the work was. Its steps and findings may stand in an earlier one.
+        earlier = {key: parts[key] for key in drafted.SECTIONS if key not in ("goal", "left_off", "done")}
+        parts = by_hand.parts(last)
+        parts |= {key: text for key, text in earlier.items() if key != "next_steps" or not parts[key]}
+    loose = parts.get(outline.PROSE, "")
     if not (parts["left_off"] or parts["done"]):
-        parts["left_off"], loose = loose, ""
+        parts["left_off"], loose = f"{loose}\n\n{parts.get(by_hand.LATER_PROSE, '')}".strip(), ""
     subject = by_hand.subject([markdown.unescape(title) for title in titles], _name(path))
     if parts["left_off"] or parts["done"] or parts["next_steps"]:
         # What was done is not shown beside a state, and may be all that names the work.
@@ -71,10 +76,11 @@ def summarise(note: Document, path: str, project: str) -> Summary:
     if has_our_format:
         parts = _our_parts(note)
     else:
-        whole = by_hand.tidied(note)
-        entry = by_hand.latest_entry(whole)
-        moment = moment if entry is whole else dates.parse(entry.title)
-        parts = _parts_by_hand(entry, [entry.title, whole.title, front.title], path)
+        plain_title, whole = outline.read(note)
+        entry = outline.latest_entry(whole, outline.by_date, outline.by_number)
+        parts = _parts_by_hand(entry, [entry[0].heading, plain_title, front.title], path)
+        if entry is not whole:
+            moment = dates.parse(entry[0].heading) or dates.parse(parts.get(outline.DATE, "")) or moment
     left_off = parts["left_off"].rpartition(drafted.LATER)[2]
     tells_of_work = left_off or parts["done"] or parts["files"] or parts["commits"]
     is_plan = not has_our_format and parts["goal"] and parts["next_steps"]

@@ -87,6 +87,9 @@ def test_spellings_of_a_date_and_time(text):
         ["2026-03-05 9am", "2026-03-05 2pm"],
         ["Notes 1", "Notes 2", "Notes 10"],
         ["2025/12/31", "2026/3/5", "2026-03-06"],
+        ["Jan28_1", "Feb16_2", "Mar3_1"],
+        ["02-09-2026", "02-17-2026", "03-02-2026", "03-15-2026"],
+        ["09-02-2026", "17-02-2026", "02-03-2026", "15-03-2026"],
     ],
 )
 def test_order_comes_from_dates_and_then_from_numbers(machine, names):
@@ -195,3 +198,72 @@ def test_an_undated_note_keeps_its_place_in_a_numbered_series(machine):
     assert newest_first() == ["session-10", "session-9", "2026-03-04", "session-1", "ideas"]
     dated.unlink()
     assert newest_first()[0] == "2026-03-04"
+
+
+WORK = f"# {GOAL}\n## Done\n- {STATE}\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"# {GOAL}\n> Read me.\n## Done\n> What did you do?\n\n{STATE}\n## Next\n_In order_\n- {STEP}",
+        f"# {GOAL}\n**Status:** {{Open | Done}}\n## Done\n- {STATE}\n## Next\n- {STEP}\n- [ ] [Task 2]",
+        f"# {GOAL}\n**Length**: 2h\n😊 **Mood**: good\n\n{STATE}\n\nNext: {STEP}",
+        f"# {GOAL}\n- Branch: csv\n- Editor: vim\n- Done: {STATE}\n- Next: {STEP}",
+        f"# Handoff - 2026-03-05 - {GOAL}\n## Contents\n- [Done](#done)\n## Done\n{STATE}\n## Next\n{STEP}",
+        f"{WORK}## Next\nIn order of priority:\n\n1. {STEP}\n\n---\n*Written by Kim*",
+        f"{WORK}## Next\n- {STEP}\n## How to run\n- [ ] make install",
+        f"{WORK}## Next\n- ~~Add XML~~\n- ✅ Add JSON\n- Add TSV (done)\n- {STEP}",
+        f"{WORK}## Next\n### 1. {STEP}\n```\nmail bo\n```",
+        f"{WORK}## Pendientes para mañana\n- {STEP}",
+        f"{GOAL}\n=====\n\nLog\n---\n{STATE}\n\nFor tomorrow\n---\n- {STEP}",
+    ],
+)
+def test_templates_fields_and_finished_steps_are_not_shown(text):
+    note = read("a", text)
+    assert (note.goal, note.state(), note.next_steps) == (GOAL, STATE, [STEP])
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [
+        ("## Session 9", "## Session 10"),
+        ("### 9:15 AM", "### 2:45 PM"),
+        ("# 2026-03-01", "# 2026-03-05"),
+        ("## Session\nDate: 2026-03-01", "## Session\nDate: 2026-03-05"),
+        ("### 2026-03-01 XML done", "### 2026-03-05 CSV done"),
+    ],
+)
+def test_entries_in_one_file_may_be_dated_numbered_or_timed(order, older, newer):
+    entries = [f"{older}\n**Done**\n- XML\n\n**Next**\n- Add CSV", f"{newer}\nDone: {STATE}\nNext: {STEP}"]
+    note = read("log", "\n\n".join(order(entries)))
+    assert (note.state(), note.next_steps) == (STATE, [STEP])
+
+
+def test_a_diary_with_no_headings_is_split_at_its_dates():
+    note = read("log", f"- Date: 2026-03-01\n- Done: XML\n\n- Date: 2026-03-05\n- Done: {STATE}")
+    assert (note.date, note.state()) == ("2026-03-05", STATE)
+
+
+def test_sections_outside_a_diary_and_the_days_of_a_plan_stay():
+    diary = f"## Log\n### Session 2\n{STATE}\n### Session 1\nXML"
+    note = read("a", f"## Goal\n{GOAL}\n{diary}\n## Next\n### Day 1\n- {STEP}\n### Day 2\n- Ship")
+    assert (note.goal, note.state(), note.next_steps) == (GOAL, STATE, [STEP, "Ship"])
+
+
+@pytest.mark.parametrize(
+    ("text", "steps"),
+    [
+        ("## Next\n1. Compare:\n   - a.csv\n   - b.csv\n2. Ship", ["Compare: a.csv; b.csv", "Ship"]),
+        ("## Next\nNothing left — it is live.", []),
+        ("## Next\n- Nothing renders in Safari, find out why", ["Nothing renders in Safari, find out why"]),
+        ("## Goals\n- [x] Write CSV\n- [ ] Ship", ["Ship"]),
+    ],
+)
+def test_what_counts_as_an_open_step(text, steps):
+    assert read("a", text).next_steps == steps
+
+
+def test_a_quotation_is_shown_when_it_is_all_that_a_note_says():
+    assert read("a", f"# {GOAL}\n> {STATE}\n## Next\n> {STEP}").state() == STATE
