@@ -63,6 +63,7 @@ class Record(Struct, rename="camel", gc=False):
     attachment: Attachment | None = None
     content: Raw = _NOTHING
     tool_use_result: Raw = _NOTHING
+    tool_denial_kind: Any = None
     user_feedback: Any = None
     ai_title: str | None = None
     custom_title: str | None = None

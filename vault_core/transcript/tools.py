@@ -18,6 +18,7 @@ EDITORS = frozenset({"Edit", "Write", "MultiEdit", "NotebookEdit"})
 AGENTS = frozenset({"Agent", "Task"})
 CAUSE_LATER_TURNS = frozenset({"CronCreate", "ScheduleWakeup", "SendMessage"})
 _REFUSED = ("The user doesn't want to", "[Request interrupted by user")
+_NEVER_RAN = (*_REFUSED, "<tool_use_error>", "Permission ", "This command req")
 _CLARIFYING = "The user wants to clarify"  # the client's words, in the place of the user's
 _HOLDS_SECRETS = re.compile(  # in lower case, and each choice starts with a letter, which is much faster
     r"env(?<![a-z]env)(?:rc)?\b|printenv\b|secret|credential|passw|token|pgpass|n(?:et|pm)rc"
@@ -137,9 +138,7 @@ def ran(call: Call, result: Block, record: Record, turn: int, *, by_subagent: bo
         return None
     output, outcome = text_of(result.content), outcome_of(record)
     failed = bool(result.is_error) or mcp.reports_failure(call.tool, output)
-    never_ran = failed and output.startswith(
-        (*_REFUSED, "<tool_use_error>", "Permission ", "This command req")
-    )
+    never_ran = record.tool_denial_kind or (failed and output.startswith(_NEVER_RAN))
     if never_ran or outcome.interrupted or outcome.background_task_id or output.startswith("Exit code 137"):
         return None
     made = outcome.git_operation.get("commit") if isinstance(outcome.git_operation, dict) else None

@@ -194,3 +194,12 @@ def test_a_pull_request_that_is_other_work_is_named(work):
     work.title("Coupons at the till").prompt("next").edit("ci.yml").commit("abc1234", "One")
     work.bash("gh pr create --title 'Repair the release workflow'", LINK).reply("Done.")
     assert "PR #7 “Repair the release workflow”" in work.draft().left_off
+
+
+@pytest.mark.parametrize(
+    "told", ["This Bash command contains multiple operations.", "Ask first, says a hook"]
+)
+def test_a_check_that_was_denied_has_not_failed(work, told):
+    work.tool("Bash", {"command": "make generate && make test"}, told, True, toolDenialKind="user-rejected")
+    draft = work.reply("Added coupons.").draft()
+    assert (draft.status, draft.blockers) == ("finished", [])
