@@ -24,7 +24,16 @@ def next_steps(story: Story) -> list[str]:
     stated = [line for line in closing if line.sentence.is_statement and phrases.STEP_LABEL.match(line.text)]
     likely = _likely(closing, "next", _STEP)
     steps = distinct(stated[-1:] + [line for line in likely if _sounds_open(line)], [], _MOST_OTHERS)
-    return [step for line in steps for step in _steps_in(story, line)] or _open_tasks(story)
+    found = [step for line in steps for step in _steps_in(story, line)]
+    return found or _listed_steps(closing) or _open_tasks(story)
+
+
+def _listed_steps(closing: list[Line]) -> list[str]:
+    """The items under a heading such as "Next steps", which the scorer may rate low one by one."""
+    items = [line for line in closing if line.sentence.opens_item and line.sentence.is_statement]
+    listed = [line for line in items if phrases.STEP_HEADING.fullmatch(line.sentence.heading)]
+    steps = (wording.as_step(line.text) for line in listed if not phrases.SETTLED.search(line.text))
+    return list(filter(None, steps))[:3]
 
 
 def _steps_in(story: Story, line: Line) -> list[str]:

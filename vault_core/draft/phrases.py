@@ -37,6 +37,9 @@ STEP_LABEL = re.compile(
     r"|下一步[：是]|次のステップは ?|次は",
     re.IGNORECASE,
 )
+STEP_HEADING = re.compile(
+    r"(?:next steps?|what['’]s (?:left|next)|remaining work|still to do):?", re.IGNORECASE
+)
 POINTS_BACK = _words(
     r"""this, that, these, those, it, its, they, their, both(?! `| \S+ and ), neither, either, same,
     the same, such, otherwise, instead, then, which, or, if so, if not, the (?:former|latter|other|rest)""",

@@ -60,3 +60,10 @@ def test_a_step_that_waits_for_a_merge_holds_through_a_commit(work, scored):
     work.reply("Added coupons.\n\nThe guide still needs a page once PR #7 is merged.")
     work.prompt("commit").commit("abc1234", "Add coupons").reply("Done.")
     assert scored(next=0.9).next_steps == ["The guide still needs a page once PR #7 is merged"]
+
+
+@pytest.mark.parametrize("heading", ["## Next steps", "**Next Steps**", "**What's left:**", "Still to do:"])
+def test_a_list_under_a_heading_for_steps_needs_no_score(work, scored, heading):
+    steps = "- Translate the labels\n- Open the pull request"
+    work.reply(f"Added coupons.\n\n{heading}\n{steps}\n\n## Notes\n- Codes ignore case")
+    assert scored().next_steps == ["Translate the labels", "Open the pull request"]
