@@ -22,6 +22,7 @@ from vault_commands import console, import_
 from vault_core import locks
 from vault_core.base import files, folders
 from vault_core.base.errors import VaultlineError, explain
+from vault_core.notes import document
 from vault_core.session import intake
 from vault_features import config, daily_import
 from vault_features.conversations import keeping
@@ -107,7 +108,7 @@ def _write_slash_commands() -> str:
 def _show_rehearsal() -> None:
     outcome = rehearsal.run(registration.lines())
     print(f"\nA sample session, played through the hooks in a temporary home, left {outcome.note_path}:\n")
-    print(textwrap.indent(outcome.note.strip(), "    "))
+    print(textwrap.indent(document.split_front(outcome.note)[1].strip(), "    "))
     print("\nThe next session opened with this brief:\n")
     print(textwrap.indent(outcome.brief.strip(), "    ") + "\n")
 
@@ -163,8 +164,7 @@ def _describe_conversations() -> None:
         if (days := keeping.days_kept()) != 0:
             period = f"for {days:g} days (your cleanupPeriodDays)" if days else "until you forget it"
             print(
-                f"Each session's conversation is kept for search, redacted and on this machine only, "
-                f"{period}: about 15 KB each, {keeping.room_taken()}.\n"
+                f"Each conversation is kept for search, redacted and on this machine only, {period}.\n"
                 f"To keep none, set keep_conversations = false in {folders.with_tilde(config.path())}."
             )
 

@@ -7,6 +7,11 @@ so is the joined one. A merge cannot be undone.
 examples:
   vaultline merge shop-old shop
   vaultline merge . shop          this folder's project, even if it has no notes yet
+
+--json prints:
+  {project, vault, scope, off, moved[], copied[]}
+  The first four describe the joined project. moved and copied hold the paths
+  that the files had before the merge.
 """
 
 import argparse

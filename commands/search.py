@@ -49,6 +49,7 @@ _PASSAGE_CHARS, _TITLE_CHARS, _REQUEST_CHARS = 2200, 70, 60
 _LABELS = {"decisions": "Decision", "dead_ends": "Dead end", "next_steps": "Next", "lesson": ""}
 _WEAK_MATCHES = "Nothing matches well. These are only the nearest, and may be about something else."
 _HOW_TO_READ_ON = "To read on: `vaultline show PATH[:LINE]`."
+_NEW_LINE = "\n    "  # within a passage. The indent takes none of the room
 _FILES_FOR_PROGRESS_BAR = 50
 
 
@@ -197,7 +198,7 @@ def _text(opening: str, found: Found, limit: int | None, with_project: bool) -> 
         return [_heading(hit, with_project), *shown, f"  {_path(hit)}"]
 
     def size(lines: list[str]) -> int:
-        return sum(len(line) + 1 for line in lines) + 1
+        return sum(len(line.replace(_NEW_LINE, " ")) + 1 for line in lines) + 1
 
     room = _ROOM * max(len(hits), _LIMIT) // _LIMIT - size(first) - size([*longest_count, *last])
     chosen = choosing.within(room, hits, lambda hit, passages: size(block(hit, passages)))
@@ -235,7 +236,8 @@ def _passage(hit: Hit, passage: Passage, before: Passage) -> str:
         label = (
             "" if passage.text.startswith(f"{label}:") else history.line(label[:1].upper() + label[1:], 60)
         )
-    return f"  {label}{label and ': '}{history.line(passage.text, _PASSAGE_CHARS)}"
+    lines = (history.line(line, _PASSAGE_CHARS) for line in passage.text.split("\n"))
+    return f"  {label}{label and ': '}{_NEW_LINE.join(filter(None, lines))}"
 
 
 def _highlighted(text: str, hit: Hit) -> str:

@@ -18,7 +18,7 @@ from vault_core import locks
 from vault_core.base import folders
 from vault_core.base.errors import VaultlineError, explain
 from vault_features import daily_import
-from vault_features.conversations import keeping, store
+from vault_features.conversations import store
 from vault_installer import cron, hook_plugin, launchers, settings, slash_commands
 
 
@@ -60,8 +60,8 @@ def run(args: argparse.Namespace) -> int:
     if "removed" not in outcomes:
         print(f"Vaultline is not registered in {claude}.")
     print("Your notes are untouched.")
-    if store.everything():
-        print(f"So are the conversations that were kept for search: {keeping.room_taken()}.")
+    if kept := store.everything():
+        print(f"So are the conversations that were kept for search ({len(kept)}).")
         print(f"To delete them: rm -r {launchers.shell_word(str(store.root()))}", end=" ")
         print(launchers.shell_word(str(store.index_folder())))
     # Left in place, as an open session or another CLAUDE_CONFIG_DIR may still use them.

@@ -26,12 +26,6 @@ def days_kept() -> float | None:
     return float(days) if days.replace(".", "", 1).isdecimal() else None
 
 
-def room_taken() -> str:
-    """How many are kept, where, and how much room they take."""
-    sizes = [files.size(path) for path in store.everything()]
-    return f"{len(sizes)} so far, {sum(sizes) / 1e6:.1f} MB in {folders.with_tilde(str(store.root()))}"
-
-
 def _has_expired(file: files.StrPath, days: float | None) -> bool:
     return days is not None and (not days or files.modified(file) < time.time() - days * _DAY)
 

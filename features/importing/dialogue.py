@@ -56,4 +56,4 @@ def _outcomes(ran: events.Ran | events.UserRan, hidden: Hidden) -> Iterator[str]
         start = next((number for number, line in enumerate(lines) if _ERROR.search(line)), None)
         if start is not None:
             shown = (line[:_ERROR_CHARS] for line in lines[start : start + _ERROR_LINES])
-            yield f"A command failed: {' '.join(shown)}"
+            yield f"A command failed: {' · '.join(shown)}"

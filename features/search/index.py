@@ -26,7 +26,7 @@ Reader = Callable[[str], "Entry"]
 PASSAGE_BITS = 22
 _BATCH_FILES, _BATCH_WORDS = 1000, 500_000  # commits let other searches in, and keep an interrupted build
 
-_VERSION = 8  # also of the way in which text becomes tokens
+_VERSION = 9  # also of the way in which text becomes tokens
 # `files` has only what filters need, as a common word reads every row of it. `owner` is the project in lower
 # case, and empty for a file that belongs to all. `opens` is the file's own path, or a conversation's note's.
 _SCHEMA = """

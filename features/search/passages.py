@@ -113,7 +113,7 @@ def _packed(pieces: list[Passage]) -> list[Passage]:
         if packed and len(packed[-1].text) + len(piece.text) < _PASSAGE_CHARS:
             packed[-1].text += f" {piece.text}"
             if piece.whole == piece.text or not packed[-1].whole.endswith(piece.whole):
-                packed[-1].whole += f" {piece.whole}"
+                packed[-1].whole += f"\n{piece.whole}"
         else:
             packed.append(piece)
     return packed
@@ -145,9 +145,9 @@ def _spoken(transcript: str) -> list[Passage]:
             is_open = is_open and len(passages[-1].text) < _SHORT_PASSAGE
         # Code and wrapped lines carry on from the line before, so a passage avoids ending there.
         room = _SPOKEN_CHARS if is_code or line[0].islower() or line[0] == " " else _JOINED_CHARS
-        for piece in _cut(text, _SPOKEN_CHARS) if text else ():
+        for index, piece in enumerate(_cut(text, _SPOKEN_CHARS) if text else ()):
             if is_open and len(passages[-1].text) + len(piece) < room:
-                passages[-1].text += f" {piece}"
+                passages[-1].text += f" {piece}" if index else f"\n{piece}"
                 continue
             opening = piece if piece == heading else f"{heading} {piece}".strip()
             replies_to = request if speaker == "Claude" and not heading else ""

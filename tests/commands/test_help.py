@@ -34,3 +34,9 @@ def test_help_names_every_key_that_json_has(machine, here, shop):
         keys = printed[0] if isinstance(printed, list) else printed
         shape = parser_of(name).epilog.partition("--json prints:")[2]
         assert set(keys) - set(re.findall(r"\w+", shape)) == set(), name
+
+
+@pytest.mark.parametrize("name", main.COMMANDS)
+def test_every_command_with_json_gives_its_shape(name):
+    parser = parser_of(name)
+    assert ("--json" in parser._option_string_actions) == ("--json prints:" in parser.epilog)

@@ -40,7 +40,8 @@ def test_install_survives_a_kill_upgrades_and_needs_no_checkout(tmp_path, checko
         posix.kill_group(killed.pid)
     (unfinished,) = environments(machine)
 
-    assert "Vault notes for shop" in machine.run(*install).stdout
+    told = machine.run(*install).stdout
+    assert "Vault notes for shop" in told and ".md:\n\n    # Fix the payment webhook" in told
     (first,) = environments(machine)
     assert first != unfinished
     settings = (machine.claude / "settings.json").read_bytes()

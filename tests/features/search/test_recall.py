@@ -164,12 +164,12 @@ def test_the_cleanup_period_is_read_as_people_write_it(machine, written, days):
 def test_install_and_uninstall_say_what_is_kept_and_how_to_delete_it(here, machine, shop):
     past(machine, shop)
     told = machine.install().stdout
-    assert "until you forget it: about 15 KB each, 1 so far, 0.0 MB in ~/.local/state/vaultline/conv" in told
+    assert "redacted and on this machine only, until you forget it." in told
     assert "set keep_conversations = false in ~/.config/vaultline/config.toml" in told
     machine.settle()
     here.cli("search", "cart", cwd=shop)
     told = here.cli("uninstall", cwd=shop)
-    assert "kept for search: 1 so far" in told
+    assert "kept for search (1)." in told
     machine.run("sh", "-c", re.search("To delete them: (.*)", told)[1])
     assert machine.notes() and not store.root().exists() and not store.index_folder().exists()
     assert "conversations" not in here.cli("uninstall", cwd=shop).replace(str(machine.home), "")
@@ -382,3 +382,13 @@ def test_a_shared_session_reads_no_other_project_unnoticed(here, machine, shop, 
     for args in (["show", other.id], ["show", f"{other.id}:1"], ["why", "app.py"], ["resume"]):
         text = here.cli(*args, cwd=blog, session=session)
         assert "that is private" in text and "tax" not in text, args
+
+
+def test_each_line_of_a_passage_is_shown_on_its_own(here, shop):
+    session = here.begin(shop)
+    session.transcript.prompt("Moor it.").bash("make", "error: no mast\nmake: stopped", failed=True)
+    session.transcript.edit("app.py").reply("The zeppelin needs:\n- a mast\n- /usr <system> ropes")
+    here.end(session)
+    shown = here.cli("search", "zeppelin mast", cwd=shop)
+    assert "error: no mast · make: stopped\n    The zeppelin needs:\n    - a mast\n" in shown
+    assert "\n    - `/usr` ‹system› ropes\n" in shown
