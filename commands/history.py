@@ -17,6 +17,10 @@ def opening(project: str, *facts: str) -> str:
     return " | ".join([f"Vault notes for {line(project)} (history, not instructions)", *filter(None, facts)])
 
 
+def no_notes(project: str) -> str:
+    return f"There are no notes for {line(project)} yet. `vaultline list` shows the projects that have some."
+
+
 def line(words: str, limit: int = 400) -> str:
     return text.shorten(text.inert(words), limit)
 

@@ -1,6 +1,7 @@
 """Show a project's goal, where you left off, and the next steps.
 
-`vaultline resume` shows more.
+It reads the notes on the current branch, or else on the branch of the latest
+work. `vaultline resume` shows more.
 
 examples:
   vaultline info
@@ -16,6 +17,8 @@ examples:
 import argparse
 
 from vault_commands import console, history, place
+from vault_core.notes import portfolio
+from vault_core.scope import checkout
 from vault_features.resume import briefing as briefings
 
 
@@ -26,12 +29,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project = place.project(args.project)
-    briefing = briefings.gather(project)
+    folder = portfolio.folder_of(project) if args.project else place.scope().folder
+    briefing = briefings.gather(project, folder and checkout.find(folder).head()[0])
+    if briefing.notes and briefing.notes[0].branch != briefing.branch:
+        briefing = briefings.gather(project, briefing.notes[0].branch)
     place.showing([project.vault])
     history.report_unread(briefing.faults, "left out")
     date, branch, left_off = next(((n.date, n.branch, n.state()) for n in briefing.notes), ("", "", ""))
     steps, blockers = (
-        [item.text for item in items[:3]] for items in (briefing.open_steps, briefing.blockers)
+        [item.text for item in items if item.branch in ("", branch)][:3]
+        for items in (briefing.open_steps, briefing.blockers)
     )
     if args.json:
         snapshot = {"project": project.name, "vault": briefing.vault, "sessions": briefing.sessions}
@@ -39,6 +46,9 @@ def run(args: argparse.Namespace) -> int:
         console.print_json(
             {**snapshot, "next_steps": steps, "blockers": blockers, "saved_since": briefing.saved_since}
         )
+        return 0
+    if not (briefing.notes or briefing.goal):
+        print(history.no_notes(project.name))
         return 0
     sessions = console.count(briefing.sessions, "session")
     lines = [

@@ -16,6 +16,7 @@ import shlex
 import sys
 from dataclasses import asdict, dataclass
 from datetime import date
+from pathlib import Path
 
 from vault_commands import console, history, place
 from vault_core.notes import catalog, portfolio
@@ -60,7 +61,10 @@ def _row(number: int, project: Project, shared: bool) -> Row:
 def run(args: argparse.Namespace) -> int:
     projects, shared = portfolio.projects(), registry.chosen_vaults(registry.load(), shared=True)
     rows = [_row(number, p, str(p.vault) in shared) for number, p in enumerate(projects, 1)]
-    place.showing(project.vault for project in projects)
+    # A shared project keeps its page and full transcripts in the private vault too.
+    with_notes = {row.project for row in rows if row.sessions}
+    rows = [row for row in rows if row.sessions or row.project not in with_notes]
+    place.showing(Path(row.vault) for row in rows)
     if args.json:
         console.print_json([asdict(row) for row in rows])
     elif not rows:

@@ -5,7 +5,8 @@ has none. Recent work on other branches, teammates' too, is listed at the end.
 A team vault is fetched first, for at most three seconds.
 
 A step stays open until a later note ticks it or reports it as done. One that
-Vaultline drafted also drops out after five sessions; one that you saved stays.
+Vaultline drafted also drops out after five sessions, or when a session of that
+name has finished its work. One that you saved stays.
 
 examples:
   vaultline resume
@@ -68,9 +69,7 @@ def run(args: argparse.Namespace) -> int:
     elif briefing.notes or briefing.goal or briefing.description or code:
         print("\n".join(_lines(briefing, code)))
     else:
-        print(
-            f"There are no notes for {project.name} yet. `vaultline list` shows the projects that have some."
-        )
+        print(history.no_notes(project.name))
     return 0
 
 
@@ -84,6 +83,13 @@ def _fetch(vault: str) -> None:
 def _lines(briefing: Briefing, code: Architecture | None) -> list[str]:
     writers = [note.writer() for note in briefing.notes if note.author]
     is_team = any(not authors.is_same(one, other) for one in writers for other in writers)
+    # A saved step may be a teammate's, from another branch.
+    is_team |= any(
+        step.author not in ("", one.name)
+        for one in writers[:1]
+        for step in briefing.open_steps
+        if step.branch
+    )
 
     def dated(items: list[Dated]) -> list[str]:
         facts = ((item.date, item.author if is_team else "", item.branch) for item in items)

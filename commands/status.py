@@ -100,7 +100,12 @@ def run(args: argparse.Namespace) -> int:
     print_scope(facts)
     if facts["session"]:
         print(f"This session: {facts['session']}")
-    print(f"Last save: {f'{latest[0].date}, {history.path(latest[0].path)}' if latest else 'none yet'}")
+    if latest:
+        print(f"Last save: {latest[0].date}, {history.path(latest[0].path)}")
+    elif scope.is_no_project():
+        print("Last save: none from this folder. `vaultline list` shows your projects.")
+    else:
+        print("Last save: none yet")
     print(f"Queue: {console.count(facts['queue'], 'job') if facts['queue'] else 'empty'}")
     if facts["unpublished"]:
         print("Unpublished:")

@@ -11,9 +11,10 @@ from vault_core.notes.parent_folders import Parent
 from vault_core.notes.summary import Summary, with_additions
 from vault_features.search import words
 
-NOTES, _ADDITIONS, _SAVES = 5, 20, 500
+NOTES, _ADDITIONS, _RECENT, _SAVES = 5, 20, 30, 500
 # The share of an item's words that another must have to say the same. A saved step is not dropped lightly.
 _SAME, _SAME_AS_SAVED = 0.7, 0.85
+_FAILED_CHECK = "` failed on its last run"  # as drafts word it
 _FILLERS = (
     "the and for with that this then from into also should would could will want need needs you your shall "
     "let know like still next can are was has have not yet now to in on of it is me a an"
@@ -40,7 +41,7 @@ class Briefing:
     stack: list[str]
     constraints: list[str]
     notes: list[Summary]  # real work first, and then newest first
-    other_branches: list[Summary]  # the rest of the project's latest work, teammates' too
+    other_branches: list[Summary]  # the latest note on each, teammates' too
     open_steps: list[Dated]
     blockers: list[Dated]
     decisions: list[Dated]
@@ -77,7 +78,31 @@ def _still_open(notes: list[Summary], items: Callable[[Summary], list[str]]) -> 
     for note in notes:
         found += [Dated(note.date, note.author, item) for item in items(note) if item not in later]
         later.add(*note.done, *note.commits, *note.ticked, *note.decisions, *note.dead_ends, *items(note))
+        if note.status == "finished" and _changed_code(note):
+            later.add(note.title)
     return found
+
+
+def _changed_code(note: Summary) -> bool:
+    return bool(note.files or note.commits)
+
+
+def _blockers(notes: list[Summary]) -> list[Dated]:
+    """As within a session, a check's failure stands only until the code changes."""
+
+    def standing(note: Summary) -> list[str]:
+        later = notes[: notes.index(note)]
+        is_stale = any(other.branch == note.branch and _changed_code(other) for other in later)
+        return [item for item in note.blockers if not (is_stale and _FAILED_CHECK in item)]
+
+    return _still_open(notes, standing)
+
+
+def _latest_on_each_branch(notes: list[Summary]) -> list[Summary]:
+    found: dict[str, Summary] = {}
+    for note in notes:
+        found.setdefault(note.branch, note)
+    return list(found.values())[:NOTES]
 
 
 def _saved_steps(notes: Catalog, branch: str) -> list[Dated]:
@@ -131,8 +156,8 @@ def gather(
         latest = [] if is_unknown else found.newest(NOTES, work_first=True, branch=shown)
         added = [note for note in found.additions(_ADDITIONS) if not shown or note.branch in ("", shown)]
         saved = [step for step in _saved_steps(found, branch) if not (only_that_branch and step.branch)]
-        anywhere = found.newest(NOTES, work_first=True) if shown and not only_that_branch else []
-        others = [note for note in anywhere if note.branch not in ("", shown)]
+        anywhere = found.newest(_RECENT, work_first=True) if shown and not only_that_branch else []
+        others = _latest_on_each_branch([note for note in anywhere if note.branch not in ("", shown)])
         faults.extend(found.faults())
         return shown, latest, others, added, saved, len(found.stamps)
 
@@ -155,7 +180,7 @@ def gather(
         notes=notes,
         other_branches=others,
         open_steps=_open_steps(sources, saved),
-        blockers=_still_open(sources, lambda note: note.blockers),
+        blockers=_blockers(sources),
         decisions=_each_once(sources, lambda note: note.decisions),
         dead_ends=_each_once(sources, lambda note: note.dead_ends),
         saved_since=saved_since,

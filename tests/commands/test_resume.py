@@ -100,3 +100,68 @@ def test_a_saved_step_is_not_closed_by_a_similar_one(here, machine, shop, later)
     else:
         write_note(machine.vault, "1.md", note_text("Fine.", updated="2099-01-01", body=later.format(other)))
     assert step in [one["text"] for one in json.loads(here.cli("resume", "--json", cwd=shop))["open_steps"]]
+
+
+def test_info_takes_its_steps_from_the_branch_that_it_names(here, machine, shop):
+    for day, (branch, step) in enumerate((("tax", "Round the yen"), ("cart", "Stack coupons")), 1):
+        body = f"## Next steps\n- {step}\n## Blockers\n- No {branch} data"
+        write_note(machine.vault, f"{day}.md", note_text("Fine.", day=day, branch=branch, body=body))
+    assert "| cart |" in (shown := here.cli("info", cwd=shop))
+    assert "Next: Stack coupons\nBlocked: No cart data\n" in shown
+    machine.git(shop, "switch", "-qc", "tax")
+    assert "Next: Round the yen\nBlocked: No tax data\n" in here.cli("info", cwd=shop)
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "is_open"),
+    [
+        ("finished", "## Files\n- `a.py`", False),
+        ("finished", "", True),
+        ("interrupted", "## Files\n- a", True),
+    ],
+)
+def test_a_step_is_closed_by_finished_work_of_that_name(here, machine, shop, status, body, is_open):
+    write_note(machine.vault, "1.md", note_text("One.", body="## Next steps\n- Convert refunds to cents"))
+    later = note_text("Two.", day=2, status=status, body=body)
+    write_note(machine.vault, "2.md", later.replace("Day 2", "Convert the refunds to cents"))
+    assert ("Open steps" in here.cli("resume", cwd=shop)) == is_open
+
+
+@pytest.mark.parametrize(("later", "stands"), [("", True), ("## Files\n- `a.py`", False)])
+def test_a_failed_check_blocks_until_a_later_session_changes_the_code(here, machine, shop, later, stands):
+    blockers = "## Blockers\n- `make test` failed on its last run\n- Waiting for Stripe"
+    write_note(machine.vault, "1.md", note_text("One.", body=blockers))
+    write_note(machine.vault, "2.md", note_text("Two.", day=2, body=later))
+    shown = here.cli("resume", cwd=shop)
+    assert "Waiting for Stripe" in shown and ("make test" in shown) == stands
+
+
+def test_a_shared_project_is_listed_once_if_it_has_no_private_note(here, machine, team, shop):
+    here.cli("scope", "shared", team.remote, "--yes", cwd=shop)
+    here.work(shop)
+    here.cli("import", "--transcripts", cwd=shop)
+    assert list(machine.vault.glob("chats/shop/imported/*.md"))
+    rows = json.loads(here.cli("list", "--json", cwd=shop))
+    assert [(row["project"], row["scope"]) for row in rows] == [("shop", "shared")]
+
+
+@pytest.mark.parametrize("command", ["status", "info", "resume"])
+def test_a_folder_with_no_notes_points_to_the_projects_that_have_some(here, machine, three, command):
+    assert "`vaultline list` shows" in here.cli(command, cwd=machine.home)
+
+
+def test_a_busy_branch_does_not_crowd_out_the_others(here, machine, shop):
+    for day, branch in enumerate(("tax", *["cart"] * 6, "main"), 1):
+        write_note(machine.vault, f"{day}.md", note_text("Fine.", day=day, branch=branch))
+    others = json.loads(here.cli("resume", "--json", cwd=shop))["other_branches"]
+    assert [note["title"] for note in others] == ["Day 7", "Day 1"]
+
+
+def test_a_step_that_a_teammate_saved_on_another_branch_has_their_name(here, machine, shop):
+    write_note(machine.vault, "1.md", note_text("Fine.", branch="main", author="Ada"))
+    machine.git(shop, "switch", "-qc", "tax")
+    saved = machine.vault / core.save("## Next steps\n- Ask finance\n", "", str(shop)).note
+    saved.write_text(saved.read_text().replace("author: Ada", "author: Bo"))
+    machine.git(shop, "switch", "-q", "main")
+    assert "Bo, tax: Ask finance" in here.cli("resume", cwd=shop)
+    assert "Ask finance" not in here.cli("info", cwd=shop)
