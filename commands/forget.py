@@ -66,8 +66,9 @@ def run(args: argparse.Namespace) -> int:
         notes = "notes" if chosen.is_whole else "such notes"
         raise VaultlineError(f"{project.name} has no {notes} of yours in {vault}", hint)
     place.naming([project.vault / path for path in paths])
+    print(f"In {vault}, unless the whole path is given:")
     console.print_some([history.path(path) for path in paths])
-    console.confirm(f"Remove {console.count(len(paths), 'file')} from {vault}?", args.yes)
+    console.confirm(f"Remove {console.count(len(paths), 'file')}?", args.yes)
     forgetting.forget(core, chosen, place.folder())
     print(f"Removed {console.count(len(paths), 'file')}, from Vaultline's caches too.")
     if chosen.teammates_files:

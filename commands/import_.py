@@ -84,6 +84,7 @@ def run(args: argparse.Namespace) -> int:
         polished, stopped = _polish(sessions, args) if args.polish else ([], "")
         shared, unshared = [], []
         for offer in sharing.offers(sessions, shelf if args.transcripts else None):
+            place.showing_private()
             if _agrees(offer, args):
                 sharing.accept(offer, shelf, links=options.links)
                 print(f"Shared {console.count(len(offer.paths), 'file')}.")
@@ -110,15 +111,16 @@ def import_privately(options: Options, shelf: Shelf, project: str | None = None)
     if not options.dry_run:
         core.catch_up()
     sessions = survey.sessions()
-    if sessions:
-        place.showing_private()  # the names of all projects
     if project:
         names = ", ".join(sorted({history.line(past.name) for past in sessions}))
         if not (sessions := [past for past in sessions if past.name.casefold() == project.casefold()]):
+            place.showing_private()
             raise VaultlineError(
                 f"no past session is in a project called {project!r}", names and f"try {names}"
             )
     report = backfill.run(console.with_progress(sessions, "Reading past sessions"), options, shelf)
+    if report.notes or report.transcripts or report.failed or report.not_committed:
+        place.showing_private()  # the report names projects
     _print_report(report, options, sessions)
     return sessions, report
 

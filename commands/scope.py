@@ -102,7 +102,9 @@ def _reset(answered: bool) -> int:
     console.confirm("Make every project private, and record those that were off again?", answered)
     place.require_human("scope reset")
     waiting = core.reset_choices()
-    print("Run `vaultline off --project` and `vaultline scope shared` again wherever you had used them.")
+    print(
+        "Run `off --project`, `scope shared` and `sync --personal-remote` again wherever you had used them."
+    )
     if waiting:
         print(f"After that, `vaultline import` records the {console.count(waiting, 'session')} that waited.")
     return 0

@@ -77,8 +77,18 @@ def run(args: argparse.Namespace) -> int:
     else:
         if published or received:
             print(f"Published {console.count(len(published), 'file')}, received {len(received)}.")
-        print("\n".join(map(str, found)) or "Everything is saved and in sync.")
+        print("\n".join(map(str, found)) or _all_done(Path(place.scope().vault)))
     return 1 if found else 0
+
+
+def _all_done(vault: Path) -> str:
+    if not (count := status.count_left_to_the_user(vault)):
+        return "Everything is saved and in sync."
+    own = f"{console.count(count, 'markdown file')} in {folders.with_tilde(str(vault))}"
+    return (
+        "Vaultline's notes are saved and in sync. "
+        f"It does not publish what you write yourself, so commit and push your {own} with git."
+    )
 
 
 def _end_holds(args: argparse.Namespace) -> None:

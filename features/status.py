@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from vault_core.base import files, folders
+from vault_core.base import files, folders, git
 from vault_core.base.errors import VaultlineError, explain
 from vault_core.notes import layout
 from vault_core.session import owner, sending, vaults
@@ -31,6 +31,16 @@ def unpublished(vault: Path) -> dict[str, str]:
                 reasons[session.note] = crashed if has_stopped else "its session is running"
     found = {str(vault / layout.current_path(vault, path)): why for path, why in reasons.items()}
     return found | {f"{s.vault}/{s.note}": "held back until `vaultline sync --release`" for s in owner.held()}
+
+
+def count_left_to_the_user(vault: Path) -> int:
+    """New and changed markdown files in a vault that is pushed, once all of our own are published."""
+    if not (repository.is_vault_repository(vault) and vaults.is_pushed(vault)):
+        return 0
+    listing = git.ask(
+        vault, "--no-optional-locks", "status", "--porcelain", "--untracked-files=all", "--", "*.md"
+    )
+    return len(listing.splitlines())
 
 
 def open_problems() -> list[Problem]:

@@ -1,7 +1,7 @@
 """One stem for the forms of an English word.
 
 SQLite's Porter stemmer parts "deploy" from "deployment" and "chose" from "choose", and cannot be called to
-highlight a snippet.
+highlight a snippet. snowballstemmer takes longer to import than Python takes to start.
 """
 
 import re

@@ -261,3 +261,11 @@ def test_only_force_refills_a_wiped_vault(machine, shop):
     assert machine.notes() == []
     machine.cli("import", "--force")
     assert len(machine.notes()) == 2
+
+
+def test_an_import_that_names_no_project_does_not_hold_a_shared_session_back(team, here):
+    ada = team.member()
+    here.work(ada.repository("diary"))
+    session = here.turn(here.begin(ada.shop), "Fix the cart.", "The cart is fixed.")
+    assert "held back" not in here.cli("import", cwd=ada.shop, session=session)
+    assert here.cli("import", "--project", "x", cwd=ada.shop, session=session).count("held back") == 1

@@ -137,3 +137,12 @@ def test_a_note_that_the_remote_lost_is_reported_until_it_is_sent_again(team):
     (waiting,) = ada.team_vault.glob("chats/shop/unpublished/*.md")
     waiting.write_text(waiting.read_text() + "\nChecked.\n")
     assert "in sync" in ada.cli("sync", cwd=ada.shop).stdout and len(team.notes()) == 3
+
+
+def test_sync_does_not_claim_to_have_published_what_the_user_wrote(team, here):
+    ada = team.member()
+    here.work(ada.shop)
+    assert here.cli("sync", cwd=ada.shop) == "Everything is saved and in sync.\n"
+    (ada.team_vault / "chats/shop/my note.md").write_text("The quokka is fed.\n")
+    assert "commit and push your 1 markdown file in ~/code/team" in here.cli("sync", cwd=ada.shop)
+    assert not team.got("quokka")

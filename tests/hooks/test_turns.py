@@ -7,7 +7,7 @@ import pytest
 
 from support import secrets
 from support.past import full_transcripts
-from support.sessions import begin, opening, salary, work
+from support.sessions import Session, begin, opening, salary, work
 
 
 @pytest.fixture
@@ -180,6 +180,7 @@ def test_a_session_in_another_container_is_not_taken_for_a_crash(team, ada):
 def test_every_command_that_shows_private_material_holds_the_session_back(team, ada):
     private = work(ada, ada.diary, "my diary")
     work(ada, ada.shop)
+    Session(ada, ada.diary).transcript.prompt("Not imported yet.").edit("app.py").reply("It is fixed.")
     commands = ["list", "info diary", "search --private --all diary", "import --dry-run", "forget diary"]
     for words in [*map(str.split, commands), ["draft", private.transcript.path]]:
         session = begin(ada, ada.shop).turn("Fix the cart.", "The cart is fixed.")

@@ -1,6 +1,7 @@
 """An open vault repository: its settings, objects and refs.
 
-dulwich's `Repo` is not used, as it fails on settings that git accepts.
+dulwich's `Repo` is not used, as it fails on settings that git accepts. Nor is its porcelain, which can
+lose uncommitted changes.
 """
 
 import os

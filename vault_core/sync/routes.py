@@ -1,6 +1,8 @@
 """The two ways to the remote. dulwich takes the plain one, and the git program takes every other.
 
 We read no setting about the route. We only notice that there is one, and then git applies it.
+Git also takes over when dulwich fails before sending, as only git can use the certificates in the macOS
+keychain, or log in by Digest, NTLM or Kerberos.
 """
 
 import os

@@ -14,6 +14,8 @@ from vault_core.base import files, icloud, posix
 from vault_core.notes import layout
 from vault_core.sync import conflicts
 
+_LONGEST_PATH, _LONGEST_NAME = 700, 230  # bytes
+
 
 def is_safe(path: str) -> bool:
     """False for `..`, an absolute path, and each spelling of `.git` that some file system accepts."""
@@ -28,7 +30,7 @@ def fits(path: str) -> bool:
         return False  # That place is kept for notes that wait on this machine.
     name = os.fsencode(path)
     is_utf8 = name.decode(errors="replace") == path
-    return is_utf8 and len(name) <= 700 and max(map(len, name.split(b"/"))) <= 230
+    return is_utf8 and len(name) <= _LONGEST_PATH and max(map(len, name.split(b"/"))) <= _LONGEST_NAME
 
 
 def kind(file: Path) -> int:
