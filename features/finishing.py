@@ -11,7 +11,7 @@ from vault_core.api import Vaultline
 from vault_core.base import files, folders, quickjson
 from vault_core.session import owner, reports
 from vault_core.session.model import Session
-from vault_core.state import session_files, store, todo
+from vault_core.state import problems, session_files, store, todo
 from vault_features import user_settings
 from vault_features.polish import provider
 
@@ -62,7 +62,8 @@ def settings() -> Config | None:
 def _check_settings() -> None:
     """Report a broken file, and notice when it is mended. A file that was fine is not loaded at each turn."""
     stamp, checked = user_settings.stamp(), folders.cache("settings-checked")
-    if (not stamp or files.read_text(checked) != stamp) and settings():
+    was_fine = stamp and files.read_text(checked) == stamp and not problems.about("config")
+    if not was_fine and settings():
         with suppress(OSError):
             files.write_cache(checked, stamp.encode())
 

@@ -1,4 +1,4 @@
-"""The cached makings of each project's brief. Hooks import this.
+"""What each project's brief is made from, cached. Hooks import this.
 
 A file holds a line of facts about the project, then a line for each branch: its name, a tab, and the card of
 the note to show there. The card with no name is for any other branch. A hook parses two lines of it.
@@ -49,8 +49,12 @@ def load(vault: str, name: str, branch: str) -> "tuple[Fields, Fields, bool]":
     card = _line(text, text.index("\t", found) + 1) if found else {}
     if facts["sessions"] and not card:
         return facts, {}, False
-    card_is_current = not card or card["stamp"] == files.stamp(f"{vault}/{card['path']}")
-    return facts, card, card_is_current and facts["stamp"] == stamp(vault, name)
+    # An edit in place leaves the folder's stamp as it is, so each note that is quoted is checked too.
+    quoted = facts.get("team_stamps", {}) | card.get("addition_stamps", {})
+    if card:
+        quoted[card["path"]] = card["stamp"]
+    is_edited = any(files.stamp(f"{vault}/{note}") != known for note, known in quoted.items())
+    return facts, card, not is_edited and facts["stamp"] == stamp(vault, name)
 
 
 def put_newest(vault: str, name: str, card: str, about: "Fields", stamp_before: str) -> bool:
@@ -74,8 +78,8 @@ def put_newest(vault: str, name: str, card: str, about: "Fields", stamp_before: 
     branches = {"", new["branch"]}
     others = [other for branch, other in cards.items() if branch not in branches]
     has_left_a_branch = any(quickjson.quote(new["session_id"]) in other for other in others)
-    counts_for_others = others and not new["branch"]
-    if has_left_a_branch or counts_for_others or new["branch"] not in cards:
+    counts_for_every_branch = others and not new["branch"]
+    if has_left_a_branch or counts_for_every_branch or new["branch"] not in cards:
         return False
     lines = [f"{branch}\t{card if branch in branches else other}\n" for branch, other in cards.items()]
     facts |= about | {"stamp": stamp(vault, name)}

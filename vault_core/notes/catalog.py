@@ -14,7 +14,7 @@ from vault_core.base.errors import VaultlineError
 from vault_core.notes import authors, database, dates, layout, versions
 from vault_core.notes.authors import Author
 from vault_core.notes.layout import Project
-from vault_core.notes.summary import Summary
+from vault_core.notes.summary import FUTURE_COUNTS_AS_AGE, FUTURE_FROM, Summary
 
 T = TypeVar("T")
 
@@ -30,10 +30,9 @@ CREATE TABLE IF NOT EXISTS summaries (path TEXT PRIMARY KEY, summary TEXT);
 CREATE TABLE IF NOT EXISTS changes (path TEXT, item TEXT, PRIMARY KEY (path, item)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS changed_items ON changes (item)
 """
-# A note from the future, written before a clock was set back, must not outrank today's work for ever.
 _NEWEST_FIRST = (
-    "CASE WHEN updated > :now + 300 THEN :now - 86400 ELSE updated END DESC, updated DESC,"
-    " rank DESC, path DESC"
+    f"CASE WHEN updated > :now + {FUTURE_FROM} THEN :now - {FUTURE_COUNTS_AS_AGE} ELSE updated END DESC,"
+    " updated DESC, rank DESC, path DESC"
 )
 _NOTES = (
     "FROM notes WHERE project = :project AND fault = ''"

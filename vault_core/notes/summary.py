@@ -1,8 +1,14 @@
 """A note as plain values: what the catalog stores, and what briefs and commands show."""
 
+import time
 from dataclasses import dataclass, replace
 
 from vault_core.notes.authors import Author
+
+# A note from the future, written before a clock was set back, must not outrank today's work for ever.
+# One that is more than so many seconds ahead is sorted as if it were so many seconds old.
+FUTURE_FROM, FUTURE_COUNTS_AS_AGE = 300, 86400
+_STARTED = time.time()
 
 
 @dataclass
@@ -38,9 +44,11 @@ class Summary:
         """Where the session ended. Notes by hand and by the predecessors often say only what was done."""
         return self.left_off or " · ".join(self.done[-3:])
 
-    def place(self) -> tuple[float, str]:
+    def place(self) -> tuple[float, float, str]:
         """Sorts the oldest first."""
-        return self.updated, self.rank
+        is_from_the_future = self.updated > time.time() + FUTURE_FROM
+        counts_as = _STARTED - FUTURE_COUNTS_AS_AGE if is_from_the_future else self.updated
+        return counts_as, self.updated, self.rank
 
     def writer(self) -> Author:
         return Author(self.author, self.author_id)

@@ -25,14 +25,16 @@ def _me(project: Project) -> Author | None:
     return vaults.user_of(project.vault) if str(project.vault) in audience.team_vaults() else None
 
 
-def _card(note: Summary, me: Author | None, additions: list[Summary], stamp: str = "") -> str:
+def _card(note: Summary, me: Author | None, additions: list[Summary], stamps: dict[str, str]) -> str:
+    additions = [other for other in additions if other.place() >= note.place()]
     note, finding = with_additions(note, additions)
     title = "" if note.state() or note.next_steps or finding else note.title
     if note.is_addition:  # there is no work for it to add to
         title = by_hand.subject([note.title]) or title
     fields = {
         "path": note.path,
-        "stamp": stamp,
+        "stamp": stamps.get(note.path, ""),
+        "addition_stamps": {other.path: stamps[other.path] for other in additions},
         "session_id": note.session_id,
         "teammate": "" if authors.is_own(note.writer(), me) else note.author,
         "branch": note.branch,
@@ -50,13 +52,18 @@ def _card(note: Summary, me: Author | None, additions: list[Summary], stamp: str
     return json.dumps(fields)
 
 
-def _team_line(notes: list[Summary]) -> str:
-    """Who did what on which branch: each teammate's latest."""
+def _latest_of_each(notes: list[Summary]) -> list[Summary]:
+    """Each teammate's latest work, newest first."""
     latest: list[Summary] = []
     for note in sorted(notes, key=lambda note: note.is_addition):
         if not any(authors.is_same(note.writer(), other.writer()) for other in latest):
             latest.append(note)
-    latest.sort(key=lambda note: note.updated, reverse=True)
+    return sorted(latest, key=lambda note: note.updated, reverse=True)
+
+
+def _team_line(notes: list[Summary]) -> str:
+    """Who did what on which branch."""
+    latest = _latest_of_each(notes)
     room = 110 // max(1, len(latest[:2]))
     parts = []
     for note in latest[:2]:
@@ -124,6 +131,7 @@ def _rebuild(project: Project, hurry: bool) -> bool:
             **_about(latest[0] if latest else None),
             "goal": about.goal[:400],
             "team": _team_line(team),
+            "team_stamps": {note.path: notes.stamps[note.path] for note in _latest_of_each(team)[:2]},
             "team_updated": max((note.updated for note in team), default=0),
         }
         if isinstance(notes, wide_catalog.WideCatalog):
@@ -142,7 +150,7 @@ def _rebuild(project: Project, hurry: bool) -> bool:
         for branch, note in chosen.items():
             if branch.isprintable():
                 added = [other for other in additions if not branch or other.branch in ("", branch)]
-                cards.append(f"{branch}\t{_card(note, me, added, notes.stamps[note.path])}")
+                cards.append(f"{branch}\t{_card(note, me, added, notes.stamps)}")
         files.write_cache(path, "\n".join([json.dumps(facts), *cards, ""]).encode())
         if faults := [*notes.faults(), *filter(None, [about.fault])]:
             count = "A note is" if len(faults) == 1 else f"{len(faults)} notes are"
@@ -164,13 +172,13 @@ def note_written(session_id: str, project: Project, path: str, note: Document, s
     """Cache a session's note. True if that has brought the brief up to date, with no look at other notes."""
     summary = summarise(note, layout.current_path(project.vault, path), project.name)
     try:
-        files.write(cache.card_path(session_id), _card(summary, None, []).encode(), durable=False)
+        files.write(cache.card_path(session_id), _card(summary, None, [], {}).encode(), durable=False)
         is_work = summary.substantial and not summary.is_addition
         if not (stamp_before and is_work and authors.is_own(summary.writer(), _me(project))):
             return False
         if parent_folders.children(project):
             return False
-        card = _card(summary, None, [], files.stamp(project.vault / summary.path))
+        card = _card(summary, None, [], {summary.path: files.stamp(project.vault / summary.path)})
         return cache.put_newest(str(project.vault), project.name, card, _about(summary), stamp_before)
     except OSError:
         return False  # only a cache
