@@ -38,7 +38,7 @@ def since(card: "Fields", checkout: Checkout, branch: str, head: str) -> str:
     if same_branch:
         gone += [path for path in _removed(card, checkout) if path not in gone]
     facts = [
-        f"{_MOST}+ commits" if count > _MOST else f"{count} commit{'s' * (count > 1)}" if count else "",
+        _counted(count),
         f"{text.shorten(text.inert(card['branch']), 30)} merged" if merged else "",
         _named(
             [path for path in changed if path not in gone and not _is_as_left(card, checkout, path)],
@@ -105,6 +105,12 @@ def _removed(card: "Fields", checkout: Checkout) -> list[str]:
     record = session_files.peek(card["session_id"])
     ran_here = (record.get("folder", "") + "/").startswith(checkout.root + "/")
     return [path for path in lost if ran_here and path not in record.get("absent", ())]
+
+
+def _counted(commits: int) -> str:
+    if commits > _MOST:
+        return f"{_MOST}+ commits"
+    return {0: "", 1: "1 commit"}.get(commits, f"{commits} commits")
 
 
 def _named(paths: list[str], what: str) -> str:

@@ -103,13 +103,13 @@ class Opening:
     def _checks(self) -> list[str]:
         if not self.card:
             return []
-        since = moved.since(self.card, self.scope.checkout, self.branch, self.head)
-        elsewhere = self.branch and self.card["branch"] not in ("", self.branch)
-        return [
-            f"Now on: {text.shorten(text.inert(self.branch), 40)} (the note is from another branch)"
-            * bool(elsewhere),
-            since and f"Since then: {since}",
-        ]
+        lines = []
+        if self.branch and self.card["branch"] not in ("", self.branch):
+            branch = text.shorten(text.inert(self.branch), 40)
+            lines.append(f"Now on: {branch} (the note is from another branch)")
+        if since := moved.since(self.card, self.scope.checkout, self.branch, self.head):
+            lines.append(f"Since then: {since}")
+        return lines
 
     def _team(self) -> str:
         return f"Team: {self.facts['team']}" if self.facts["team"] else ""

@@ -128,7 +128,8 @@ def _sentences(text: str, usual: int, room: int) -> str:
     if len(text) <= min(usual, room):
         return text
     kept = _opening(text, usual, room - ("“" in text))
-    return kept + "”" * (kept.count("“") > kept.count("”"))
+    is_inside_a_quote = kept.count("“") > kept.count("”")
+    return kept + "”" if is_inside_a_quote else kept
 
 
 def _opening(text: str, usual: int, room: int) -> str:
