@@ -119,6 +119,9 @@ def commands(folder, options):
         bench.command(20, "show", f"{bench.session.id}:1", label="show")
         for args in (["resume"], ["info"], ["list"], ["why", "app.py"], ["search", "why did the cache fail"]):
             bench.command(20, *args)
+        bench.machine.git(bench.shop, "switch", "-c", "no-notes-yet")
+        bench.command(20, "info", label="info, on a branch with no notes")
+        bench.machine.git(bench.shop, "switch", "-")
         for args in (["status"], ["scope", "status"], ["sync"], ["import"], ["migrate"], ["init", "--yes"]):
             bench.command(None, *args, **few)
         for args in (["completion", "bash"], ["remember", "Never edit dist"], ["lessons"]):

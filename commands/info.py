@@ -30,9 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     project = place.project(args.project)
     folder = portfolio.folder_of(project) if args.project else place.scope().folder
-    briefing = briefings.gather(project, folder and checkout.find(folder).head()[0])
-    if briefing.notes and briefing.notes[0].branch != briefing.branch:
-        briefing = briefings.gather(project, briefing.notes[0].branch)
+    briefing = briefings.gather(project, folder and checkout.find(folder).head()[0], follow_latest_work=True)
     place.showing([project.vault])
     history.report_unread(briefing.faults, "left out")
     date, branch, left_off = next(((n.date, n.branch, n.state()) for n in briefing.notes), ("", "", ""))

@@ -143,19 +143,37 @@ def _in_order(notes: list[Summary], additions: list[Summary]) -> list[Summary]:
     return sorted(found.values(), key=lambda note: (note.substantial, note.place()), reverse=True)
 
 
-def gather(
-    project: Project, branch: str = "", parents: Sequence[Parent] = (), *, only_that_branch: bool = False
-) -> Briefing:
-    """Like the brief, it falls back on the latest work anywhere when the branch has none."""
+def _if_it_has_work(notes: Catalog, branch: str) -> str:
+    return branch if branch and notes.has_work_on(branch) else ""
 
+
+def _branch_of_latest_work(notes: Catalog, branch: str) -> str:
+    shown = _if_it_has_work(notes, branch)
+    latest = notes.newest(1, work_first=True, branch=shown)
+    return latest[0].branch if latest and latest[0].branch != shown else branch
+
+
+def gather(
+    project: Project,
+    branch: str = "",
+    parents: Sequence[Parent] = (),
+    *,
+    only_that_branch: bool = False,
+    follow_latest_work: bool = False,
+) -> Briefing:
+    """Like the brief, it falls back on the latest work anywhere when the branch has none.
+
+    With `follow_latest_work`, it then goes on as if that work's branch had been asked for.
+    """
     faults: list[str] = []
 
     def ask(found: Catalog) -> tuple[str, list[Summary], list[Summary], list[Summary], list[Dated], int]:
-        shown = branch if only_that_branch or (branch and found.has_work_on(branch)) else ""
-        is_unknown = only_that_branch and not found.has_branch(branch)
+        wanted = _branch_of_latest_work(found, branch) if follow_latest_work else branch
+        shown = wanted if only_that_branch else _if_it_has_work(found, wanted)
+        is_unknown = only_that_branch and not found.has_branch(wanted)
         latest = [] if is_unknown else found.newest(NOTES, work_first=True, branch=shown)
         added = [note for note in found.additions(_ADDITIONS) if not shown or note.branch in ("", shown)]
-        saved = [step for step in _saved_steps(found, branch) if not (only_that_branch and step.branch)]
+        saved = [step for step in _saved_steps(found, wanted) if not (only_that_branch and step.branch)]
         anywhere = found.newest(_RECENT, work_first=True) if shown and not only_that_branch else []
         others = _latest_on_each_branch([note for note in anywhere if note.branch not in ("", shown)])
         faults.extend(found.faults())
