@@ -1,12 +1,13 @@
 """Join two projects that are really one.
 
-The notes, imported transcripts and lessons of PROJECT move to INTO, and its folders and remotes lead there
-from now on. No text is overwritten, and nothing is shared. If either project is private or off the record,
-so is the joined one. A merge cannot be undone.
+The notes, imported transcripts and lessons of PROJECT move to INTO, and its
+folders and remotes lead there from now on. No text is overwritten, and nothing
+is shared. If either project is private or off the record, so is the joined one.
+A merge cannot be undone.
 
 examples:
   vaultline merge shop-old shop
-  vaultline merge . shop          this folder's project, even if it has no notes yet
+  vaultline merge . shop          this folder's project, even with no notes
 
 --json prints:
   {project, vault, scope, off, moved[], copied[]}
