@@ -36,9 +36,8 @@ class Library:
     def __init__(self, key: str) -> None:
         self.key, self.ledger = key, ledger.load(key)
         self.entry = registry.load()["projects"][key]
-        choice = self.entry["choice"]
         self.vault = registry.vault_of(self.entry)
-        self.team = self.place_in(self.vault) if choice and choice["shared"] else None
+        self.team = self.place_in(self.vault) if registry.is_shared(self.entry) else None
         self.private_vault = folders.private_vault() if self.team else self.vault
 
     def place_in(self, vault: str) -> Project | None:

@@ -19,7 +19,7 @@ from vault_core.session import machine, observing, owner, recording, vaults, wor
 from vault_core.session.owner import Sessions
 from vault_core.state import registry, store
 from vault_features.lessons import cache as lesson_cache
-from vault_features.lessons import ledger
+from vault_features.lessons import ledger, library
 from vault_features.lessons.store import Store
 from vault_features.merging import moving
 from vault_features.merging.plan import Plan
@@ -96,7 +96,7 @@ def _stop_sharing(sessions: Sessions, plan: Plan, keys: list[str]) -> None:
 def rename(sessions: Sessions, keys: list[str], old: Project, new: Project) -> None:
     """Move the files in one vault, and tell the sessions and the lessons of these projects."""
     moving.move(sessions, old, new)
-    before, after = (f"{project.vault}/lessons/{project.name}/" for project in (old, new))
+    before, after = (f"{project.vault}/{library.folder_of(project)}/" for project in (old, new))
     for key in keys:
         if (known := ledger.load(key)).shared:
             for lesson, paths in known.shared.items():

@@ -15,6 +15,7 @@ from vault_core.session import effects, machine, notefile, sending, vaults, work
 from vault_core.session.owner import Owner, Sessions
 from vault_core.state import jobs, todo
 from vault_core.sync import repository, unpublished
+from vault_features.lessons import library
 from vault_features.merging import pages
 
 _FILES_AT_ONCE = 100
@@ -23,7 +24,7 @@ _FILES_AT_ONCE = 100
 def paths(project: Project) -> list[str]:
     """Its notes, transcripts, attachments and lessons, each by its path in git."""
     found = set()
-    for top in (project.notes, f"lessons/{project.name}"):
+    for top in _folders(project):
         for folder, below, names in os.walk(layout.inside(project.vault, top)):
             below[:] = [name for name in below if not name.startswith(".")]
             for name in names:  # An evicted file would be left behind.
@@ -53,8 +54,12 @@ def move(sessions: Sessions, old: Project, new: Project) -> None:
         sessions.changed.add(effects.purge_caches(project, "", sessions.features))
 
 
+def _folders(project: Project) -> tuple[str, str]:
+    return project.notes, library.folder_of(project)
+
+
 def _own(project: Project) -> tuple[str, str, str]:
-    return project.notes, f"lessons/{project.name}", project.page
+    return *_folders(project), project.page
 
 
 def _move_files(sessions: Sessions, old: Project, new: Project, listed: list[str]) -> None:
@@ -138,7 +143,7 @@ def _move_page(old: Project, new: Project) -> None:
 def _remove_empty_folders(project: Project) -> None:
     if vaults.is_pushed(project.vault):
         unpublished.remove_empty_folders(project.vault)
-    for top in (project.notes, f"lessons/{project.name}"):
+    for top in _folders(project):
         for folder, _, _ in os.walk(project.vault / top, topdown=False):
             if ".git" not in Path(folder).relative_to(project.vault).parts and files.is_empty(folder):
                 shutil.rmtree(folder)

@@ -91,7 +91,7 @@ def _refresh(project: Project, launched: str, create: bool) -> None:
         if entry["names"].get(str(project.vault)) != project.name:
             continue
         # Memory reaches every session there, so only the vault that they now use may feed it.
-        vault, is_shared = registry.vault_of(entry), bool(entry["choice"] and entry["choice"]["shared"])
+        vault, is_shared = registry.vault_of(entry), registry.is_shared(entry)
         current = Project(Path(vault), entry["names"].get(vault, ""))
         content = _content(current, is_shared) if current.name and _is_wanted() else ""
         roots = {root: path for path in entry["paths"] for root in memory.roots(path)}

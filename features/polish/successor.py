@@ -14,7 +14,7 @@ def tell(session: Session) -> None:
         is_next = other.source == "clear" and other.pid == session.pid and other.id != session.id
         is_fresh = not other.ended and abs(other.began_at - session.active) < 60
         if is_next and is_fresh and other.place == session.place and (news := _brief_of(session)):
-            files.write(session_files.news_path(other.id), news.encode(errors="replace"), durable=False)
+            files.write_cache(session_files.news_path(other.id), news.encode(errors="replace"))
 
 
 def _brief_of(session: Session) -> str:

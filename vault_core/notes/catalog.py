@@ -145,7 +145,7 @@ class Catalog:
             bool(note.saved_steps),
             note.rank,
         )
-        changes = {*note.files, *(commit[:7] for commit in note.commits)}
+        changes = note.changes()
         return (*key, "", *facts), (path, json.dumps(vars(note))), changes
 
     def _select(self, query: str, **values: object) -> sqlite3.Cursor:

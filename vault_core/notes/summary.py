@@ -50,6 +50,14 @@ class Summary:
         counts_as = _STARTED - FUTURE_COUNTS_AS_AGE if is_from_the_future else self.updated
         return counts_as, self.updated, self.rank
 
+    def followed_by(self, notes: list["Summary"]) -> list["Summary"]:
+        """Those of the notes that are not older than this one."""
+        return [note for note in notes if note.place() >= self.place()]
+
+    def changes(self) -> set[str]:
+        """Its files, and its commits as short hashes."""
+        return {*self.files, *(commit[:7] for commit in self.commits)}
+
     def writer(self) -> Author:
         return Author(self.author, self.author_id)
 
@@ -64,7 +72,7 @@ def with_additions(work: Summary, additions: list[Summary]) -> tuple[Summary, st
 
     `additions` are newest first.
     """
-    since = [note for note in additions if note.place() >= work.place()]
+    since = work.followed_by(additions)
     goal = next((note.goal for note in since if note.goal), work.goal)
     steps = dict.fromkeys(step for note in (*since, work) for step in note.next_steps)
     finding = next(filter(None, map(Summary.finding, since)), "")

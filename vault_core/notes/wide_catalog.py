@@ -62,12 +62,7 @@ class WideCatalog(Catalog):
         prefixes = {parent.prefix for parent in self._parent_of.values()}
         found = super().touching(changes | {prefix + path for prefix in prefixes for path in changes}, limit)
         # A parent may have a file of its own by the same name.
-        return [
-            note
-            for note in found
-            if note.path not in self._parent_of
-            or changes.intersection([*note.files, *(commit[:7] for commit in note.commits)])
-        ]
+        return [note for note in found if note.path not in self._parent_of or changes & note.changes()]
 
 
 def query(

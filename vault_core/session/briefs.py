@@ -26,7 +26,7 @@ def _me(project: Project) -> Author | None:
 
 
 def _card(note: Summary, me: Author | None, additions: list[Summary], stamps: dict[str, str]) -> str:
-    additions = [other for other in additions if other.place() >= note.place()]
+    additions = note.followed_by(additions)
     note, finding = with_additions(note, additions)
     title = "" if note.state() or note.next_steps or finding else note.title
     if note.is_addition:  # there is no work for it to add to
@@ -172,7 +172,7 @@ def note_written(session_id: str, project: Project, path: str, note: Document, s
     """Cache a session's note. True if that has brought the brief up to date, with no look at other notes."""
     summary = summarise(note, layout.current_path(project.vault, path), project.name)
     try:
-        files.write(cache.card_path(session_id), _card(summary, None, [], {}).encode(), durable=False)
+        files.write_cache(cache.card_path(session_id), _card(summary, None, [], {}).encode())
         is_work = summary.substantial and not summary.is_addition
         if not (stamp_before and is_work and authors.is_own(summary.writer(), _me(project))):
             return False

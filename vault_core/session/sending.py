@@ -179,4 +179,4 @@ def _pass_on_news(project: Project, received: list[str]) -> None:
     if received and (news := briefs.news(project, received)):
         for session in owner.live():
             if session.place.project == project:
-                files.write(session_files.news_path(session.id), news.encode(errors="replace"), durable=False)
+                files.write_cache(session_files.news_path(session.id), news.encode(errors="replace"))
