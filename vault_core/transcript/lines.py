@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from vault_core.transcript import long_lines
-from vault_core.transcript.records import RECORD, Record, decode, string
+from vault_core.transcript.records import RECORD, Record, decode
 
 LONGEST_LINE = 8 << 20  # that is held whole; a longer one is shrunk as it is read
 _CHUNK = 1 << 18
@@ -77,11 +77,6 @@ def head(path: Path) -> Iterator[Record]:
     if file := open_file(path):
         with file:
             yield from (record for _, _, record in islice(read(file), _HEAD_LINES) if record)
-
-
-def first_cwd(path: Path) -> str:
-    """The folder that a session began in, or nothing. Reads only the start of the file."""
-    return next((cwd for record in head(path) if (cwd := string(record.cwd))), "")
 
 
 def is_transcript(path: Path) -> bool:

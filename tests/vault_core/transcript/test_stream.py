@@ -152,14 +152,6 @@ def test_the_cursor_knows_the_branch_as_soon_as_the_first_prompt_is_read(t):
     assert cursor.branch == "main"
 
 
-def test_first_cwd_is_where_the_session_began(t):
-    t.title("No folder here").prompt("one")
-    t.cwd += "/src"
-    t.prompt("two")
-    assert lines.first_cwd(t.path) == "/home/dev/shop"
-    assert lines.first_cwd(t.path.with_name("missing.jsonl")) == ""
-
-
 @pytest.mark.parametrize(
     "line",
     [
