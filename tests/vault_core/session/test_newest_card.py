@@ -54,7 +54,7 @@ def test_steps_that_were_saved_later_stay_in_the_brief(here, shop):
         assert "Ring the bank" in shown(here.machine.vault)[0][1]["next_steps"]
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_brief_is_the_one_that_all_notes_would_give(here, shop, seed):
     chance, vault = random.Random(seed), here.machine.vault
     start = datetime.now(UTC) - timedelta(days=1)

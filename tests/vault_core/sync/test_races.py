@@ -25,7 +25,7 @@ def share(path, erase=()):
     unpublished.tidy(vault)
 """
 RACER = """
-for number in range(4):
+for number in range(10):
     share(f"chats/shop/{vault.name}-{number}.md")
 """
 # Dies just before its nth change to the disk, or prints how many it made.
@@ -47,7 +47,7 @@ print(count)
 """
 
 
-def test_eight_clones_with_four_notes_each_all_arrive(team, ada):
+def test_eight_clones_with_ten_notes_each_all_arrive(team, ada):
     with servers.git_daemon(team.root) as address:
         members = [team.join(f"member{number}", f"{address}/team.git") for number in range(8)]
         for member in members:
@@ -58,12 +58,12 @@ def test_eight_clones_with_four_notes_each_all_arrive(team, ada):
         with ThreadPoolExecutor(len(members)) as pool:
             list(pool.map(lambda member: member.machine.python(PRELUDE + RACER, cwd=member.vault), members))
         assert not any(member.sync().problem for member in members)
-    assert len(team.paths()) == 33
+    assert len(team.paths()) == 81
     assert team.git("rev-list --merges main") == team.git("fsck --strict --no-dangling") == ""
     assert not team.holds("USER")
     for member in members:
         assert member.status() == [" M chats/shop/first.md", "A  staged.md", "?? untracked.md"]
-        assert len(member.files()) == 35
+        assert len(member.files()) == 83
 
 
 def kill_at(member, point, code):
