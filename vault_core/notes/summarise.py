@@ -28,15 +28,20 @@ def _name(path: str) -> str:
     return os.path.basename(path)[: -len(".md")]
 
 
-def date_and_title(note: Document, front: Properties, path: str) -> tuple[datetime | None, str]:
-    """A note by hand may have them only in its file's name, its folders or its text."""
+def date_and_title(
+    note: Document, front: Properties, path: str, blocks: list[outline.Block] | None = None
+) -> tuple[datetime | None, str]:
+    """A note by hand may have them only in its file's name, its folders or its text.
+
+    `blocks` are its outline, if the caller has read that already.
+    """
     moment = (
         front.updated
         or front.started
         or dates.parse(_name(path))
         or dates.parse(note.title)
         or dates.parse(path.split("/", 2)[-1])
-        or dates.parse(by_hand.parts(outline.read(note)[1]).get(outline.DATE, ""))
+        or dates.parse(by_hand.parts(blocks or outline.read(note)[1]).get(outline.DATE, ""))
     )
     return moment, (markdown.unescape(note.title) or front.title or _name(path))[:200]
 
@@ -72,11 +77,12 @@ def _parts_by_hand(day: list[outline.Block], titles: list[str], path: str) -> di
 def summarise(note: Document, path: str, project: str) -> Summary:
     front = properties.read(note.front)
     has_our_format = bool(re.search(r"(?m)^format:\W*\d", note.front))
-    moment, title = date_and_title(note, front, path)
     if has_our_format:
+        moment, title = date_and_title(note, front, path)
         parts = _our_parts(note)
     else:
         plain_title, whole = outline.read(note)
+        moment, title = date_and_title(note, front, path, whole)
         entry = outline.latest_entry(whole, outline.by_date, outline.by_number)
         parts = _parts_by_hand(entry, [entry[0].heading, plain_title, front.title], path)
         if entry is not whole:
