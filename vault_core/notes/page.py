@@ -20,13 +20,13 @@ class Page:
     fault: str = ""  # why it could not be read
 
 
-def _data(project: Project) -> bytes:
-    return layout.read(project.vault, project.page, documents.MAX_BYTES) or b""
+def _parsed(project: Project) -> documents.Document:
+    return documents.parse(layout.read_text(project.vault, project.page, documents.MAX_BYTES))
 
 
 def read(project: Project) -> Page:
     try:
-        page = documents.parse(layout.read_text(project.vault, project.page, documents.MAX_BYTES))
+        page = _parsed(project)
     except (VaultlineError, OSError) as error:
         return Page("", "", [], [], layout.fault(error))
     goal, description, stack, constraints = (
@@ -39,7 +39,7 @@ def update(project: Project, remote: str = "", sections: Mapping[str, str | list
     """Make the page if need be, list the remote, and set sections from plain text. True if it changed."""
     from vault_core.notes import front_matter  # reading a page needs no YAML
 
-    data = _data(project)
+    data = layout.read(project.vault, project.page, documents.MAX_BYTES) or b""
     remotes = naming.listed_remotes(str(project.vault), project.name)
     is_new_remote = bool(remote) and remote not in remotes
     if data and not sections and not is_new_remote:
@@ -72,7 +72,7 @@ def goals_in(data: bytes | None) -> list[str]:
 
 def retract_goals(project: Project, goals: list[str]) -> bool:
     """Take these off the page; the latest earlier goal takes the place of the present. True if it changed."""
-    page = documents.parse(layout.text_to_rewrite(project.vault, project.page, _data(project)))
+    page = _parsed(project)
     present, earlier = " ".join(markdown.items(page.body("goal"))), markdown.items(page.body("earlier_goals"))
     kept = [markdown.escape(goal) for goal in earlier if goal not in goals]
     if present not in goals and len(kept) == len(earlier):

@@ -76,6 +76,10 @@ class Record(Struct, rename="camel", gc=False):
     def time(self) -> datetime | None:
         return parse_time(self.timestamp)
 
+    def text_origin(self) -> object:
+        """What arrived while Claude worked has its origin in the attachment."""
+        return self.attachment.origin if self.attachment else self.origin
+
 
 RECORD = Decoder(Record)
 ANYTHING: Decoder[Any] = Decoder()

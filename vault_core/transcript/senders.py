@@ -34,7 +34,7 @@ class Message(NamedTuple):
 
 def message_in(record: Record, text: str) -> Message | None:
     """Older clients give no origin, so the wrapper counts too, unless a human is known to have typed it."""
-    origin = record.attachment.origin if record.attachment else record.origin
+    origin = record.text_origin()
     kind = string(origin, "subkind") or string(origin, "kind")
     if kind == "human" or string(origin, "senderTaskId"):  # the latter is a subagent's report
         return None

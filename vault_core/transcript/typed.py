@@ -79,7 +79,7 @@ def joined(content: str | list[Block]) -> str:
 
 def is_by_human(record: Record) -> bool:
     """With `claude -p` no origin is given. An app on the SDK has to say that it passes on a human's words."""
-    origin = string(record.attachment.origin if record.attachment else record.origin, "kind")
+    origin = string(record.text_origin(), "kind")
     is_human = origin == "human" or (not origin and record.entrypoint not in _APPS)
     return is_human and record.prompt_source != "system" and not record.is_meta
 
